@@ -1,0 +1,84 @@
+//! Collision shapes, and which of them can be tested against each other.
+
+use glam::Vec3;
+
+/// A solid, centred on the origin of its own frame. Lengths are in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// The half-space below z = 0.
+    Plane,
+    /// A ball.
+    Sphere {
+        /// The radius.
+        radius: f32,
+    },
+    /// A cylinder along z with a hemisphere on each end.
+    Capsule {
+        /// The radius.
+        radius: f32,
+        /// Half the length of the cylindrical part.
+        half_length: f32,
+    },
+    /// A sphere scaled along each axis.
+    Ellipsoid {
+        /// The radius along each axis.
+        radii: Vec3,
+    },
+    /// A cylinder along z.
+    Cylinder {
+        /// The radius.
+        radius: f32,
+        /// Half the distance between the two caps.
+        half_length: f32,
+    },
+    /// A rectangular box.
+    Box {
+        /// Half the length of each edge.
+        half_extents: Vec3,
+    },
+}
+
+/// A pair of shapes that the narrow phase has a kernel for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum PairKind {
+    PlaneSphere,
+    PlaneCapsule,
+    PlaneCylinder,
+    PlaneBox,
+    SphereSphere,
+    SphereCapsule,
+    SphereCylinder,
+    CapsuleCapsule,
+    CapsuleCylinder,
+}
+
+impl PairKind {
+    /// The kernel that takes the shapes in this order. At most one order of unlike shapes has one.
+    pub fn of(first: &Shape, second: &Shape) -> Option<Self> {
+        use Shape::{Box, Capsule, Cylinder, Plane, Sphere};
+        Some(match (first, second) {
+            (Plane, Sphere { .. }) => Self::PlaneSphere,
+            (Plane, Capsule { .. }) => Self::PlaneCapsule,
+            (Plane, Cylinder { .. }) => Self::PlaneCylinder,
+            (Plane, Box { .. }) => Self::PlaneBox,
+            (Sphere { .. }, Sphere { .. }) => Self::SphereSphere,
+            (Sphere { .. }, Capsule { .. }) => Self::SphereCapsule,
+            (Sphere { .. }, Cylinder { .. }) => Self::SphereCylinder,
+            (Capsule { .. }, Capsule { .. }) => Self::CapsuleCapsule,
+            (Capsule { .. }, Cylinder { .. }) => Self::CapsuleCylinder,
+            _ => return None,
+        })
+    }
+
+    /// The most contacts that the kernel can report.
+    pub fn most_contacts(self) -> usize {
+        match self {
+            Self::PlaneSphere | Self::SphereSphere | Self::SphereCapsule | Self::SphereCylinder => {
+                1
+            }
+            Self::PlaneCapsule | Self::CapsuleCapsule | Self::CapsuleCylinder => 2,
+            Self::PlaneCylinder | Self::PlaneBox => 4,
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! SIMD lanes, wide maths and collision kernels.

@@ -1,0 +1,1 @@
+//! Tests of the MJCF loader and the model builder.
