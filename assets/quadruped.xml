@@ -10,11 +10,11 @@
       <!-- The parts touch the floor, but not each other. -->
       <geom contype="0" conaffinity="1" friction="0.8" rgba="0.35 0.38 0.42 1"/>
       <!-- The servos are damped at the joint, where Euler integrates the damping implicitly. -->
-      <joint axis="0 1 0" armature="0.015" damping="1.5"/>
-      <position kp="70" forcerange="-28 28"/>
+      <joint axis="0 1 0" armature="0.015" damping="3.5"/>
+      <position kp="90" forcerange="-28 28"/>
 
       <default class="roll">
-        <!-- The right legs reverse the axis, so that a positive angle is outwards on both sides. -->
+        <!-- The right legs reverse the axis, so that positive is outwards on both sides. -->
         <joint axis="1 0 0" range="-0.6 0.6"/>
         <position ctrlrange="-0.2 0.2"/>
       </default>
@@ -36,11 +36,11 @@
       </default>
       <default class="shank">
         <!-- The knee and the foot are both thicker, so they always reach the floor first. -->
-        <geom type="capsule" fromto="0 0 0 0.13 0 -0.17" size="0.013" mass="0.2" conaffinity="0"/>
+        <geom type="capsule" fromto="0 0 0 0.115 0 -0.17" size="0.013" mass="0.2" conaffinity="0"/>
       </default>
       <default class="foot">
-        <geom pos="0.13 0 -0.17" size="0.025" mass="0.05" rgba="0.91 0.55 0.22 1"/>
-        <site pos="0.13 0 -0.17"/>
+        <geom pos="0.115 0 -0.17" size="0.025" mass="0.05" rgba="0.91 0.55 0.22 1"/>
+        <site pos="0.115 0 -0.17"/>
       </default>
     </default>
   </default>
@@ -50,10 +50,10 @@
 
     <body name="trunk" pos="0 0 0.37" childclass="robot">
       <freejoint name="root"/>
-      <geom name="trunk" type="box" size="0.24 0.075 0.055" mass="7.4" rgba="0.2 0.52 0.62 1"/>
+      <geom name="trunk" type="box" size="0.26 0.075 0.055" mass="7.4" rgba="0.2 0.52 0.62 1"/>
       <site name="imu"/>
 
-      <body name="front_left_hip" pos="0.21 0.07 0">
+      <body name="front_left_hip" pos="0.24 0.07 0">
         <joint name="front_left_roll" class="roll"/>
         <geom name="front_left_hip" class="hip" pos="0 0.025 0"/>
         <body name="front_left_thigh" pos="0 0.065 0">
@@ -68,7 +68,7 @@
         </body>
       </body>
 
-      <body name="front_right_hip" pos="0.21 -0.07 0">
+      <body name="front_right_hip" pos="0.24 -0.07 0">
         <joint name="front_right_roll" class="roll" axis="-1 0 0"/>
         <geom name="front_right_hip" class="hip" pos="0 -0.025 0"/>
         <body name="front_right_thigh" pos="0 -0.065 0">
@@ -83,7 +83,7 @@
         </body>
       </body>
 
-      <body name="rear_left_hip" pos="-0.21 0.07 0">
+      <body name="rear_left_hip" pos="-0.24 0.07 0">
         <joint name="rear_left_roll" class="roll"/>
         <geom name="rear_left_hip" class="hip" pos="0 0.025 0"/>
         <body name="rear_left_thigh" pos="0 0.065 0">
@@ -98,7 +98,7 @@
         </body>
       </body>
 
-      <body name="rear_right_hip" pos="-0.21 -0.07 0">
+      <body name="rear_right_hip" pos="-0.24 -0.07 0">
         <joint name="rear_right_roll" class="roll" axis="-1 0 0"/>
         <geom name="rear_right_hip" class="hip" pos="0 -0.025 0"/>
         <body name="rear_right_thigh" pos="0 -0.065 0">
