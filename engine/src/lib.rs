@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod mjcf;
 mod model;
 mod pose;
 mod shape;
@@ -9,9 +10,10 @@ mod shape;
 pub use glam;
 
 pub use model::{
-    Actuator, ActuatorId, Body, BodyId, ContactPair, Geom, GeomId, Impedance, Inertial, Integrator,
-    Joint, JointId, JointKind, Limit, Medium, Model, Options, Response, Site, SiteId, Softness,
-    Tendon, TendonId, Transmission,
+    Actuator, ActuatorId, ActuatorSpec, Body, BodyId, BodySpec, ContactPair, FrictionMixing, Geom,
+    GeomId, GeomSpec, Impedance, Inertial, Integrator, Joint, JointId, JointKind, JointSpec, Limit,
+    Medium, Model, ModelBuilder, ModelError, ModelErrorKind, Options, Response, Site, SiteId,
+    SiteSpec, Softness, SoftnessMixing, Tendon, TendonId, TendonSpec, Transmission,
 };
 pub use pose::Pose;
 pub use shape::Shape;

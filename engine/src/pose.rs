@@ -4,6 +4,9 @@ use std::ops::Mul;
 
 use glam::{DQuat, DVec3, Quat, Vec3};
 
+/// A vector or quaternion shorter than this points nowhere. The threshold is MuJoCo's.
+pub(crate) const SHORTEST_DIRECTION: f64 = 1e-7;
+
 /// The position and orientation of one frame in another.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pose {
@@ -38,6 +41,12 @@ pub(crate) struct PrecisePose {
 }
 
 impl PrecisePose {
+    /// The frame midway along a segment. As in MuJoCo, its z axis points at the segment's start.
+    pub fn between(start: DVec3, end: DVec3) -> Self {
+        let direction = (start - end).normalize_or(DVec3::Z);
+        Self { position: (start + end) / 2.0, rotation: rotation_from_z(direction) }
+    }
+
     pub fn inverse(self) -> Self {
         let rotation = self.rotation.conjugate();
         Self { position: rotation * -self.position, rotation }
@@ -57,4 +66,20 @@ impl Mul for PrecisePose {
             rotation: self.rotation * inner.rotation,
         }
     }
+}
+
+/// The rotation by `angle` about a unit `axis`. Unlike glam's, it is the same on every platform.
+pub(crate) fn rotation_about(axis: DVec3, angle: f64) -> DQuat {
+    let (sine, cosine) = libm::sincos(angle / 2.0);
+    DQuat::from_vec4((axis * sine).extend(cosine))
+}
+
+/// The shortest rotation that takes z to a unit `direction`; to −z, it is half a turn about x.
+pub(crate) fn rotation_from_z(direction: DVec3) -> DQuat {
+    let axis = DVec3::Z.cross(direction);
+    let (axis, sine) = match axis.length() {
+        ..SHORTEST_DIRECTION => (DVec3::X, 0.0),
+        sine => (axis / sine, sine),
+    };
+    rotation_about(axis, libm::atan2(sine, direction.z))
 }

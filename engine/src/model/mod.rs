@@ -1,28 +1,48 @@
 //! The immutable description of a mechanism and its surroundings.
 
+mod builder;
+mod compile;
 mod elements;
+pub(crate) mod error;
 mod ids;
+mod lookup;
 mod options;
 mod softness;
+pub(crate) mod spec;
 
 use std::sync::Arc;
 
+pub use builder::ModelBuilder;
 pub use elements::{
     Actuator, Body, ContactPair, Geom, Inertial, Joint, JointKind, Limit, Site, Tendon,
     Transmission,
 };
+pub use error::{ModelError, ModelErrorKind};
 pub use ids::{ActuatorId, BodyId, GeomId, JointId, SiteId, TendonId};
 pub use options::{Integrator, Medium, Options};
 pub use softness::{Impedance, Response, Softness};
+pub use spec::{
+    ActuatorSpec, BodySpec, FrictionMixing, GeomSpec, JointSpec, SiteSpec, SoftnessMixing,
+    TendonSpec,
+};
 
 /// A compiled model. It never changes, and its clones share one copy.
 ///
 /// Elements stand in MuJoCo's order: bodies depth first from the world, and joints, geoms and
-/// sites by body.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Model(Arc<Compiled>);
+/// sites by body. Two models are equal when their elements and options are, wherever they came from.
+#[derive(Clone, Debug)]
+pub struct Model {
+    compiled: Arc<Compiled>,
+    warnings: Arc<[String]>,
+}
 
-#[derive(Debug, PartialEq)]
+impl PartialEq for Model {
+    fn eq(&self, other: &Self) -> bool {
+        self.compiled == other.compiled
+    }
+}
+
+#[derive(Debug, Default, PartialEq)]
 struct Compiled {
     name: String,
     options: Options,
@@ -35,71 +55,77 @@ struct Compiled {
     contact_pairs: Vec<ContactPair>,
     reference_positions: Vec<f32>,
     spring_positions: Vec<f32>,
+    names: lookup::Names,
 }
 
 impl Model {
-    /// The model's name.
+    /// What was accepted but may not do what its author meant, one line each.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The model's name, which may be empty.
     pub fn name(&self) -> &str {
-        &self.0.name
+        &self.compiled.name
     }
 
     /// The time step and the surroundings.
     pub fn options(&self) -> &Options {
-        &self.0.options
+        &self.compiled.options
     }
 
     /// The bodies. The first is the world, and a parent stands before its children.
     pub fn bodies(&self) -> &[Body] {
-        &self.0.bodies
+        &self.compiled.bodies
     }
 
     /// The joints.
     pub fn joints(&self) -> &[Joint] {
-        &self.0.joints
+        &self.compiled.joints
     }
 
     /// The geoms.
     pub fn geoms(&self) -> &[Geom] {
-        &self.0.geoms
+        &self.compiled.geoms
     }
 
     /// The sites.
     pub fn sites(&self) -> &[Site] {
-        &self.0.sites
+        &self.compiled.sites
     }
 
     /// The tendons.
     pub fn tendons(&self) -> &[Tendon] {
-        &self.0.tendons
+        &self.compiled.tendons
     }
 
     /// The actuators, in the order of `ctrl`.
     pub fn actuators(&self) -> &[Actuator] {
-        &self.0.actuators
+        &self.compiled.actuators
     }
 
     /// The pairs of geoms that pass every contact filter.
     pub fn contact_pairs(&self) -> &[ContactPair] {
-        &self.0.contact_pairs
+        &self.compiled.contact_pairs
     }
 
     /// The joint positions at which the bodies stand as described: MuJoCo's `qpos0`.
     pub fn reference_positions(&self) -> &[f32] {
-        &self.0.reference_positions
+        &self.compiled.reference_positions
     }
 
     /// The joint positions at which the springs are slack: MuJoCo's `qpos_spring`.
     pub fn spring_positions(&self) -> &[f32] {
-        &self.0.spring_positions
+        &self.compiled.spring_positions
     }
 
     /// The length of `qpos`: MuJoCo's `nq`.
     pub fn coordinate_count(&self) -> usize {
-        self.0.reference_positions.len()
+        self.compiled.reference_positions.len()
     }
 
     /// The length of `qvel`: MuJoCo's `nv`.
     pub fn dof_count(&self) -> usize {
-        self.0.joints.last().map_or(0, |joint| joint.first_dof + joint.kind.dof_count())
+        self.compiled.joints.last().map_or(0, |joint| joint.first_dof + joint.kind.dof_count())
     }
 }

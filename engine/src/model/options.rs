@@ -16,6 +16,18 @@ pub struct Options {
     pub medium: Medium,
 }
 
+impl Default for Options {
+    /// Euler steps of 2 ms, under the Earth's gravity, in a vacuum.
+    fn default() -> Self {
+        Self {
+            timestep: 0.002,
+            integrator: Integrator::Euler,
+            gravity: Vec3::new(0.0, 0.0, -9.81),
+            medium: Medium::default(),
+        }
+    }
+}
+
 /// How a step advances the state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

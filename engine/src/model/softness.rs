@@ -1,7 +1,7 @@
 //! How contacts and limits yield: MJCF's `solref` and `solimp`.
 
 /// The compliance of a contact or limit.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Softness {
     /// The motion that the constraint aims for once it is violated.
     pub response: Response,
@@ -28,6 +28,13 @@ pub enum Response {
     },
 }
 
+impl Default for Response {
+    /// Critically damped, with a time constant of 20 ms.
+    fn default() -> Self {
+        Self::Timed { time_constant: 0.02, damping_ratio: 1.0 }
+    }
+}
+
 /// A constraint's strength, from 0 to 1, as a sigmoid of its violation: `solimp`.
 ///
 /// The values are kept as given; a step clamps them to their valid ranges.
@@ -43,4 +50,11 @@ pub struct Impedance {
     pub midpoint: f32,
     /// The exponent of each half; 1 makes a straight ramp.
     pub power: f32,
+}
+
+impl Default for Impedance {
+    /// From 0.9 to 0.95 over a millimetre.
+    fn default() -> Self {
+        Self { initial: 0.9, saturated: 0.95, width: 0.001, midpoint: 0.5, power: 2.0 }
+    }
 }

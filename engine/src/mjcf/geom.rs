@@ -1,0 +1,199 @@
+//! `<geom>` and `<site>`, which describe a placed shape in the same words.
+
+use glam::DVec3;
+
+use super::cosmetic::{Looks, Materials};
+use super::element::Attributes;
+use super::settings::Conventions;
+use super::unsupported::{Neutral, Refusals};
+use crate::model::error::{Label, Result};
+use crate::model::spec::{Solid, SolidKind};
+use crate::model::{GeomSpec, SiteSpec};
+use crate::pose::{PrecisePose, SHORTEST_DIRECTION};
+use crate::shape::Shape;
+
+const TYPES: [&str; 9] =
+    ["plane", "sphere", "capsule", "ellipsoid", "cylinder", "box", "mesh", "hfield", "sdf"];
+
+/// The attributes that geoms and sites share.
+#[derive(Clone)]
+struct Figure<'a> {
+    /// One of [`TYPES`].
+    kind: &'static str,
+    size: [f64; 3],
+    pose: PrecisePose,
+    segment: Option<[f64; 6]>,
+    looks: Looks<'a>,
+}
+
+impl<'a> Figure<'a> {
+    fn sphere(size: f64) -> Self {
+        let (pose, looks) = Default::default();
+        Self { kind: "sphere", size: [size; 3], pose, segment: None, looks }
+    }
+
+    fn update(&mut self, attributes: &mut Attributes<'a>, conventions: &Conventions) -> Result<()> {
+        self.kind = attributes.word("type", &TYPES)?.unwrap_or(self.kind);
+        attributes.set_leading("size", &mut self.size)?;
+        attributes.set("pos", &mut self.pose.position)?;
+        attributes.set("fromto", &mut self.segment)?;
+        if let Some(rotation) = conventions.angles.read_rotation(attributes)? {
+            self.pose.rotation = rotation;
+        }
+        self.looks.update(attributes)
+    }
+
+    fn resolve(&self, label: &Label, materials: &Materials) -> Result<(Solid, PrecisePose)> {
+        let kind = SolidKind::ALL.into_iter().find(|kind| kind.name() == self.kind);
+        let kind = kind.ok_or_else(|| label.unsupported(format_args!("type={:?}", self.kind)))?;
+        self.looks.check(label, materials)?;
+        let [radius, half_length, _] = self.size;
+
+        let Some(segment) = self.segment else {
+            let solid = match kind {
+                SolidKind::Sphere => Solid::elongated(kind, radius, radius),
+                SolidKind::Capsule | SolidKind::Cylinder => {
+                    Solid::elongated(kind, radius, half_length)
+                }
+                _ => Solid { kind, half_extents: self.size.into() },
+            };
+            return Ok((solid, self.pose));
+        };
+        let (start, end) = (DVec3::from_slice(&segment[..3]), DVec3::from_slice(&segment[3..]));
+        let length = start.distance(end);
+        let can_stretch = !matches!(kind, SolidKind::Plane | SolidKind::Sphere);
+        label.require(can_stretch, "fromto needs a capsule, cylinder, box or ellipsoid")?;
+        label.require(self.pose.position == DVec3::ZERO, "pos and fromto cannot both be given")?;
+        label.require(length >= SHORTEST_DIRECTION, "the two points of fromto coincide")?;
+        Ok((Solid::elongated(kind, radius, length / 2.0), PrecisePose::between(start, end)))
+    }
+}
+
+const UNSUPPORTED_IN_GEOM: &[(&str, Neutral)] = &[
+    ("mesh", Neutral::Absent),
+    ("hfield", Neutral::Absent),
+    ("shellinertia", Neutral::FALSE),
+    ("fluidshape", Neutral::Word("none", &["ellipsoid"])),
+    ("surfacevel", Neutral::Zeros(6)),
+    ("adhesion", Neutral::ZERO),
+];
+
+/// A geom's attributes, as a class hands them down.
+#[derive(Clone)]
+pub struct GeomSettings<'a> {
+    figure: Figure<'a>,
+    /// Holds the mass and the surface; the figure supplies the rest.
+    spec: GeomSpec,
+    group: i32,
+    contact_dimensions: i32,
+    refusals: Refusals,
+}
+
+impl Default for GeomSettings<'_> {
+    fn default() -> Self {
+        Self {
+            figure: Figure::sphere(0.0),
+            spec: GeomSpec::new(Shape::Plane),
+            group: 0,
+            contact_dimensions: 3,
+            refusals: Refusals::default(),
+        }
+    }
+}
+
+impl<'a> GeomSettings<'a> {
+    pub fn update(
+        &mut self,
+        mut attributes: Attributes<'a>,
+        conventions: &Conventions,
+    ) -> Result<()> {
+        self.figure.update(&mut attributes, conventions)?;
+        attributes.set("density", &mut self.spec.density)?;
+        attributes.set("mass", &mut self.spec.mass)?;
+        attributes.set("group", &mut self.group)?;
+        self.update_surface(&mut attributes)?;
+        self.refusals.read(&mut attributes, UNSUPPORTED_IN_GEOM)?;
+        // MuJoCo itself ignores a geom's `solmix`; the last two need a mesh and a fluid shape.
+        attributes.pass_over("castshadow user solmix fitscale fluidcoef");
+        attributes.element.check_children("", "plugin")?;
+        attributes.finish()
+    }
+
+    fn update_surface(&mut self, attributes: &mut Attributes) -> Result<()> {
+        let surface = &mut self.spec.surface;
+        attributes.set("contype", &mut surface.category)?;
+        attributes.set("conaffinity", &mut surface.affinity)?;
+        attributes.set("condim", &mut self.contact_dimensions)?;
+        attributes.set("priority", &mut surface.priority)?;
+        attributes.set("margin", &mut surface.margin)?;
+        attributes.set_leading("solref", &mut surface.compliance.response)?;
+        attributes.set_leading("solimp", &mut surface.compliance.impedance)?;
+
+        // Torsional and rolling friction act only in contacts of 4 and 6 dimensions.
+        let mut friction = [surface.friction, 0.0, 0.0];
+        attributes.set_leading("friction", &mut friction)?;
+        surface.friction = friction[0];
+
+        // A positive gap only adds contacts that carry no force.
+        let gap = attributes.get::<f64>("gap")?;
+        self.refusals.refuse_if(attributes, "gap", gap.is_some_and(|gap| gap < 0.0));
+        Ok(())
+    }
+
+    pub fn into_spec(
+        self,
+        label: &Label,
+        conventions: &Conventions,
+        materials: &Materials,
+    ) -> Result<GeomSpec> {
+        let (solid, pose) = self.figure.resolve(label, materials)?;
+        self.refusals.check()?;
+        let mut spec = GeomSpec { label: label.clone(), solid, pose, ..self.spec };
+        spec.surface.has_friction = match self.contact_dimensions {
+            1 => false,
+            count @ (4 | 6) if spec.surface.is_tangible() => {
+                return Err(label.unsupported(format_args!("condim=\"{count}\"")));
+            }
+            3 | 4 | 6 => true,
+            _ => return Err(label.invalid("condim must be 1, 3, 4 or 6")),
+        };
+        if !conventions.weighs_group(self.group) {
+            spec.mass = Some(0.0);
+        }
+        Ok(spec)
+    }
+}
+
+/// A site's attributes, as a class hands them down. Only its frame reaches the model.
+#[derive(Clone)]
+pub struct SiteSettings<'a> {
+    figure: Figure<'a>,
+    refusals: Refusals,
+}
+
+impl Default for SiteSettings<'_> {
+    fn default() -> Self {
+        Self { figure: Figure::sphere(0.005), refusals: Refusals::default() }
+    }
+}
+
+impl<'a> SiteSettings<'a> {
+    pub fn update(
+        &mut self,
+        mut attributes: Attributes<'a>,
+        conventions: &Conventions,
+    ) -> Result<()> {
+        self.figure.update(&mut attributes, conventions)?;
+        self.refusals.read(&mut attributes, &[("mesh", Neutral::Absent)])?;
+        attributes.pass_over("group user");
+        attributes.finish_leaf()
+    }
+
+    pub fn into_spec(self, label: &Label, materials: &Materials) -> Result<SiteSpec> {
+        let (solid, pose) = self.figure.resolve(label, materials)?;
+        self.refusals.check()?;
+        label.require(solid.kind != SolidKind::Plane, "a site cannot be a plane")?;
+        label.require(solid.half_extents.min_element() > 0.0, "each size must be positive")?;
+        Ok(SiteSpec { label: label.clone(), pose })
+    }
+}

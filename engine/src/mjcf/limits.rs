@@ -1,0 +1,17 @@
+//! Limits on what the loader reads, far above real models. They bound its time, memory and stack.
+
+/// Of a model's files together.
+pub const MOST_BYTES: usize = 32 << 20;
+/// Of a model's files together.
+pub const MOST_ELEMENTS: usize = 200_000;
+/// Of a model's files together.
+pub const MOST_ATTRIBUTES: usize = 1_000_000;
+/// The XML parser's check for repeats is quadratic in this.
+pub const MOST_ATTRIBUTES_OF_ONE_ELEMENT: usize = 100;
+/// In one file. The XML parser's handling of them is quadratic too.
+pub const MOST_NAMESPACES: usize = 16;
+/// Through includes too. The element tree is made and dropped recursively.
+pub const MOST_NESTING: usize = 512;
+pub const MOST_INCLUDE_DEPTH: usize = 32;
+pub const MOST_FILES: usize = 4096;
+pub const MOST_CLASSES: usize = 10_000;

@@ -1,0 +1,116 @@
+//! Combines the surfaces of two geoms into the parameters of their contact.
+
+use std::array;
+use std::cmp::Ordering;
+
+use crate::model::error::Result;
+use crate::model::spec::{Compliance, FrictionMixing, GeomSpec, Mixing, SoftnessMixing, Surface};
+use crate::model::{ContactPair, GeomId};
+
+/// MuJoCo's floor under a contact's friction, which keeps its cone from collapsing.
+const LEAST_FRICTION: f64 = 1e-5;
+
+pub(super) fn contact_pair(
+    geoms: [GeomId; 2],
+    specs: [&GeomSpec; 2],
+    rules: Mixing,
+) -> Result<ContactPair> {
+    let [first, second] = specs.map(|spec| spec.surface);
+    let mixed = match first.priority.cmp(&second.priority) {
+        Ordering::Greater => first,
+        Ordering::Less => second,
+        Ordering::Equal => Surface {
+            has_friction: first.has_friction || second.has_friction,
+            friction: mix_friction(first.friction, second.friction, rules.friction),
+            compliance: match rules.softness {
+                SoftnessMixing::Average => average(&first.compliance, &second.compliance),
+                SoftnessMixing::Series => in_series(&first.compliance, &second.compliance),
+            },
+            ..first
+        },
+    };
+    specs[1].label.finite("the mixed response", mixed.compliance.response)?;
+    specs[1].label.finite("the mixed impedance", mixed.compliance.impedance)?;
+    Ok(ContactPair {
+        geoms,
+        margin: (first.margin + second.margin) as f32,
+        friction: mixed.has_friction.then_some(mixed.friction.max(LEAST_FRICTION) as f32),
+        softness: mixed.compliance.rounded(),
+    })
+}
+
+fn mix_friction(first: f64, second: f64, rule: FrictionMixing) -> f64 {
+    match rule {
+        FrictionMixing::Max => first.max(second),
+        FrictionMixing::Geometric => (first * second).sqrt(),
+        FrictionMixing::Min => first.min(second),
+    }
+}
+
+fn average(first: &Compliance, second: &Compliance) -> Compliance {
+    // Direct coefficients are negated, so the least is the strongest, and beats any timed number.
+    let combine = if first.is_timed() && second.is_timed() { f64::midpoint } else { f64::min };
+    Compliance {
+        response: array::from_fn(|i| combine(first.response[i], second.response[i])),
+        impedance: array::from_fn(|i| first.impedance[i].midpoint(second.impedance[i])),
+    }
+}
+
+fn in_series(first: &Compliance, second: &Compliance) -> Compliance {
+    let Spring { stiffness, damping } = Spring::of(first).in_series_with(Spring::of(second));
+    let response = if first.is_timed() && second.is_timed() && stiffness > 0.0 && damping > 0.0 {
+        [2.0 / damping, damping / (2.0 * stiffness.sqrt())]
+    } else {
+        [-stiffness, -damping]
+    };
+    // The two strengths combine as compliances do; the sigmoid's shape is averaged.
+    let impedance = array::from_fn(|i| {
+        let combine = if i < 2 { harmonic_mean } else { f64::midpoint };
+        combine(first.impedance[i], second.impedance[i])
+    });
+    Compliance { response, impedance }
+}
+
+/// A response as coefficients per unit of mass.
+#[derive(Clone, Copy)]
+struct Spring {
+    stiffness: f64,
+    damping: f64,
+}
+
+impl Spring {
+    fn of(compliance: &Compliance) -> Self {
+        match compliance.response {
+            _ if !compliance.is_consistent() => Self::of(&Compliance::default()),
+            [time_constant, ratio] if compliance.is_timed() => Self {
+                stiffness: 1.0 / (time_constant * ratio * time_constant * ratio),
+                damping: 2.0 / time_constant,
+            },
+            [stiffness, damping] => Self { stiffness: -stiffness, damping: -damping },
+        }
+    }
+
+    /// `k = 2k₁k₂/(k₁ + k₂)`, and each damping ratio counts by its spring's share of the energy.
+    fn in_series_with(self, other: Self) -> Self {
+        let stiffness = harmonic_mean(self.stiffness, other.stiffness);
+        let damping = match (self.stiffness > 0.0, other.stiffness > 0.0) {
+            (true, true) => {
+                let weighted =
+                    other.stiffness * self.damping_ratio() + self.stiffness * other.damping_ratio();
+                2.0 * stiffness.sqrt() * weighted / (self.stiffness + other.stiffness)
+            }
+            (false, true) => self.damping,
+            (true, false) => other.damping,
+            (false, false) => harmonic_mean(self.damping, other.damping),
+        };
+        Self { stiffness, damping }
+    }
+
+    fn damping_ratio(self) -> f64 {
+        self.damping / (2.0 * self.stiffness.sqrt())
+    }
+}
+
+fn harmonic_mean(first: f64, second: f64) -> f64 {
+    if first > 0.0 && second > 0.0 { 2.0 * first * second / (first + second) } else { 0.0 }
+}

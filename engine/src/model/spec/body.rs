@@ -1,0 +1,143 @@
+//! Descriptions of bodies and sites.
+
+use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
+
+use super::{GeomSpec, JointSpec, Widen};
+use crate::model::Inertial;
+use crate::model::error::Label;
+use crate::pose::PrecisePose;
+
+/// Describes a [`Body`](crate::Body) and what it carries.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct BodySpec {
+    pub(crate) label: Label,
+    pub(crate) parent: Parent,
+    pub(crate) pose: PrecisePose,
+    pub(crate) inertial: Option<InertialSpec>,
+    pub(crate) joints: Vec<JointSpec>,
+    pub(crate) geoms: Vec<GeomSpec>,
+    pub(crate) sites: Vec<SiteSpec>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Parent {
+    Named(String),
+    /// A place in the description's list of bodies, for a parent that may have no name.
+    Listed(usize),
+}
+
+/// Mass properties that are given, not found from geoms.
+#[derive(Clone, Debug)]
+pub(crate) struct InertialSpec {
+    pub label: Label,
+    pub mass: f64,
+    pub centre: DVec3,
+    pub inertia: Inertia,
+}
+
+/// Rotational inertia about the centre of mass.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Inertia {
+    Principal {
+        axes: DQuat,
+        moments: DVec3,
+    },
+    /// In the body's axes.
+    Tensor(DMat3),
+}
+
+impl BodySpec {
+    /// A body welded to the world at its origin.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self::labelled(Label { name: Some(name.into()), ..Label::new("body") })
+    }
+
+    pub(crate) fn labelled(label: Label) -> Self {
+        Self {
+            label,
+            parent: Parent::Listed(0),
+            pose: PrecisePose::default(),
+            inertial: None,
+            joints: Vec::new(),
+            geoms: Vec::new(),
+            sites: Vec::new(),
+        }
+    }
+
+    /// Hangs it from a body that was added before it.
+    pub fn parent(mut self, name: impl Into<String>) -> Self {
+        self.parent = Parent::Named(name.into());
+        self
+    }
+
+    /// Sets its origin in its parent's frame.
+    pub fn position(mut self, position: Vec3) -> Self {
+        self.pose.position = position.widen();
+        self
+    }
+
+    /// Sets its orientation in its parent's frame.
+    pub fn rotation(mut self, rotation: Quat) -> Self {
+        self.pose.rotation = rotation.widen();
+        self
+    }
+
+    /// Gives its mass properties, which otherwise come from its geoms.
+    pub fn inertial(mut self, inertial: Inertial) -> Self {
+        let Inertial { mass, frame, moments } = inertial;
+        self.inertial = Some(InertialSpec {
+            label: Label::new("inertial"),
+            mass: mass.widen(),
+            centre: frame.position.widen(),
+            inertia: Inertia::Principal { axes: frame.rotation.widen(), moments: moments.widen() },
+        });
+        self
+    }
+
+    /// Adds a joint, which applies after those that the body already has.
+    pub fn joint(mut self, joint: JointSpec) -> Self {
+        self.joints.push(joint);
+        self
+    }
+
+    /// Adds a geom.
+    pub fn geom(mut self, geom: GeomSpec) -> Self {
+        self.geoms.push(geom);
+        self
+    }
+
+    /// Adds a site.
+    pub fn site(mut self, site: SiteSpec) -> Self {
+        self.sites.push(site);
+        self
+    }
+}
+
+/// Describes a [`Site`](crate::Site).
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct SiteSpec {
+    pub(crate) label: Label,
+    pub(crate) pose: PrecisePose,
+}
+
+impl SiteSpec {
+    /// A site at its body's origin.
+    pub fn new(name: impl Into<String>) -> Self {
+        let label = Label { name: Some(name.into()), ..Label::new("site") };
+        Self { label, pose: PrecisePose::default() }
+    }
+
+    /// Sets its origin in its body's frame.
+    pub fn position(mut self, position: Vec3) -> Self {
+        self.pose.position = position.widen();
+        self
+    }
+
+    /// Sets its orientation in its body's frame.
+    pub fn rotation(mut self, rotation: Quat) -> Self {
+        self.pose.rotation = rotation.widen();
+        self
+    }
+}
