@@ -1,1 +1,39 @@
-//! SIMD lanes, wide maths and collision kernels.
+//! SIMD lanes, wide maths and collision kernels for the Phalanx physics engine.
+//!
+//! A kernel is written once, generic over [`Lanes`], and a [`Backend`] runs it with the
+//! instructions that the processor has. Every operation is a correctly rounded IEEE 754 one, in a
+//! fixed order, so all back ends give the same bits.
+//!
+//! ```
+//! use phalanx_simd::{Backend, Kernel, Lanes, Pack};
+//!
+//! struct Roots<'a>(&'a mut Pack);
+//!
+//! impl Kernel for Roots<'_> {
+//!     type Output = ();
+//!
+//!     #[inline(always)]
+//!     fn run<L: Lanes>(self) {
+//!         for part in 0..L::PARTS {
+//!             L::load(self.0, part).sqrt().store(self.0, part);
+//!         }
+//!     }
+//! }
+//!
+//! let mut pack = Pack::splat(9.0);
+//! Backend::fastest().run(Roots(&mut pack));
+//! assert_eq!(pack, Pack::splat(3.0));
+//! ```
+
+mod backend;
+pub mod collide;
+mod complementarity;
+mod lanes;
+mod math;
+mod pack;
+
+pub use backend::{Backend, Kernel};
+pub use complementarity::Complementarity;
+pub use lanes::{Lanes, Mask};
+pub use math::{Force, Frame, Inertia, Mat3, Motion, Quat, Symmetric3, Vec3, atan2, sin_cos};
+pub use pack::Pack;

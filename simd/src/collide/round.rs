@@ -1,0 +1,57 @@
+//! Spheres and capsules against each other. Each case reduces to the two nearest spheres.
+
+use super::{Capsule, Contact, Sphere};
+use crate::{Lanes, Mask, Vec3};
+
+/// Capsules count as parallel when the squared sine of their angle is less than this.
+const PARALLEL: f32 = 1e-8;
+
+/// One contact on the line of centres, or along x if the centres coincide.
+#[inline(always)]
+pub fn sphere_sphere<L: Lanes>(first: Sphere<L>, second: Sphere<L>) -> [Contact<L>; 1] {
+    let (normal, separation) = (second.center - first.center).direction_or(Vec3::splat(Vec3::X));
+    let distance = separation - (first.radius + second.radius);
+    [Contact { distance, point: first.center + normal * (first.radius + distance * 0.5), normal }]
+}
+
+/// One contact, with the nearest point of the capsule.
+#[inline(always)]
+pub fn sphere_capsule<L: Lanes>(sphere: Sphere<L>, capsule: Capsule<L>) -> [Contact<L>; 1] {
+    let along = capsule.clamp((sphere.center - capsule.center).dot(capsule.axis));
+    sphere_sphere(sphere, capsule.sphere_at(along))
+}
+
+/// One contact at the nearest points; for parallel capsules, one at each end of their overlap.
+#[inline(always)]
+pub fn capsule_capsule<L: Lanes>(first: Capsule<L>, second: Capsule<L>) -> [Contact<L>; 2] {
+    let offset = second.center - first.center;
+    // Cross products keep their precision as the axes line up, and 1 − cos² does not.
+    let across = first.axis.cross(second.axis);
+    let sine_squared = across.length_squared();
+    let guess = offset.cross(second.axis).dot(across) / sine_squared;
+
+    let parallel = sine_squared.less(L::splat(PARALLEL));
+    let level = offset.dot(first.axis);
+    let guess = L::select(parallel, level + second.half_length, guess);
+    let mut contacts = [nearest_from(first, second, guess), Contact::absent()];
+
+    // A capsule of no length is a sphere, and has one contact however it is turned.
+    let has_two = parallel & first.half_length.min(second.half_length).greater(L::zero());
+    if has_two.any() {
+        let other_end = nearest_from(first, second, level - second.half_length);
+        contacts[1] = Contact::select(has_two, other_end, contacts[1]);
+    }
+    contacts
+}
+
+/// Projects a position along the first segment onto the second and back, which gives the nearest
+/// points if the position is where the two lines are nearest.
+#[inline(always)]
+fn nearest_from<L: Lanes>(first: Capsule<L>, second: Capsule<L>, guess: L) -> Contact<L> {
+    let offset = second.center - first.center;
+    let cosine = first.axis.dot(second.axis);
+    let on_second = second.clamp(first.clamp(guess) * cosine - offset.dot(second.axis));
+    let on_first = first.clamp(on_second * cosine + offset.dot(first.axis));
+    let [contact] = sphere_sphere(first.sphere_at(on_first), second.sphere_at(on_second));
+    contact
+}

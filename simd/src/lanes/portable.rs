@@ -1,0 +1,113 @@
+//! The `wide` back end, whose instructions are fixed when the crate is built.
+
+use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
+
+use wide::f32x8;
+
+use super::{Lanes, Mask, derived_operators};
+use crate::Pack;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Portable(f32x8);
+
+/// Each lane has all of its bits set, or none.
+#[derive(Clone, Copy, Debug)]
+pub struct PortableMask(f32x8);
+
+macro_rules! forward_operators {
+    ($type:ty: $($operator:ident $method:ident),*) => {$(
+        impl $operator for $type {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(self.0.$method(other.0))
+            }
+        }
+    )*};
+}
+
+forward_operators!(Portable: Add add, Sub sub, Mul mul, Div div);
+forward_operators!(PortableMask: BitAnd bitand, BitOr bitor, BitXor bitxor);
+derived_operators!(Portable);
+
+impl Neg for Portable {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(self.0 ^ f32x8::splat(-0.0))
+    }
+}
+
+impl Not for PortableMask {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        self ^ Self::splat(true)
+    }
+}
+
+impl Lanes for Portable {
+    type Mask = PortableMask;
+
+    const WIDTH: usize = 8;
+
+    #[inline(never)]
+    fn vectorize<R>(body: impl FnOnce() -> R) -> R {
+        body()
+    }
+
+    #[inline(always)]
+    fn splat(value: f32) -> Self {
+        Self(f32x8::splat(value))
+    }
+
+    #[inline(always)]
+    fn load(pack: &Pack, _part: usize) -> Self {
+        Self(f32x8::from_array(pack.0))
+    }
+
+    #[inline(always)]
+    fn store(self, pack: &mut Pack, _part: usize) {
+        pack.0 = self.0.to_array();
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        Self(self.0.sqrt())
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        Self(self.0.abs())
+    }
+
+    #[inline(always)]
+    fn less(self, other: Self) -> PortableMask {
+        PortableMask(self.0.simd_lt(other.0))
+    }
+
+    #[inline(always)]
+    fn equal(self, other: Self) -> PortableMask {
+        PortableMask(self.0.simd_eq(other.0))
+    }
+
+    #[inline(always)]
+    fn select(mask: PortableMask, chosen: Self, otherwise: Self) -> Self {
+        Self(mask.0.select(chosen.0, otherwise.0))
+    }
+}
+
+impl Mask for PortableMask {
+    #[inline(always)]
+    fn splat(value: bool) -> Self {
+        Self(f32x8::splat(f32::from_bits(if value { u32::MAX } else { 0 })))
+    }
+
+    #[inline(always)]
+    fn bits(self) -> u32 {
+        self.0.to_bitmask()
+    }
+}

@@ -1,0 +1,67 @@
+//! The one-lane back end, which also lets constants be stored in the wide maths' own types.
+
+use super::{Lanes, Mask};
+use crate::Pack;
+
+impl Lanes for f32 {
+    type Mask = bool;
+
+    const WIDTH: usize = 1;
+
+    #[inline(never)]
+    fn vectorize<R>(body: impl FnOnce() -> R) -> R {
+        body()
+    }
+
+    #[inline(always)]
+    fn splat(value: f32) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn load(pack: &Pack, part: usize) -> Self {
+        pack.0[part % Pack::WIDTH]
+    }
+
+    #[inline(always)]
+    fn store(self, pack: &mut Pack, part: usize) {
+        pack.0[part % Pack::WIDTH] = self;
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        f32::sqrt(self)
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        f32::abs(self)
+    }
+
+    #[inline(always)]
+    fn less(self, other: Self) -> bool {
+        self < other
+    }
+
+    #[inline(always)]
+    fn equal(self, other: Self) -> bool {
+        self == other
+    }
+
+    #[inline(always)]
+    fn select(mask: bool, chosen: Self, otherwise: Self) -> Self {
+        if mask { chosen } else { otherwise }
+    }
+}
+
+impl Mask for bool {
+    #[inline(always)]
+    fn splat(value: bool) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn bits(self) -> u32 {
+        self.into()
+    }
+}

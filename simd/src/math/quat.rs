@@ -1,0 +1,128 @@
+//! Quaternions.
+
+use std::ops::Mul;
+
+use super::{Mat3, TINY, Vec3, atan2, sin_cos, vector_space};
+use crate::Lanes;
+
+/// One quaternion in each lane. Methods that treat it as a rotation need it to have unit length.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Quat<L> {
+    /// The axis of rotation times the sine of half the angle.
+    pub vector: Vec3<L>,
+    /// The cosine of half the angle.
+    pub scalar: L,
+}
+
+vector_space!(Quat { vector: Vec3<L>, scalar: L });
+
+impl<L: Lanes> Quat<L> {
+    /// No rotation.
+    #[inline(always)]
+    pub fn identity() -> Self {
+        Self { vector: Vec3::zero(), scalar: L::one() }
+    }
+
+    /// A rotation about the direction of `rotation` by its length: the exponential map.
+    #[inline(always)]
+    pub fn from_scaled_axis(rotation: Vec3<L>) -> Self {
+        let angle = L::splat(TINY).max(rotation.length_squared()).sqrt();
+        let (sine, cosine) = sin_cos(angle * 0.5);
+        Self { vector: rotation * (sine / angle), scalar: cosine }
+    }
+
+    /// The unit axis and the angle, from 0 to π. With no rotation the axis is x.
+    #[inline(always)]
+    pub fn to_axis_angle(self) -> (Vec3<L>, L) {
+        let (axis, sine) = self.vector.direction_or(Vec3::splat(Vec3::X));
+        (axis * self.scalar.sign(), atan2(sine, self.scalar.abs()) * 2.0)
+    }
+
+    /// The axis times the angle, the short way round: the logarithmic map.
+    #[inline(always)]
+    pub fn to_scaled_axis(self) -> Vec3<L> {
+        let (axis, angle) = self.to_axis_angle();
+        axis * angle
+    }
+
+    /// The opposite rotation.
+    #[inline(always)]
+    pub fn conjugate(self) -> Self {
+        Self { vector: -self.vector, scalar: self.scalar }
+    }
+
+    /// The square of the length.
+    #[inline(always)]
+    pub fn length_squared(self) -> L {
+        self.vector.length_squared() + self.scalar * self.scalar
+    }
+
+    /// Scaled to unit length. Zero becomes the identity, and NaN stays NaN.
+    #[inline(always)]
+    pub fn normalize(self) -> Self {
+        let square = self.length_squared();
+        let unit = self * (L::one() / square.sqrt());
+        Self::select(square.less(L::splat(TINY)), Self::identity(), unit)
+    }
+
+    /// Removes round-off from a length that is already near one, by a Newton step with no root.
+    #[inline(always)]
+    pub fn renormalize(self) -> Self {
+        self * (L::splat(1.5) - self.length_squared() * 0.5)
+    }
+
+    /// This rotation, followed by a turn of `angle` about its own z axis.
+    #[inline(always)]
+    pub fn turned_about_z(self, angle: L) -> Self {
+        let (sine, cosine) = sin_cos(angle * 0.5);
+        let Self { vector: Vec3 { x, y, z }, scalar: w } = self;
+        Self {
+            vector: Vec3::new(x * cosine + y * sine, y * cosine - x * sine, z * cosine + w * sine),
+            scalar: w * cosine - z * sine,
+        }
+    }
+
+    /// The same rotation as a matrix.
+    #[inline(always)]
+    pub fn to_mat3(self) -> Mat3<L> {
+        let Self { vector: Vec3 { x, y, z }, scalar: w } = self;
+        let (x2, y2, z2) = (x + x, y + y, z + z);
+        let (xx, yy, zz) = (x * x2, y * y2, z * z2);
+        let (xy, xz, yz) = (x * y2, x * z2, y * z2);
+        let (wx, wy, wz) = (w * x2, w * y2, w * z2);
+        Mat3 {
+            x: Vec3::new(L::one() - (yy + zz), xy + wz, xz - wy),
+            y: Vec3::new(xy - wz, L::one() - (xx + zz), yz + wx),
+            z: Vec3::new(xz + wy, yz - wx, L::one() - (xx + yy)),
+        }
+    }
+}
+
+impl<L: Lanes> Mul for Quat<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        Self {
+            vector: (other.vector * self.scalar + self.vector * other.scalar)
+                + self.vector.cross(other.vector),
+            scalar: self.scalar * other.scalar - self.vector.dot(other.vector),
+        }
+    }
+}
+
+impl<L: Lanes> Mul<Vec3<L>> for Quat<L> {
+    type Output = Vec3<L>;
+
+    #[inline(always)]
+    fn mul(self, point: Vec3<L>) -> Vec3<L> {
+        let sweep = self.vector.cross(point + point);
+        point + sweep * self.scalar + self.vector.cross(sweep)
+    }
+}
+
+impl From<glam::Quat> for Quat<f32> {
+    fn from(rotation: glam::Quat) -> Self {
+        Self { vector: rotation.xyz().into(), scalar: rotation.w }
+    }
+}
