@@ -2,6 +2,8 @@
 
 #![forbid(unsafe_code)]
 
+mod batch;
+mod dynamics;
 mod mjcf;
 mod model;
 mod pose;
@@ -9,11 +11,14 @@ mod shape;
 
 pub use glam;
 
+pub use batch::{Batch, BatchError, BatchSettings, Rollout};
+pub use dynamics::{Field, Solver, UnknownField};
 pub use model::{
     Actuator, ActuatorId, ActuatorSpec, Body, BodyId, BodySpec, ContactPair, FrictionMixing, Geom,
     GeomId, GeomSpec, Impedance, Inertial, Integrator, Joint, JointId, JointKind, JointSpec, Limit,
     Medium, Model, ModelBuilder, ModelError, ModelErrorKind, Options, Response, Site, SiteId,
     SiteSpec, Softness, SoftnessMixing, Tendon, TendonId, TendonSpec, Transmission,
 };
+pub use phalanx_simd::Backend;
 pub use pose::Pose;
 pub use shape::Shape;

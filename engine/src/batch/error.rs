@@ -1,0 +1,99 @@
+//! Why a batch refused a request.
+
+use crate::dynamics::Field;
+
+/// A refused request, which has changed nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BatchError {
+    /// The number of worlds is zero, or their state would exceed
+    /// [`Batch::MOST_BYTES`](crate::Batch::MOST_BYTES).
+    #[error("a batch of this model holds from 1 to {most} worlds, not {asked}")]
+    #[non_exhaustive]
+    WorldCount {
+        /// The number asked for.
+        asked: usize,
+        /// The most that fit.
+        most: usize,
+    },
+    /// The system would not provide the memory.
+    #[error("there is not enough memory for {worlds} worlds, which need {bytes} bytes")]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// The number asked for.
+        worlds: usize,
+        /// What their state needs.
+        bytes: u64,
+    },
+    /// The back end is unknown, or this processor cannot run it.
+    #[error("{origin} asks for the back end {asked:?}, but this processor has {available}")]
+    #[non_exhaustive]
+    Backend {
+        /// Where the name came from.
+        origin: &'static str,
+        /// The name.
+        asked: String,
+        /// The names that would work.
+        available: String,
+    },
+    /// The solver has no sweeps, or a tolerance that is negative or not finite.
+    #[error("the solver needs at least one sweep, and a finite tolerance that is not negative")]
+    Solver,
+    /// An array has the wrong number of values.
+    #[error("{array} has {found} values, but {worlds} worlds of {each} need {}", worlds.saturating_mul(*each))]
+    #[non_exhaustive]
+    Length {
+        /// Which array.
+        array: &'static str,
+        /// Its length.
+        found: usize,
+        /// How many worlds it should describe.
+        worlds: usize,
+        /// How many values each world has.
+        each: usize,
+    },
+    /// An input holds NaN or an infinity.
+    #[error("{array} of world {world} is not finite at index {index}")]
+    #[non_exhaustive]
+    NotFinite {
+        /// Which array.
+        array: &'static str,
+        /// The first world with such a value.
+        world: usize,
+        /// Where it stands among that world's values.
+        index: usize,
+    },
+    /// The field follows from the state, so it cannot be set.
+    #[error("{0} follows from the state and cannot be set; only qpos, qvel and ctrl can")]
+    Derived(Field),
+    /// The handle belongs to another model.
+    #[error("the model has no body {0}")]
+    UnknownBody(usize),
+}
+
+/// Checks that an array has `each` values for every world.
+pub(super) fn check_length(
+    array: &'static str,
+    found: usize,
+    worlds: usize,
+    each: usize,
+) -> Result<(), BatchError> {
+    if worlds.checked_mul(each) == Some(found) {
+        return Ok(());
+    }
+    Err(BatchError::Length { array, found, worlds, each })
+}
+
+/// Checks that one world's input is finite.
+pub(super) fn check_finite(
+    array: &'static str,
+    world: usize,
+    row: &[f32],
+) -> Result<(), BatchError> {
+    // With no early exit, the usual case is vectorised.
+    if row.iter().fold(true, |finite, value| finite & value.is_finite()) {
+        return Ok(());
+    }
+    let index = row.iter().take_while(|value| value.is_finite()).count();
+    Err(BatchError::NotFinite { array, world, index })
+}

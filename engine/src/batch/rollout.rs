@@ -1,0 +1,86 @@
+//! Many steps in one call, each pack going through all of them while it is in cache.
+
+use super::crew::take_rows;
+use super::error::{check_finite, check_length};
+use super::pack::{quarantine, read_lane, worlds_in, write_lane};
+use super::{Batch, BatchError};
+use crate::dynamics::Field;
+
+/// A sequence of controls for each world, and what to record on the way.
+#[derive(Debug)]
+#[must_use]
+pub struct Rollout<'a> {
+    ticks: usize,
+    controls: &'a [f32],
+    hold: usize,
+    fields: &'a [Field],
+    out: &'a mut [f32],
+}
+
+impl<'a> Rollout<'a> {
+    /// Applies `ticks` controls in turn. `controls` is laid out as (worlds, ticks, actuators).
+    pub fn new(ticks: usize, controls: &'a [f32]) -> Self {
+        Self { ticks, controls, hold: 1, fields: &[], out: &mut [] }
+    }
+
+    /// Holds each control for this many steps, rather than one.
+    pub fn hold(self, steps: usize) -> Self {
+        Self { hold: steps, ..self }
+    }
+
+    /// Writes `fields` side by side after each tick. `out` is laid out as (worlds, ticks, values).
+    pub fn record(self, fields: &'a [Field], out: &'a mut [f32]) -> Self {
+        Self { fields, out, ..self }
+    }
+}
+
+impl Batch {
+    /// Runs a rollout. The result is that of calling [`set`](Self::set), [`step`](Self::step) and
+    /// [`read`](Self::read) for each tick, but the threads meet only once.
+    ///
+    /// # Errors
+    ///
+    /// If an array has the wrong length, or a control is not finite.
+    pub fn rollout(&mut self, rollout: Rollout) -> Result<(), BatchError> {
+        let Rollout { ticks, controls, hold, fields, out } = rollout;
+        let (worlds, packs) = (self.worlds, self.pack_count());
+        let (actuators, width) = (Field::Ctrl.len(self.model()), self.row_length(fields));
+        let (controls_each, out_each) =
+            (ticks.saturating_mul(actuators), ticks.saturating_mul(width));
+        check_length("ctrl", controls.len(), worlds, controls_each)?;
+        check_length("the output", out.len(), worlds, out_each)?;
+        for (world, row) in controls.chunks(controls_each.max(1)).enumerate() {
+            check_finite("ctrl", world, row)?;
+        }
+
+        let crew = &self.crew;
+        self.tables.edit(|rows| {
+            crew.spread(
+                packs,
+                (rows, out),
+                |(rows, out), count| (rows.split_off_front(count), take_rows(out, count, out_each)),
+                |worker, index, (mut rows, out)| {
+                    let (members, mut pack) = (worlds_in(index, worlds), rows.pack_mut(0));
+                    let lanes = members.len();
+                    for tick in 0..ticks {
+                        for (lane, world) in members.clone().enumerate() {
+                            let first = world * controls_each + tick * actuators;
+                            write_lane(pack.controls, lane, &controls[first..]);
+                        }
+                        worker.step(pack.by_mut().map(|rows| &mut **rows), lanes, hold);
+                        if width > 0 {
+                            quarantine(&mut pack, lanes);
+                            let values =
+                                worker.read(pack.by_ref().map(|rows| &**rows), lanes, fields);
+                            for lane in 0..lanes {
+                                read_lane(values, lane, &mut out[lane * out_each + tick * width..]);
+                            }
+                        }
+                    }
+                    quarantine(&mut pack, lanes);
+                },
+            );
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,84 @@
+//! From a constraint's violation to its row's compliance and bias.
+
+use phalanx_simd::Lanes;
+
+use crate::model::{Response, Softness};
+
+/// An impedance or a midpoint of 0 or 1 would divide by zero.
+const UNIT_RANGE: (f32, f32) = (1e-4, 0.9999);
+
+/// MuJoCo's floor under divisors.
+const TINY: f32 = 1e-15;
+
+/// A [`Softness`] baked for one time step and one inverse weight `w`. For a violation `r < 0`:
+///
+/// ```text
+/// d = impedance(|r|)        R = w (1 − d) / d        b = damping · Jv + stiffness · d · r
+/// ```
+#[derive(Clone, Copy)]
+pub(crate) struct SoftLaw {
+    pub damping: f32,
+    stiffness: f32,
+    inverse_weight: f32,
+    /// The impedance at no violation, and how much it rises over the ramp.
+    initial: f32,
+    rise: f32,
+    inverse_width: f32,
+    midpoint: f32,
+    power: f32,
+}
+
+impl SoftLaw {
+    pub fn new(softness: &Softness, inverse_weight: f32, timestep: f32) -> Self {
+        let unit = |value: f32| value.clamp(UNIT_RANGE.0, UNIT_RANGE.1);
+        let impedance = &softness.impedance;
+        let (initial, saturated) = (unit(impedance.initial), unit(impedance.saturated));
+        let (stiffness, damping) = match softness.response {
+            Response::Timed { time_constant, damping_ratio } => {
+                // A faster response than this is unstable at the time step.
+                let time_constant = time_constant.max(2.0 * timestep);
+                let period = time_constant * damping_ratio;
+                (1.0 / (period * period).max(TINY), 2.0 / time_constant)
+            }
+            Response::Direct { stiffness, damping } => (stiffness, damping),
+        };
+        let has_ramp = impedance.width > TINY;
+        Self {
+            damping: damping / saturated,
+            stiffness: stiffness / (saturated * saturated),
+            inverse_weight,
+            initial: if has_ramp { initial } else { 0.5 * (initial + saturated) },
+            rise: if has_ramp { saturated - initial } else { 0.0 },
+            inverse_width: 1.0 / impedance.width.max(TINY),
+            midpoint: unit(impedance.midpoint),
+            power: impedance.power.max(1.0),
+        }
+    }
+
+    /// The compliance `R`, and the part of the bias `b` that the violation causes.
+    #[inline(always)]
+    pub fn respond<L: Lanes>(&self, violation: L) -> (L, L) {
+        let along = (violation.abs() * self.inverse_width).min(L::one());
+        let impedance = L::splat(self.initial) + self.sigmoid(along) * self.rise;
+        let compliance = (L::one() - impedance) * self.inverse_weight / impedance;
+        (compliance, violation * self.stiffness * impedance)
+    }
+
+    /// Two power curves that meet at the midpoint, from (0, 0) to (1, 1).
+    #[inline(always)]
+    fn sigmoid<L: Lanes>(&self, along: L) -> L {
+        if self.power == 1.0 {
+            return along;
+        }
+        let early = along.less(L::splat(self.midpoint));
+        let span = L::select(early, L::splat(self.midpoint), L::splat(1.0 - self.midpoint));
+        let from_end = L::select(early, along, L::one() - along);
+        let share = from_end / span;
+        let curve = if self.power == 2.0 {
+            from_end * share
+        } else {
+            span * share.map(|share| libm::powf(share, self.power))
+        };
+        L::select(early, curve, L::one() - curve)
+    }
+}

@@ -1,0 +1,127 @@
+//! The sparse factorisation `M = Lᵀ D L`, kept as `U = D^½ L` so that `M = Uᵀ U`.
+//!
+//! Two degrees of freedom are coupled only if one carries the other, and eliminating from the
+//! leaves inward fills nothing in. In depth-first order a degree of freedom carries a contiguous
+//! run, so a column of `U` is a plain slice and no loop here needs an index list.
+
+use std::ops::{Mul, Range, Sub};
+
+use phalanx_simd::Lanes;
+
+use crate::dynamics::skeleton::Skeleton;
+
+/// A pivot is at least this share of its diagonal entry. Below that it is only round-off, as when
+/// two hinges with no armature line up.
+const LEAST_PIVOT: f32 = 1e-7;
+
+/// Where each column of a lower-triangular tree matrix is stored: the diagonal, then those below.
+pub(crate) struct Sparsity {
+    columns: Vec<Range<usize>>,
+}
+
+impl Sparsity {
+    pub fn new(skeleton: &Skeleton) -> Self {
+        let mut lengths = vec![1; skeleton.dofs.len()];
+        for (index, dof) in skeleton.dofs.iter().enumerate().rev() {
+            if let Some(parent) = dof.parent {
+                lengths[parent] += lengths[index];
+            }
+        }
+        let mut end = 0;
+        let columns = lengths.into_iter().map(|length| {
+            end += length;
+            end - length..end
+        });
+        Self { columns: columns.collect() }
+    }
+
+    pub fn entry_count(&self) -> usize {
+        self.columns.last().map_or(0, |column| column.end)
+    }
+
+    #[inline(always)]
+    pub fn column(&self, dof: usize) -> Range<usize> {
+        self.columns[dof].clone()
+    }
+}
+
+pub(crate) struct Factor<L> {
+    /// `U`, with the reciprocal of its diagonal.
+    entries: Vec<L>,
+}
+
+impl<L: Lanes> Factor<L> {
+    pub fn new(sparsity: &Sparsity) -> Self {
+        Self { entries: vec![L::zero(); sparsity.entry_count()] }
+    }
+
+    /// Factorises `matrix` with `extra(dof)` added to its diagonal.
+    ///
+    /// Below the diagonal, column `j` of `U` is column `j` of the matrix, whitened by the columns
+    /// after it. What that leaves of the diagonal is the pivot.
+    #[inline(always)]
+    pub fn factorize(&mut self, sparsity: &Sparsity, matrix: &[L], extra: impl Fn(usize) -> f32) {
+        let entries = &mut self.entries[..];
+        entries.copy_from_slice(matrix);
+        for (j, range) in sparsity.columns.iter().enumerate().rev() {
+            let (unfinished, finished) = entries.split_at_mut(range.end);
+            let Some((diagonal, below)) = unfinished[range.start..].split_first_mut() else {
+                continue;
+            };
+            whiten(&sparsity.columns[j + 1..], finished, range.end, below);
+            let full = *diagonal + L::splat(extra(j));
+            let mut pivot = full;
+            for &entry in below.iter().rev() {
+                pivot -= entry * entry;
+            }
+            *diagonal = L::one() / (full * LEAST_PIVOT).max(pivot).sqrt();
+        }
+    }
+
+    /// `x ← U⁻ᵀ x`, which turns forces into a space where `M⁻¹` is the dot product.
+    ///
+    /// `values` starts at the degree of freedom `first`, which must be a root, and whatever comes
+    /// after it is taken as zero.
+    #[inline(always)]
+    pub fn whiten<T>(&self, sparsity: &Sparsity, first: usize, values: &mut [T])
+    where
+        T: Copy + Sub<Output = T> + Mul<L, Output = T>,
+    {
+        whiten(&sparsity.columns[first..], &self.entries, 0, values);
+    }
+
+    /// `x ← U⁻¹ x`, which turns whitened forces into accelerations.
+    #[inline(always)]
+    pub fn accelerate(&self, sparsity: &Sparsity, mut values: &mut [L]) {
+        for range in &sparsity.columns {
+            let column = self.entries[range.clone()].split_first();
+            let (Some((&inverse, below)), Some((value, rest))) = (column, values.split_first_mut())
+            else {
+                break;
+            };
+            let solved = *value * inverse;
+            *value = solved;
+            for (carried, &entry) in rest.iter_mut().zip(below) {
+                *carried -= entry * solved;
+            }
+            values = rest;
+        }
+    }
+}
+
+/// Back substitution by `columns`, whose ranges index `entries` once `offset` is taken from them.
+#[inline(always)]
+fn whiten<L: Lanes, T>(columns: &[Range<usize>], entries: &[L], offset: usize, values: &mut [T])
+where
+    T: Copy + Sub<Output = T> + Mul<L, Output = T>,
+{
+    for (k, range) in columns[..values.len()].iter().enumerate().rev() {
+        let column = &entries[range.start - offset..range.end - offset];
+        let mut rest = values[k];
+        // Farthest first: only the last term then waits for the value that was just found.
+        for (&entry, &carried) in column[1..].iter().zip(&values[k + 1..]).rev() {
+            rest = rest - carried * entry;
+        }
+        values[k] = rest * column[0];
+    }
+}

@@ -1,0 +1,15 @@
+//! The dynamics without constraints: `M a = passive + actuation − bias`.
+
+mod actuation;
+mod bias;
+mod drag;
+mod factor;
+mod mass;
+mod springs;
+
+pub(crate) use actuation::Drives;
+pub(crate) use bias::Wrenches;
+pub(crate) use drag::Drag;
+pub(crate) use factor::{Factor, Sparsity};
+pub(crate) use mass::MassMatrix;
+pub(crate) use springs::springs_and_dampers;
