@@ -1,0 +1,105 @@
+//! A model for people to read: a summary, then tables that say what each array entry belongs to.
+
+use std::{array, iter};
+
+use phalanx::{BodyId, Model, Transmission};
+
+use super::{integrator_name, joint_kind_name};
+
+pub fn describe(model: &Model) -> String {
+    let sections = [Some(summary(model)), bodies(model), joints(model), actuators(model)];
+    sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
+}
+
+fn summary(model: &Model) -> String {
+    let (nq, nv, nu) = (model.coordinate_count(), model.dof_count(), model.actuators().len());
+    let (geoms, pairs) = (model.geoms().len(), model.contact_pairs().len());
+    let mass = model.bodies().iter().map(|body| body.inertial.mass).sum();
+    let rows = [
+        ("model", model.name().to_owned()),
+        ("step", format!("{} s, {}", model.options().timestep, integrator_name(model))),
+        ("sizes", format!("nq {nq}, nv {nv}, nu {nu}")),
+        ("mass", format!("{} kg", number(mass))),
+        ("geoms", format!("{geoms}; pairs that may touch: {pairs}")),
+        ("sites", model.sites().len().to_string()),
+        ("tendons", model.tendons().len().to_string()),
+    ];
+    align(&rows.map(|(label, value)| [label.to_owned(), value]))
+}
+
+fn bodies(model: &Model) -> Option<String> {
+    let rows = model.bodies().iter().enumerate().skip(1).map(|(index, body)| {
+        let (parent, mass) = (body_label(model, body.parent), number(body.inertial.mass));
+        [index.to_string(), label(&body.name, index), parent, mass]
+    });
+    table(["id", "body", "parent", "mass"], rows)
+}
+
+fn joints(model: &Model) -> Option<String> {
+    let rows = model.joints().iter().enumerate().map(|(index, joint)| {
+        [
+            joint.first_coordinate.to_string(),
+            joint.first_dof.to_string(),
+            label(&joint.name, index),
+            joint_kind_name(joint.kind),
+            body_label(model, joint.body),
+            range(joint.limit.map(|_| joint.range)),
+        ]
+    });
+    table(["qpos", "qvel", "joint", "type", "body", "range"], rows)
+}
+
+fn actuators(model: &Model) -> Option<String> {
+    let rows = model.actuators().iter().enumerate().map(|(index, actuator)| {
+        let target = match actuator.transmission {
+            Transmission::Joint(id) => {
+                format!("joint {}", label(&model.joints()[id.index()].name, id.index()))
+            }
+            Transmission::Tendon(id) => {
+                format!("tendon {}", label(&model.tendons()[id.index()].name, id.index()))
+            }
+            other => format!("{other:?}"),
+        };
+        [index.to_string(), label(&actuator.name, index), target, range(actuator.control_range)]
+    });
+    table(["ctrl", "actuator", "drives", "range"], rows)
+}
+
+fn body_label(model: &Model, body: BodyId) -> String {
+    label(&model.bodies()[body.index()].name, body.index())
+}
+
+fn label(name: &Option<String>, index: usize) -> String {
+    name.clone().unwrap_or_else(|| format!("#{index}"))
+}
+
+fn range(bounds: Option<[f32; 2]>) -> String {
+    bounds.map_or_else(String::new, |[low, high]| format!("{} to {}", number(low), number(high)))
+}
+
+/// Four significant digits, without trailing zeros.
+fn number(value: f32) -> String {
+    format!("{value:.3e}").parse().unwrap_or(value).to_string()
+}
+
+/// The rows under their headings, or nothing if there are no rows.
+fn table<const N: usize>(
+    headings: [&str; N],
+    rows: impl Iterator<Item = [String; N]>,
+) -> Option<String> {
+    let rows: Vec<_> = iter::once(headings.map(str::to_owned)).chain(rows).collect();
+    (rows.len() > 1).then(|| align(&rows))
+}
+
+fn align<const N: usize>(rows: &[[String; N]]) -> String {
+    /// A longer cell pushes its own row out of line, rather than widening all of them.
+    const WIDEST: usize = 60;
+    let widths: [usize; N] = array::from_fn(|column| {
+        rows.iter().map(|row| row[column].chars().count()).fold(0, usize::max).min(WIDEST)
+    });
+    let line = |row: &[String; N]| {
+        let cells = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  "));
+        cells.collect::<String>().trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}

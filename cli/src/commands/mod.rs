@@ -1,0 +1,70 @@
+//! One module for each subcommand, and the arguments and steps that they share.
+
+mod forward;
+mod inspect;
+mod rollout;
+mod run;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, value_parser};
+use phalanx::{Batch, Field, Model};
+use rayon::ThreadPoolBuilder;
+
+use crate::console;
+
+pub use forward::Forward;
+pub use inspect::Inspect;
+pub use rollout::Rollout;
+pub use run::Run;
+
+#[derive(Args)]
+struct ModelFile {
+    /// The MJCF file
+    #[arg(value_name = "MODEL")]
+    path: PathBuf,
+}
+
+impl ModelFile {
+    fn load(&self) -> Result<Model> {
+        let model = Model::from_file(&self.path)?;
+        model.warnings().iter().for_each(console::warning);
+        Ok(model)
+    }
+}
+
+#[derive(Args)]
+struct Threads {
+    /// How many threads to use; the results are the same for any number [default: one a core]
+    #[arg(long = "threads", value_name = "T", value_parser = value_parser!(u16).range(1..=1024))]
+    count: Option<u16>,
+}
+
+impl Threads {
+    /// Does `work` in a pool of this many threads.
+    fn install<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        let pool = ThreadPoolBuilder::new().num_threads(self.count.map_or(0, usize::from));
+        pool.build().context("cannot start the threads")?.install(work)
+    }
+}
+
+/// Parses a field's name, and lists the names in the help and in errors.
+fn field_parser() -> impl TypedValueParser<Value = Field> {
+    PossibleValuesParser::new(Field::ALL.iter().map(|field| field.name()))
+        .try_map(|name| name.parse::<Field>())
+}
+
+/// Names the worlds whose state has stopped being finite, if there are any.
+fn warn_of_divergence(batch: &Batch) {
+    const MOST_NAMED: usize = 8;
+    let count = batch.diverged().count();
+    if count > 0 {
+        let named: Vec<String> =
+            batch.diverged().take(MOST_NAMED).map(|world| world.to_string()).collect();
+        let more = if count > MOST_NAMED { ", ..." } else { "" };
+        let (worlds, named) = (batch.worlds(), named.join(", "));
+        console::warning(format_args!("{count} of {worlds} worlds diverged: {named}{more}"));
+    }
+}

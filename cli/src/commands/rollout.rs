@@ -1,0 +1,98 @@
+//! `phalanx rollout`: trajectories from given states under given controls.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::{Args, ValueEnum, value_parser};
+use phalanx::{BatchSettings, Field, Integrator, Solver};
+
+use super::{ModelFile, Threads, field_parser, warn_of_divergence};
+use crate::arrays::Array;
+use crate::input::{ControlShape, Input};
+use crate::output::Output;
+
+#[derive(Args)]
+pub struct Rollout {
+    #[command(flatten)]
+    model: ModelFile,
+    /// An .npz file with any of qpos (N, nq), qvel (N, nv) and ctrl (N, T, nu)
+    #[arg(long, value_name = "IN")]
+    input: PathBuf,
+    /// The .npz file to write, with an array (N, T, ...) for each field
+    #[arg(long, value_name = "OUT")]
+    output: PathBuf,
+    /// How many steps to hold each control for
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
+    hold: u32,
+    /// Write only the final values, as arrays (N, ...)
+    #[arg(long)]
+    last: bool,
+    /// The fields to write, separated by commas
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = field_parser())]
+    #[arg(default_value = "qpos,qvel")]
+    fields: Vec<Field>,
+    #[command(flatten)]
+    threads: Threads,
+    /// Sweep the constraints exactly this many times in each evaluation of the dynamics
+    #[arg(long, value_name = "I", value_parser = value_parser!(u32).range(1..))]
+    iterations: Option<u32>,
+    /// The integrator [default: the model's]
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    integrator: Option<IntegratorName>,
+    /// The coordinates to solve in; maximal is not built yet
+    #[arg(long, value_name = "NAME", default_value = "joint-space")]
+    solver: Coordinates,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum IntegratorName {
+    Euler,
+    Rk4,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Coordinates {
+    JointSpace,
+    Maximal,
+}
+
+impl Rollout {
+    pub fn execute(&self) -> Result<()> {
+        let settings = self.settings()?;
+        let model = self.model.load()?;
+        let input = Input::read(&self.input, &model, ControlShape::Sequence)?;
+        let output = Output::new(&self.output, &model, &self.fields)?;
+        self.threads.install(|| {
+            let mut batch = input.batch(&model, settings)?;
+            let controls = match input.controls {
+                Some(controls) => controls,
+                None => Array::zeros(&[batch.worlds(), 1, model.actuators().len()])?,
+            };
+            let ticks = controls.shape[1];
+            let rollout = phalanx::Rollout::new(ticks, &controls.values).hold(self.hold as usize);
+            if self.last {
+                batch.rollout(rollout)?;
+                output.write_current(&mut batch)?;
+            } else {
+                let mut table = output.table(&[batch.worlds(), ticks])?;
+                batch.rollout(rollout.record(output.fields(), &mut table.values))?;
+                output.write(&table)?;
+            }
+            warn_of_divergence(&batch);
+            Ok(())
+        })
+    }
+
+    fn settings(&self) -> Result<BatchSettings> {
+        if let Coordinates::Maximal = self.solver {
+            bail!("--solver maximal is not built yet; use joint-space");
+        }
+        let solver = self.iterations.map_or_else(Solver::default, Solver::fixed);
+        let settings = BatchSettings::default().solver(solver);
+        Ok(match self.integrator {
+            Some(IntegratorName::Euler) => settings.integrator(Integrator::Euler),
+            Some(IntegratorName::Rk4) => settings.integrator(Integrator::Rk4),
+            None => settings,
+        })
+    }
+}

@@ -1,0 +1,35 @@
+//! Results go to standard output; warnings and errors go to standard error, a line each.
+//!
+//! `println!` and `eprintln!` panic when their pipe is closed, so nothing in the command uses them.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+
+pub fn print(text: impl Display) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    writeln!(stdout, "{text}").and_then(|()| stdout.flush()).context("standard output")
+}
+
+pub fn print_json(value: &impl Serialize) -> Result<()> {
+    print(serde_json::to_string(value)?)
+}
+
+pub fn warning(message: impl Display) {
+    report("warning", message);
+}
+
+pub fn error(message: impl Display) {
+    report("error", message);
+}
+
+fn report(severity: &str, message: impl Display) {
+    // Paths, array names and other crates' messages can all hold line breaks.
+    let message = message.to_string();
+    let pieces: Vec<&str> =
+        message.split(char::is_control).map(str::trim).filter(|piece| !piece.is_empty()).collect();
+    // If this fails, there is nowhere left to say so.
+    let _ = writeln!(io::stderr(), "{severity}: {}", pieces.join(" "));
+}

@@ -1,0 +1,66 @@
+//! The `phalanx` command.
+
+#![forbid(unsafe_code)]
+
+mod arrays;
+mod commands;
+mod console;
+mod controls;
+mod input;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use commands::{Forward, Inspect, Rollout, Run};
+
+/// Steps thousands of copies of an MJCF model at once.
+#[derive(Parser)]
+#[command(name = "phalanx", version, arg_required_else_help = false)]
+enum Command {
+    /// Describe a model
+    Inspect(Inspect),
+    /// Compute poses, velocities and other fields at given states
+    Forward(Forward),
+    /// Step from given states under given controls
+    Rollout(Rollout),
+    /// Step under random controls, and report the speed
+    Run(Run),
+}
+
+/// The conventional exit status for arguments that make no sense.
+const USAGE: u8 = 2;
+
+fn main() -> ExitCode {
+    let outcome = match Command::try_parse() {
+        Ok(Command::Inspect(inspect)) => inspect.execute(),
+        Ok(Command::Forward(forward)) => forward.execute(),
+        Ok(Command::Rollout(rollout)) => rollout.execute(),
+        Ok(Command::Run(run)) => run.execute(),
+        Err(help) if !help.use_stderr() => console::print(help.to_string().trim_end()),
+        Err(misuse) => {
+            console::error(complaint(&misuse));
+            return ExitCode::from(USAGE);
+        }
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            console::error(format_args!("{error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// The cause and any tips from clap's message, without the usage summary that follows them.
+fn complaint(misuse: &clap::Error) -> String {
+    let message = misuse.to_string();
+    let paragraphs: Vec<&str> = message
+        .trim_start_matches("error: ")
+        .split("\n\n")
+        .map(str::trim)
+        .take_while(|text| !text.starts_with("Usage:") && !text.starts_with("For more information"))
+        .collect();
+    paragraphs.join("; ")
+}

@@ -1,0 +1,9 @@
+//! Tests of the real binary, driven as a user would drive it.
+
+mod arrays;
+mod failures;
+mod forward;
+mod inspect;
+mod rollout;
+mod run;
+mod support;
