@@ -1,1 +1,14 @@
 //! Tests of the MJCF loader and the model builder.
+
+mod actuators;
+mod builder;
+mod contacts;
+mod defaults;
+mod errors;
+mod files;
+mod frames;
+mod inertia;
+mod joints;
+mod limits;
+mod support;
+mod unsupported;

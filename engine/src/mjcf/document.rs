@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use roxmltree::{Node, ParsingOptions};
 
 use super::element::Element;
-use super::limits::{MOST_BYTES, MOST_ELEMENTS, MOST_FILES, MOST_INCLUDE_DEPTH, MOST_NESTING};
+use super::limits::{
+    MOST_BYTES, MOST_BYTES_OF_ONE_NAME, MOST_ELEMENTS, MOST_FILES, MOST_INCLUDE_DEPTH, MOST_NESTING,
+};
 use super::text::{self, Counts};
 use crate::model::error::{Label, Location, ModelError, ModelErrorKind, Quoted, Result};
 
@@ -107,11 +109,12 @@ impl Reader {
         if depth >= MOST_NESTING {
             return Err(element.label.too_many("nested elements", MOST_NESTING));
         }
-        for node in node.children() {
-            if !node.is_element() {
-                self.note_stray_text(node, &element.label);
-                continue;
-            }
+        let mut names = ["name", "class"].into_iter().filter_map(|key| node.attribute(key));
+        if names.any(|name| name.len() > MOST_BYTES_OF_ONE_NAME) {
+            return Err(element.label.too_many("bytes in a name", MOST_BYTES_OF_ONE_NAME));
+        }
+        self.note_stray_text(node, &element.label);
+        for node in node.children().filter(Node::is_element) {
             let child = self.element(node, cursor, depth + 1)?;
             if child.tag() == "include" {
                 element.children.extend(self.include(&child, depth + 1)?);
@@ -123,11 +126,11 @@ impl Reader {
     }
 
     /// MJCF has no text, so any is likely an element that has lost its opening bracket.
-    fn note_stray_text(&mut self, node: Node, parent: &Label) {
-        let text = node.text().unwrap_or_default().trim();
-        if !text.is_empty() {
+    fn note_stray_text(&mut self, node: Node, label: &Label) {
+        let texts = node.children().filter(Node::is_text).filter_map(|child| child.text());
+        if let Some(text) = texts.map(str::trim).find(|text| !text.is_empty()) {
             let cause = format_args!("the text {} is ignored", Quoted(text));
-            self.warnings.push(parent.warning(cause));
+            self.warnings.push(label.warning(cause));
         }
     }
 

@@ -46,8 +46,8 @@ impl Element {
             }
             if !is_in(allowed) {
                 let known = allowed.split_whitespace().chain(unsupported.split_whitespace());
-                let what = format!("child of <{}>,", self.tag());
-                return Err(child.label.unknown(&what, child.tag(), known));
+                let parent = Label { location: child.label.location.clone(), ..self.label.clone() };
+                return Err(parent.unknown("child element", child.tag(), known));
             }
         }
         Ok(())

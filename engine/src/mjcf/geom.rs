@@ -148,6 +148,9 @@ impl<'a> GeomSettings<'a> {
     ) -> Result<GeomSpec> {
         let (solid, pose) = self.figure.resolve(label, materials)?;
         self.refusals.check()?;
+        // A plane's size is only for drawing, but MuJoCo insists on its grid's spacing.
+        let is_drawable = solid.kind != SolidKind::Plane || solid.half_extents.z > 0.0;
+        label.require(is_drawable, "the third size of a plane must be positive")?;
         let mut spec = GeomSpec { label: label.clone(), solid, pose, ..self.spec };
         spec.surface.has_friction = match self.contact_dimensions {
             1 => false,

@@ -12,6 +12,8 @@ pub const MOST_ATTRIBUTES_OF_ONE_ELEMENT: usize = 100;
 pub const MOST_NAMESPACES: usize = 16;
 /// Through includes too. The element tree is made and dropped recursively.
 pub const MOST_NESTING: usize = 512;
+/// Of an element or a class, whose name may be compared once for each element that inherits it.
+pub const MOST_BYTES_OF_ONE_NAME: usize = 1024;
 pub const MOST_INCLUDE_DEPTH: usize = 32;
 pub const MOST_FILES: usize = 4096;
 pub const MOST_CLASSES: usize = 10_000;

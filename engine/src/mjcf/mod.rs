@@ -1,4 +1,4 @@
-//! Loads MJCF, MuJoCo's XML format. `docs/mjcf.md` lists what is supported, passed over and refused.
+//! Loads MJCF, MuJoCo's XML format. `docs/mjcf.md` lists what is supported and refused.
 //!
 //! The files become one tree of elements, which is read into the description that
 //! [`ModelBuilder`] holds. What is MJCF's own (classes, degrees, "auto") ends here; whether the

@@ -29,7 +29,7 @@ pub use spec::{
 /// A compiled model. It never changes, and its clones share one copy.
 ///
 /// Elements stand in MuJoCo's order: bodies depth first from the world, and joints, geoms and
-/// sites by body. Two models are equal when their elements and options are, wherever they came from.
+/// sites by body. Two models are equal when their elements and options are.
 #[derive(Clone, Debug)]
 pub struct Model {
     compiled: Arc<Compiled>,

@@ -68,9 +68,11 @@ impl Compiler<'_> {
             return Ok(None);
         }
         if spec.kind == JointKind::Ball {
-            label.require(spec.range[0] == 0.0, "the range of a ball joint must start at 0")?;
+            let is_valid = spec.range[0] == 0.0 && spec.range[1] >= 0.0;
+            label.require(is_valid, "the range of a ball joint must run from 0 upwards")?;
+        } else {
+            checked_range(label, "the range", spec.range)?;
         }
-        checked_range(label, "the range", spec.range)?;
         let [margin] = label.finite("the margin", [spec.margin])?;
         Ok(Some(Limit { margin, softness: self.checked_softness(label, &spec.compliance)? }))
     }

@@ -58,7 +58,9 @@ fn average(first: &Compliance, second: &Compliance) -> Compliance {
 
 fn in_series(first: &Compliance, second: &Compliance) -> Compliance {
     let Spring { stiffness, damping } = Spring::of(first).in_series_with(Spring::of(second));
-    let response = if first.is_timed() && second.is_timed() && stiffness > 0.0 && damping > 0.0 {
+    let response = if !first.is_consistent() || !second.is_consistent() {
+        average(first, second).response
+    } else if first.is_timed() && second.is_timed() && stiffness > 0.0 && damping > 0.0 {
         [2.0 / damping, damping / (2.0 * stiffness.sqrt())]
     } else {
         [-stiffness, -damping]
@@ -81,7 +83,6 @@ struct Spring {
 impl Spring {
     fn of(compliance: &Compliance) -> Self {
         match compliance.response {
-            _ if !compliance.is_consistent() => Self::of(&Compliance::default()),
             [time_constant, ratio] if compliance.is_timed() => Self {
                 stiffness: 1.0 / (time_constant * ratio * time_constant * ratio),
                 damping: 2.0 / time_constant,

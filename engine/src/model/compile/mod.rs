@@ -71,7 +71,7 @@ impl Compiler<'_> {
         label.finite("the response", compliance.response)?;
         label.finite("the impedance", compliance.impedance)?;
         if !compliance.is_consistent() {
-            let cause = "only one number of solref is positive, so the default stands in for it";
+            let cause = "only one number of solref is positive, so the default may stand in for it";
             self.warnings.push(label.warning(cause));
         }
         Ok(compliance.rounded())

@@ -15,7 +15,7 @@ const TOLERANCE: f64 = 1e-12;
 ///
 /// Where two moments are equal, any axes in their plane would do for the inertia, but not for the
 /// medium's drag. Always clearing the largest product of inertia, by the smallest turn, arrives at
-/// the ones that MuJoCo picks.
+/// the ones that MuJoCo picks, except where its own choice is decided by rounding.
 pub(super) fn principal_axes(tensor: DMat3) -> (DQuat, DVec3) {
     let negligible = TOLERANCE * diagonal(tensor).abs().max_element();
     let in_axes = |axes: DQuat| {
@@ -54,7 +54,8 @@ fn clearing_turn(tensor: DMat3, negligible: f64) -> Option<DQuat> {
     }
     let difference = tensor.col(p)[p] - tensor.col(q)[q];
     let angle = if difference.abs() <= negligible {
-        -FRAC_PI_4.copysign(product(plane))
+        // An eighth of a turn either way clears it.
+        -FRAC_PI_4
     } else {
         libm::atan(2.0 * product(plane) / difference) / 2.0
     };
