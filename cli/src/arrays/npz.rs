@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{BufReader, Seek, Write};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
@@ -13,7 +13,9 @@ pub struct Reader(ZipArchive<BufReader<File>>);
 
 impl Reader {
     pub fn new(file: File) -> Result<Self> {
-        ZipArchive::new(BufReader::new(file)).map(Self).context("not an .npz archive")
+        // The zip error's own text already includes its source's.
+        let archive = ZipArchive::new(BufReader::new(file));
+        archive.map(Self).map_err(|error| anyhow!("not an .npz archive: {error}"))
     }
 
     /// The names of the arrays, in the order in which [`Self::read`] numbers them.

@@ -1,6 +1,6 @@
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::support::{BALL, Folder, PUCK};
+use crate::support::{BALL, Folder, PUCK, assert_one_line};
 
 #[test]
 fn json_has_mujocos_names_and_layout() {
@@ -34,4 +34,13 @@ fn text_says_what_each_entry_of_the_arrays_belongs_to() {
     for row in ["mass 1.45 kg", "1 1 lean hinge pole", "0 push joint travel -1 to 1"] {
         assert!(rows.iter().any(|found| found == row), "no `{row}` in:\n{text}");
     }
+}
+
+#[test]
+fn a_models_warnings_go_to_standard_error_and_leave_the_json_whole() {
+    let backwards = PUCK.replace(r#"ref="0.25""#, r#"range="1 -1""#);
+    let output = Folder::with_model(&backwards).command("inspect model.xml --json").output();
+    let output = output.unwrap();
+    assert_one_line(&output, "warning: ", &["model.xml:6", "range"]);
+    assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["nq"], 2);
 }
