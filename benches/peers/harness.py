@@ -1,0 +1,43 @@
+"""What every group needs: a user's build of Phalanx, and fair timing."""
+
+import json
+import os
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+Trial = Callable[[], float]
+"""Does some work, and returns the seconds taken by the part that counts."""
+
+
+def build(package: str) -> Path:
+    """Build a package's executable as a user would, with no flags for this processor."""
+    # This variable outranks RUSTFLAGS and Cargo's configuration files, even when it is empty.
+    environment = os.environ | {"CARGO_ENCODED_RUSTFLAGS": ""}
+    command = ["cargo", "build", "--release", "--package", package]
+    command += ["--message-format", "json-render-diagnostics"]
+    done = subprocess.run(command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, check=True)
+    messages = map(json.loads, done.stdout.splitlines())
+    return next(Path(message["executable"]) for message in messages if message.get("executable"))
+
+
+def core_count() -> int:
+    """The cores that this process may use, which can be fewer than the machine has."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def seconds_for(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def best_of(rounds: int, trials: Sequence[Trial]) -> list[float]:
+    """The least time of each trial. They take turns, so that a busy spell slows them all."""
+    times = [[trial() for trial in trials] for _ in range(rounds)]
+    return [min(column) for column in zip(*times, strict=True)]
