@@ -33,7 +33,7 @@ pub struct Rollout {
     fields: Vec<Field>,
     #[command(flatten)]
     threads: Threads,
-    /// Sweep the constraints exactly this many times in each evaluation of the dynamics
+    /// Solve the constraints with no tolerance, in at most this many iterations
     #[arg(long, value_name = "I", value_parser = value_parser!(u32).range(1..))]
     iterations: Option<u32>,
     /// The integrator [default: the model's]
@@ -87,7 +87,7 @@ impl Rollout {
         if let Coordinates::Maximal = self.solver {
             bail!("--solver maximal is not built yet; use joint-space");
         }
-        let solver = self.iterations.map_or_else(Solver::default, Solver::fixed);
+        let solver = self.iterations.map_or_else(Solver::default, Solver::exhaustive);
         let settings = BatchSettings::default().solver(solver);
         Ok(match self.integrator {
             Some(IntegratorName::Euler) => settings.integrator(Integrator::Euler),

@@ -61,12 +61,13 @@ fn the_integrator_can_be_chosen_in_any_case() {
 fn more_iterations_come_closer_to_the_converged_landing() {
     let folder = Folder::with_asset("quadruped");
     folder.give(&[("ctrl", floats("(1, 1, 12)", &[0.1; 12]))]);
-    let land = |sweeps: u32| {
-        let words = format!("{ROLLOUT} --hold 15 --solver joint-space --iterations {sweeps}");
+    let land = |iterations: u32| {
+        let words = format!("{ROLLOUT} --hold 15 --solver joint-space --iterations {iterations}");
         folder.arrays(&words).remove("qvel").unwrap().values
     };
     let converged = land(500);
-    let error = |sweeps| land(sweeps).iter().zip(&converged).map(|(a, b)| (a - b).abs()).sum();
+    let error =
+        |iterations| land(iterations).iter().zip(&converged).map(|(a, b)| (a - b).abs()).sum();
     let (rough, fine): (f32, f32) = (error(1), error(30));
     assert!(fine < rough, "{fine} against {rough}");
 }

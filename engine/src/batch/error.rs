@@ -36,8 +36,8 @@ pub enum BatchError {
         /// The names that would work.
         available: String,
     },
-    /// The solver has no sweeps, or a tolerance that is negative or not finite.
-    #[error("the solver needs at least one sweep, and a finite tolerance that is not negative")]
+    /// The solver has no iterations, or a tolerance that is negative or not finite.
+    #[error("the solver needs at least one iteration, and a finite tolerance that is not negative")]
     Solver,
     /// An array has the wrong number of values.
     #[error("{array} has {found} values, but {worlds} worlds of {each} need {}", worlds.saturating_mul(*each))]

@@ -37,7 +37,7 @@ impl BatchSettings {
 
     pub(super) fn checked_solver(&self) -> Result<Solver, BatchError> {
         let tolerance = self.solver.tolerance();
-        let is_valid = self.solver.most_sweeps() > 0 && tolerance.is_finite() && tolerance >= 0.0;
+        let is_valid = self.solver.iterations() > 0 && tolerance.is_finite() && tolerance >= 0.0;
         is_valid.then_some(self.solver).ok_or(BatchError::Solver)
     }
 

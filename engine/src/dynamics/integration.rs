@@ -3,8 +3,9 @@
 use phalanx_simd::{Lanes, Quat, Vec3};
 
 use super::Mechanism;
+use super::kinematics::Kinematics;
 use super::skeleton::{Link, Skeleton};
-use super::smooth::{Factor, MassMatrix};
+use super::smooth::{Factor, Mass};
 use super::state::{ColumnMut, StateMut};
 use crate::model::JointKind;
 
@@ -38,17 +39,18 @@ impl<L: Lanes> Euler<L> {
     pub fn advance(
         &mut self,
         mechanism: &Mechanism,
-        mass: &MassMatrix<L>,
+        kinematics: &Kinematics<L>,
+        mass: &mut Mass<L>,
         acceleration: &[L],
         state: &mut StateMut,
     ) {
         let Mechanism { skeleton, sparsity, timestep, .. } = mechanism;
         if mechanism.is_damped {
-            let drag = |dof: usize| timestep * skeleton.dofs[dof].damping;
-            for (dof, (relief, &a)) in self.relief.iter_mut().zip(acceleration).enumerate() {
-                *relief = a * drag(dof);
+            for ((relief, &a), dof) in self.relief.iter_mut().zip(acceleration).zip(&skeleton.dofs)
+            {
+                *relief = a * (timestep * dof.damping);
             }
-            self.damped.factorize(sparsity, &mass.entries, drag);
+            mass.factorize(skeleton, sparsity, kinematics, *timestep, &mut self.damped);
             self.damped.whiten(sparsity, 0, &mut self.relief);
             self.damped.accelerate(sparsity, &mut self.relief);
         }

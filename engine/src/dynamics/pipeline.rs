@@ -8,7 +8,7 @@ use super::Mechanism;
 use super::constraints::{Collision, Jacobians, Rows};
 use super::integration::{Euler, RungeKutta};
 use super::kinematics::Kinematics;
-use super::smooth::{Factor, MassMatrix, Wrenches, springs_and_dampers};
+use super::smooth::{Factor, Mass, Wrenches, springs_and_dampers};
 use super::state::{State, StateMut};
 use crate::model::Integrator;
 
@@ -20,7 +20,7 @@ pub enum Stage {
     Kinematics,
     /// Each link's velocity.
     Velocities,
-    /// Each link's inertia, the composite inertias and the mass matrix.
+    /// Each link's inertia, and the composite inertias.
     Inertia,
     /// The mass matrix's sparse factors.
     Factorization,
@@ -54,7 +54,7 @@ impl Stage {
 /// One thread's scratch. Nothing in it outlives an evaluation.
 pub(super) struct Dynamics<L: Lanes> {
     pub kinematics: Kinematics<L>,
-    pub mass: MassMatrix<L>,
+    mass: Mass<L>,
     factor: Factor<L>,
     wrenches: Wrenches<L>,
     collision: Collision<L>,
@@ -105,11 +105,13 @@ impl<L: Lanes> Stepper<L> {
     /// Moves the state on to the next evaluation, which may be the next step's first.
     pub fn integrate(&mut self, substage: usize, state: &mut StateMut) {
         let Self { mechanism, dynamics, euler, runge_kutta } = self;
-        let Dynamics { rows, mass, acceleration, .. } = dynamics;
+        let Dynamics { kinematics, rows, mass, acceleration, .. } = dynamics;
         vectorize!(L, {
             rows.remember(state);
             match mechanism.integrator {
-                Integrator::Euler => euler.advance(mechanism, mass, acceleration, state),
+                Integrator::Euler => {
+                    euler.advance(mechanism, kinematics, mass, acceleration, state)
+                }
                 Integrator::Rk4 => runge_kutta.advance(mechanism, substage, acceleration, state),
             }
         });
@@ -124,7 +126,7 @@ impl<L: Lanes> Dynamics<L> {
             (L::WIDTH * (expected.rows + expected.pyramids)).min(mechanism.contacts.points);
         Self {
             kinematics: Kinematics::new(skeleton),
-            mass: MassMatrix::new(skeleton, sparsity),
+            mass: Mass::new(skeleton),
             factor: Factor::new(sparsity),
             wrenches: Wrenches::new(skeleton),
             collision: Collision::new(&mechanism.colliders, touches),
@@ -173,14 +175,14 @@ impl<L: Lanes> Dynamics<L> {
     }
 
     #[inline(always)]
-    fn inertia(&mut self, Mechanism { skeleton, sparsity, .. }: &Mechanism) {
+    fn inertia(&mut self, Mechanism { skeleton, .. }: &Mechanism) {
         self.kinematics.orient_inertias(skeleton);
-        self.mass.build(skeleton, sparsity, &self.kinematics);
+        self.mass.compose(skeleton, &self.kinematics);
     }
 
     #[inline(always)]
-    fn factorization(&mut self, mechanism: &Mechanism) {
-        self.factor.factorize(&mechanism.sparsity, &self.mass.entries, |_| 0.0);
+    fn factorization(&mut self, Mechanism { skeleton, sparsity, .. }: &Mechanism) {
+        self.mass.factorize(skeleton, sparsity, &self.kinematics, 0.0, &mut self.factor);
     }
 
     #[inline(always)]
@@ -224,8 +226,7 @@ impl<L: Lanes> Dynamics<L> {
 
     #[inline(always)]
     fn sweeps(&mut self, mechanism: &Mechanism, state: &State) {
-        self.acceleration.copy_from_slice(&self.whitened);
-        self.rows.solve(mechanism.solver, state, &mut self.acceleration);
+        self.rows.solve(mechanism.solver, state, &self.whitened, &mut self.acceleration);
         self.factor.accelerate(&mechanism.sparsity, &mut self.acceleration);
     }
 

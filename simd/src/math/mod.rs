@@ -21,7 +21,7 @@ pub use vec3::Vec3;
 /// A squared length below which a direction cannot be recovered in `f32`.
 const TINY: f32 = 1e-30;
 
-/// Gives a struct the arithmetic of a vector space, field by field, and `splat` and `select`.
+/// Gives a struct the arithmetic of a vector space, field by field, and the masking of `Lanes`.
 macro_rules! vector_space {
     ($name:ident { $($field:ident: $type:ty),* }) => {
         impl<L: $crate::Lanes> $name<L> {
@@ -35,6 +35,12 @@ macro_rules! vector_space {
             #[inline(always)]
             pub fn select(mask: L::Mask, chosen: Self, otherwise: Self) -> Self {
                 Self { $($field: <$type>::select(mask, chosen.$field, otherwise.$field)),* }
+            }
+
+            /// `self` where the mask is set, and zero elsewhere.
+            #[inline(always)]
+            pub fn only(self, mask: L::Mask) -> Self {
+                Self { $($field: self.$field.only(mask)),* }
             }
         }
 

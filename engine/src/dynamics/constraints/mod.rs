@@ -13,10 +13,13 @@
 mod blocks;
 mod collision;
 mod contacts;
+mod layout;
 mod limits;
+mod newton;
 mod rows;
 mod softness;
 mod solver;
+mod sweeps;
 mod warm_start;
 mod weights;
 

@@ -1,12 +1,15 @@
-//! The active constraints of one evaluation, and the sweeps that solve them.
+//! The active constraints of one evaluation, and their solution.
 
 use std::ops::{AddAssign, Mul, Range};
 
-use phalanx_simd::{Lanes, Mask, Vec3};
+use phalanx_simd::{Lanes, Mask, Vec3, vectorize};
 
 use super::Solver;
-use super::blocks::{Blocks, Progress, Pyramid, Triple};
+use super::blocks::Blocks;
+use super::layout::{Pyramid, Triple};
+use super::newton::Newton;
 use super::softness::SoftLaw;
+use super::sweeps::{self, Progress};
 use super::warm_start;
 use crate::dynamics::skeleton::Skeleton;
 use crate::dynamics::smooth::{Factor, Sparsity};
@@ -34,6 +37,7 @@ impl RowCounts {
 pub(crate) struct Rows<L: Lanes> {
     triples: Blocks<L, Triple, 3>,
     pyramids: Blocks<L, Pyramid, 4>,
+    newton: Option<Newton<L>>,
 }
 
 impl<L: Lanes> Rows<L> {
@@ -41,6 +45,7 @@ impl<L: Lanes> Rows<L> {
         Self {
             triples: Blocks::new(dofs, expected.rows),
             pyramids: Blocks::new(dofs, expected.pyramids),
+            newton: Newton::new(dofs),
         }
     }
 
@@ -69,12 +74,11 @@ impl<L: Lanes> Rows<L> {
         let mut waiting = violation.less(L::zero());
         while let Some(slot) = self.triples.claim(&mut waiting, reach(skeleton, jacobian)) {
             let (block, place, lanes) = (slot.block, slot.place, slot.lanes);
-            block.keys[place] = L::select(lanes, key, block.keys[place]);
-            block.compliance[place] = L::select(lanes, compliance, block.compliance[place]);
-            block.bias[place] = L::select(lanes, bias, block.bias[place]);
+            block.keys[place] += key.only(lanes);
+            block.compliance[place] += compliance.only(lanes);
+            block.bias[place] += bias.only(lanes);
             for &(dof, entry) in jacobian {
-                let old = &mut slot.directions[dof][place];
-                *old = L::select(lanes, entry, *old);
+                slot.directions[dof][place] += entry.only(lanes);
             }
         }
     }
@@ -97,11 +101,11 @@ impl<L: Lanes> Rows<L> {
         let mut waiting = violation.less(L::zero());
         while let Some(slot) = self.pyramids.claim(&mut waiting, reach(skeleton, jacobian)) {
             let (block, lanes) = (slot.block, slot.lanes);
-            block.keys[0] = L::select(lanes, key, block.keys[0]);
-            block.compliance[0] = L::select(lanes, compliance, block.compliance[0]);
-            block.bias = Vec3::select(lanes, bias, block.bias);
+            block.keys[0] += key.only(lanes);
+            block.compliance[0] += compliance.only(lanes);
+            block.bias += bias.only(lanes);
             for &(dof, entry) in jacobian {
-                slot.directions[dof] = Vec3::select(lanes, entry, slot.directions[dof]);
+                slot.directions[dof] += entry.only(lanes);
             }
         }
     }
@@ -113,24 +117,32 @@ impl<L: Lanes> Rows<L> {
         self.pyramids.whiten(sparsity, factor);
     }
 
-    /// Adds the constraint forces to the whitened force `u`, by block Gauss–Seidel sweeps that
-    /// start from the multipliers of the last evaluation.
+    /// Finds the whitened force `u`: the `smooth` one, and the constraints'. The multipliers start
+    /// from those of the last evaluation.
     #[inline(always)]
-    pub fn solve(&mut self, solver: Solver, state: &State, u: &mut [L]) {
-        warm_start::recall(&mut self.triples, state.row_multipliers);
-        warm_start::recall(&mut self.pyramids, state.pyramid_multipliers);
-        self.triples.start(u);
-        self.pyramids.start(u);
+    pub fn solve(&mut self, solver: Solver, state: &State, smooth: &[L], u: &mut [L]) {
+        let Self { triples, pyramids, newton } = self;
+        u.copy_from_slice(smooth);
+        warm_start::recall(triples, state.row_multipliers);
+        warm_start::recall(pyramids, state.pyramid_multipliers);
+        sweeps::start(triples, u);
+        sweeps::start(pyramids, u);
 
-        let mut sweeping = L::Mask::splat(true);
-        for _ in 0..solver.most_sweeps {
-            let mut progress = Progress::new(sweeping, solver.tolerance);
-            self.triples.sweep(u, &mut progress);
-            self.pyramids.sweep(u, &mut progress);
-            sweeping = progress.unsettled;
-            if !sweeping.any() {
-                break;
+        let all = solver.iterations();
+        let most_sweeps = newton.as_ref().map_or(all, |n| n.sweeps_worth().min(all.div_ceil(2)));
+        let mut unsettled = L::Mask::splat(true);
+        for _ in 0..most_sweeps {
+            let mut progress = Progress::new(unsettled, solver.tolerance());
+            sweeps::sweep(triples, u, &mut progress);
+            sweeps::sweep(pyramids, u, &mut progress);
+            unsettled = progress.unsettled;
+            if !unsettled.any() {
+                return;
             }
+        }
+        if let Some(newton) = newton {
+            let most_steps = all - most_sweeps;
+            vectorize!(L, newton.solve((triples, pyramids), smooth, u, unsettled, most_steps));
         }
     }
 

@@ -1,33 +1,37 @@
 //! How hard the constraint solver works.
 
-/// When the sweeps over a world's contacts and limits stop.
+/// When the solver stops working on a world's contacts and limits.
 ///
-/// Each world stops by itself, so its result does not depend on its neighbours.
+/// Its first iterations are Gauss–Seidel sweeps, which are cheap and usually enough. A world that
+/// they do not settle goes on with Newton steps until it is solved. Each world stops by itself, so
+/// its result does not depend on its neighbours.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Solver {
-    pub(crate) most_sweeps: u32,
-    pub(crate) tolerance: f32,
+    iterations: u32,
+    tolerance: f32,
 }
 
 impl Solver {
-    /// Sweeps until none changes a constraint's force by more than the share `tolerance`, or until
-    /// `most_sweeps` are done. [`Batch`](crate::Batch) needs at least one sweep, and a finite
-    /// tolerance that is not negative.
-    pub const fn adaptive(most_sweeps: u32, tolerance: f32) -> Self {
-        Self { most_sweeps, tolerance }
+    /// Does at most `iterations`, and stops sweeping once the error in each constraint's force is
+    /// bounded by the share `tolerance`. The bound is cautious: the error is usually far smaller.
+    ///
+    /// [`Batch`](crate::Batch) needs at least one iteration, and a finite tolerance that is not
+    /// negative.
+    pub const fn new(iterations: u32, tolerance: f32) -> Self {
+        Self { iterations, tolerance }
     }
 
-    /// Does all of `sweeps`, unless one changes nothing at all.
-    pub const fn fixed(sweeps: u32) -> Self {
-        Self::adaptive(sweeps, 0.0)
+    /// Has no tolerance: it stops before `iterations` only at the solution.
+    pub const fn exhaustive(iterations: u32) -> Self {
+        Self::new(iterations, 0.0)
     }
 
-    /// The most sweeps in one evaluation of the dynamics.
-    pub const fn most_sweeps(self) -> u32 {
-        self.most_sweeps
+    /// The most iterations in one evaluation of the dynamics.
+    pub const fn iterations(self) -> u32 {
+        self.iterations
     }
 
-    /// The relative change in force that ends the sweeps.
+    /// The relative error at which sweeps stop.
     pub const fn tolerance(self) -> f32 {
         self.tolerance
     }
@@ -35,6 +39,6 @@ impl Solver {
 
 impl Default for Solver {
     fn default() -> Self {
-        Self::adaptive(30, 0.01)
+        Self::new(50, 0.2)
     }
 }

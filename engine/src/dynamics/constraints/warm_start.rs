@@ -6,7 +6,8 @@
 use phalanx_simd::{Lanes, Mask};
 
 use super::RowCounts;
-use super::blocks::{Blocks, Layout};
+use super::blocks::Blocks;
+use super::layout::Layout;
 use crate::dynamics::state::{ColumnMut, ColumnRef};
 
 /// Gives each constraint the multipliers that its key had, or zero.
@@ -27,7 +28,7 @@ pub(super) fn recall<L: Lanes, K: Layout<N>, const N: usize>(
         }
         for block in blocks.iter_mut() {
             for (i, multiplier) in block.multipliers.iter_mut().enumerate() {
-                let same = block.keys[i / width].equal(key);
+                let same = block.keys[K::place_of(i)].equal(key);
                 *multiplier += column.get::<L>(entry + 1 + i % width).only(same);
             }
         }

@@ -6,7 +6,7 @@ use phalanx_simd::{Pack, Vec3};
 
 use crate::dynamics::kinematics::Kinematics;
 use crate::dynamics::skeleton::Skeleton;
-use crate::dynamics::smooth::{Factor, MassMatrix, Sparsity};
+use crate::dynamics::smooth::{Factor, Mass, Sparsity};
 use crate::dynamics::state::Column;
 use crate::model::{BodyId, Joint, JointKind, Model};
 use crate::pose::Pose;
@@ -28,10 +28,9 @@ impl<'a> InverseWeights<'a> {
         let mut kinematics = Kinematics::new(skeleton);
         kinematics.place_links(skeleton, Column::new(&reference[..], 0));
         kinematics.orient_inertias(skeleton);
-        let mut mass = MassMatrix::new(skeleton, sparsity);
-        mass.build(skeleton, sparsity, &kinematics);
-        let mut factor = Factor::new(sparsity);
-        factor.factorize(sparsity, &mass.entries, |_| 0.0);
+        let (mut mass, mut factor) = (Mass::new(skeleton), Factor::new(sparsity));
+        mass.compose(skeleton, &kinematics);
+        mass.factorize(skeleton, sparsity, &kinematics, 0.0, &mut factor);
 
         let mut carries = vec![false; model.bodies().len()];
         for body in model.bodies() {

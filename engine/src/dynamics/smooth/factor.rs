@@ -27,21 +27,21 @@ impl Sparsity {
                 lengths[parent] += lengths[index];
             }
         }
+        Self::from_lengths(lengths)
+    }
+
+    /// The layout of a full matrix, which is that of a single chain.
+    pub fn dense(size: usize) -> Self {
+        Self::from_lengths((1..=size).rev())
+    }
+
+    fn from_lengths(lengths: impl IntoIterator<Item = usize>) -> Self {
         let mut end = 0;
         let columns = lengths.into_iter().map(|length| {
             end += length;
             end - length..end
         });
         Self { columns: columns.collect() }
-    }
-
-    pub fn entry_count(&self) -> usize {
-        self.columns.last().map_or(0, |column| column.end)
-    }
-
-    #[inline(always)]
-    pub fn column(&self, dof: usize) -> Range<usize> {
-        self.columns[dof].clone()
     }
 }
 
@@ -52,29 +52,38 @@ pub(crate) struct Factor<L> {
 
 impl<L: Lanes> Factor<L> {
     pub fn new(sparsity: &Sparsity) -> Self {
-        Self { entries: vec![L::zero(); sparsity.entry_count()] }
+        Self { entries: vec![L::zero(); sparsity.columns.last().map_or(0, |column| column.end)] }
     }
 
-    /// Factorises `matrix` with `extra(dof)` added to its diagonal.
+    #[inline(always)]
+    pub fn column_mut(&mut self, sparsity: &Sparsity, dof: usize) -> &mut [L] {
+        &mut self.entries[sparsity.columns[dof].clone()]
+    }
+
+    /// Starts a matrix, to be added to and then factorised.
+    #[inline(always)]
+    pub fn set_identity(&mut self, sparsity: &Sparsity) {
+        self.entries.fill(L::zero());
+        for column in &sparsity.columns {
+            self.entries[column.start] = L::one();
+        }
+    }
+
+    /// Turns the matrix in the columns into its factor.
     ///
     /// Below the diagonal, column `j` of `U` is column `j` of the matrix, whitened by the columns
     /// after it. What that leaves of the diagonal is the pivot.
     #[inline(always)]
-    pub fn factorize(&mut self, sparsity: &Sparsity, matrix: &[L], extra: impl Fn(usize) -> f32) {
-        let entries = &mut self.entries[..];
-        entries.copy_from_slice(matrix);
+    pub fn factorize(&mut self, sparsity: &Sparsity) {
         for (j, range) in sparsity.columns.iter().enumerate().rev() {
-            let (unfinished, finished) = entries.split_at_mut(range.end);
-            let Some((diagonal, below)) = unfinished[range.start..].split_first_mut() else {
-                continue;
-            };
-            whiten(&sparsity.columns[j + 1..], finished, range.end, below);
-            let full = *diagonal + L::splat(extra(j));
-            let mut pivot = full;
-            for &entry in below.iter().rev() {
+            let (unfinished, finished) = self.entries.split_at_mut(range.end);
+            let column = &mut unfinished[range.start..];
+            whiten(&sparsity.columns[j + 1..], finished, range.end, &mut column[1..]);
+            let mut pivot = column[0];
+            for &entry in column[1..].iter().rev() {
                 pivot -= entry * entry;
             }
-            *diagonal = L::one() / (full * LEAST_PIVOT).max(pivot).sqrt();
+            column[0] = inverse_root(pivot, column[0]);
         }
     }
 
@@ -107,6 +116,12 @@ impl<L: Lanes> Factor<L> {
             values = rest;
         }
     }
+}
+
+/// What a factor keeps on its diagonal, for a pivot that elimination left of `diagonal`.
+#[inline(always)]
+pub(super) fn inverse_root<L: Lanes>(pivot: L, diagonal: L) -> L {
+    L::one() / (diagonal * LEAST_PIVOT).max(pivot).sqrt()
 }
 
 /// Back substitution by `columns`, whose ranges index `entries` once `offset` is taken from them.

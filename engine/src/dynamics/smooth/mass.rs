@@ -1,55 +1,76 @@
-//! The joint-space mass matrix, by the composite-rigid-body algorithm.
+//! The joint-space mass matrix, from composite inertias, straight into its factor.
 
 use phalanx_simd::{Force, Inertia, Lanes};
 
-use super::Sparsity;
+use super::factor::inverse_root;
+use super::{Factor, Sparsity};
 use crate::dynamics::kinematics::Kinematics;
 use crate::dynamics::skeleton::{GROUND, Skeleton};
 
-pub(crate) struct MassMatrix<L> {
-    /// The lower triangle, laid out by the [`Sparsity`].
-    pub entries: Vec<L>,
-    /// The inertia of each link with all that it carries, about the link's origin.
-    composites: Vec<Inertia<L>>,
+/// The mass matrix as `M[k, j] = motion[j] · momentum[k]`, for each `k` that `j` carries.
+pub(crate) struct Mass<L> {
+    /// What each link's children add to its inertia, about its origin. Zero between evaluations.
+    carried: Vec<Inertia<L>>,
     /// The momentum of a unit speed of each degree of freedom, about the origin.
     momenta: Vec<Force<L>>,
+    /// `U⁻ᵀ momenta`, for the factor that is being made.
+    whitened: Vec<Force<L>>,
 }
 
-impl<L: Lanes> MassMatrix<L> {
-    pub fn new(skeleton: &Skeleton, sparsity: &Sparsity) -> Self {
-        Self {
-            entries: vec![L::zero(); sparsity.entry_count()],
-            composites: vec![Inertia::default(); skeleton.links.len()],
-            momenta: vec![Force::default(); skeleton.dofs.len()],
-        }
+impl<L: Lanes> Mass<L> {
+    pub fn new(skeleton: &Skeleton) -> Self {
+        let momenta = vec![Force::default(); skeleton.dofs.len()];
+        let carried = vec![Inertia::default(); skeleton.links.len()];
+        Self { carried, whitened: momenta.clone(), momenta }
     }
 
-    /// `M[k, j] = motion[j] · composite[k] motion[k]`, for each `k` that `j` carries.
+    /// Finds the momenta, by the composite-rigid-body algorithm.
     #[inline(always)]
-    pub fn build(&mut self, skeleton: &Skeleton, sparsity: &Sparsity, kinematics: &Kinematics<L>) {
-        let (composites, momenta) = (&mut self.composites[..], &mut self.momenta[..]);
-        let entries = &mut self.entries[..];
-        composites.copy_from_slice(&kinematics.inertias);
+    pub fn compose(&mut self, skeleton: &Skeleton, kinematics: &Kinematics<L>) {
+        let (carried, momenta) = (&mut self.carried[..], &mut self.momenta[..]);
         for (index, link) in skeleton.links.iter().enumerate().skip(1).rev() {
-            let composite = composites[index];
-            if link.mount.link != GROUND {
-                composites[link.mount.link] += composite.about(-kinematics.arms[index]);
-            }
-            for j in link.dofs.clone().rev() {
-                let (dof, motion) = (&skeleton.dofs[j], kinematics.dof_motions[j]);
-                let momentum = if dof.turns {
+            let composite = kinematics.inertias[index] + std::mem::take(&mut carried[index]);
+            for dof in link.dofs.clone() {
+                let motion = &kinematics.dof_motions[dof];
+                let momentum = if skeleton.dofs[dof].turns {
                     composite.turning(motion.angular)
                 } else {
                     composite.sliding(motion.linear)
                 };
-                momenta[j] = momentum.about(-kinematics.frames[index].position);
-
-                let column = &mut entries[sparsity.column(j)];
-                for (entry, &momentum) in column.iter_mut().zip(&momenta[j..]) {
-                    *entry = motion.dot(momentum);
-                }
-                column[0] += L::splat(dof.armature);
+                momenta[dof] = momentum.about(-kinematics.frames[index].position);
             }
+            if link.mount.link != GROUND {
+                carried[link.mount.link] += composite.about(-kinematics.arms[index]);
+            }
+        }
+    }
+
+    /// Factorises `M + armature + span · damping`.
+    ///
+    /// A column of `U` is a whitened column of `M`, and whitening is linear, so it is enough to
+    /// whiten the momenta: `U[k, j] = motion[j] · whitened[k]`. That takes a fixed amount of work
+    /// for each entry, however deep the tree is, and `M` is never formed.
+    #[inline(always)]
+    pub fn factorize(
+        &mut self,
+        skeleton: &Skeleton,
+        sparsity: &Sparsity,
+        kinematics: &Kinematics<L>,
+        span: f32,
+        factor: &mut Factor<L>,
+    ) {
+        let whitened = &mut self.whitened[..];
+        let dofs = skeleton.dofs.iter().zip(&kinematics.dof_motions).zip(&self.momenta);
+        for (j, ((dof, &motion), &momentum)) in dofs.enumerate().rev() {
+            let column = factor.column_mut(sparsity, j);
+            let mut rest = momentum;
+            for (entry, &carried) in column[1..].iter_mut().zip(&whitened[j + 1..]).rev() {
+                *entry = motion.dot(carried);
+                rest -= carried * *entry;
+            }
+            let rotor = L::splat(dof.armature + span * dof.damping);
+            column[0] = inverse_root(motion.dot(rest) + rotor, motion.dot(momentum));
+            whitened[j] = rest * column[0];
         }
     }
 }

@@ -11,5 +11,5 @@ pub(crate) use actuation::Drives;
 pub(crate) use bias::Wrenches;
 pub(crate) use drag::Drag;
 pub(crate) use factor::{Factor, Sparsity};
-pub(crate) use mass::MassMatrix;
+pub(crate) use mass::Mass;
 pub(crate) use springs::springs_and_dampers;
