@@ -1,0 +1,5 @@
+//! Tests of batches of worlds.
+
+mod determinism;
+mod recorded;
+mod support;
