@@ -3,7 +3,7 @@
 // These loops are unrolled, and index a triangle in a way that iterators would obscure.
 #![allow(clippy::needless_range_loop)]
 
-use crate::{Lanes, Mask};
+use crate::{Lanes, Mask, vectorize};
 
 /// Flipping every wrong guess at once is fastest, but can cycle. Later rounds flip only the first,
 /// which always ends (Murty's rule).
@@ -45,34 +45,53 @@ impl<L: Lanes, const N: usize> Complementarity<L, N> {
     /// The solution for the offset `c`.
     #[inline(always)]
     pub fn solve(&mut self, offset: [L; N]) -> [L; N] {
+        let mut x = self.substitute(offset);
+        if self.wrong_guesses(offset, x).1 {
+            // The guess is usually right. Inlined, this loop would crowd the registers all the same.
+            x = vectorize!(L, self.search(offset));
+        }
+        for value in &mut x {
+            *value = value.max(L::zero());
+        }
+        x
+    }
+
+    #[inline(always)]
+    fn search(&mut self, offset: [L; N]) -> [L; N] {
         let mut round = 0;
         loop {
-            let mut x = self.substitute(offset);
-            let mut wrong = [L::Mask::splat(false); N];
-            let mut any_wrong = L::Mask::splat(false);
-            for i in 0..N {
-                let mut slack = offset[i];
-                for j in 0..N {
-                    slack += self.matrix[i][j] * x[j];
-                }
-                wrong[i] = L::select(self.pushing[i], x[i], slack).less(L::zero());
-                if round >= BOLD_ROUNDS {
-                    wrong[i] = wrong[i] & !any_wrong;
-                }
-                any_wrong = any_wrong | wrong[i];
-            }
-            if !any_wrong.any() || round == MOST_ROUNDS {
-                for value in &mut x {
-                    *value = value.max(L::zero());
-                }
+            let x = self.substitute(offset);
+            let (wrong, any_wrong) = self.wrong_guesses(offset, x);
+            if !any_wrong || round == MOST_ROUNDS {
                 return x;
             }
+            let mut may_flip = L::Mask::splat(true);
             for i in 0..N {
-                self.pushing[i] = self.pushing[i] ^ wrong[i];
+                self.pushing[i] = self.pushing[i] ^ (wrong[i] & may_flip);
+                if round >= BOLD_ROUNDS {
+                    may_flip = may_flip & !wrong[i];
+                }
             }
             self.factorize();
             round += 1;
         }
+    }
+
+    /// Where an entry that was taken to push pulls, or one that was not has negative slack; and
+    /// whether there is any such place.
+    #[inline(always)]
+    fn wrong_guesses(&self, offset: [L; N], x: [L; N]) -> ([L::Mask; N], bool) {
+        let mut wrong = [L::Mask::splat(false); N];
+        let mut anywhere = L::Mask::splat(false);
+        for i in 0..N {
+            let mut slack = offset[i];
+            for j in (0..N).filter(|&j| j != i) {
+                slack += self.matrix[i][j] * x[j];
+            }
+            wrong[i] = L::select(self.pushing[i], x[i], slack).less(L::zero());
+            anywhere = anywhere | wrong[i];
+        }
+        (wrong, anywhere.any())
     }
 
     #[inline(always)]

@@ -32,7 +32,7 @@ impl Mechanism {
         let skeleton = Skeleton::new(model);
         let sparsity = Sparsity::new(&skeleton);
         let weights = InverseWeights::new(model, &skeleton, &sparsity);
-        let limits = Limits::new(model, &weights);
+        let limits = Limits::new(model, &skeleton, &weights);
         let contacts = ContactLaws::new(model, &skeleton, &weights, limits.most_rows());
         Self {
             model: model.clone(),

@@ -1,5 +1,9 @@
 //! Joint-space dynamics for one pack of worlds, one world to a lane.
 
+// The inner loops are a few iterations long. Zipped iterators over wide types spend more than that
+// on setting up, since they divide to find their lengths; indexing slices of one length does not.
+#![allow(clippy::needless_range_loop)]
+
 mod constraints;
 mod field;
 mod integration;

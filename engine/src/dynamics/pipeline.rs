@@ -5,7 +5,7 @@ use std::sync::Arc;
 use phalanx_simd::{Lanes, vectorize};
 
 use super::Mechanism;
-use super::constraints::{Collision, Jacobians, Rows};
+use super::constraints::{Collision, Rows};
 use super::integration::{Euler, RungeKutta};
 use super::kinematics::Kinematics;
 use super::smooth::{Factor, Mass, Wrenches, springs_and_dampers};
@@ -58,7 +58,6 @@ pub(super) struct Dynamics<L: Lanes> {
     factor: Factor<L>,
     wrenches: Wrenches<L>,
     collision: Collision<L>,
-    jacobians: Jacobians<L>,
     rows: Rows<L>,
     /// The rest have one entry for each degree of freedom.
     pub bias: Vec<L>,
@@ -130,7 +129,6 @@ impl<L: Lanes> Dynamics<L> {
             factor: Factor::new(sparsity),
             wrenches: Wrenches::new(skeleton),
             collision: Collision::new(&mechanism.colliders, touches),
-            jacobians: Jacobians::new(dofs),
             rows: Rows::new(dofs, *expected),
             bias: vec![L::zero(); dofs],
             passive: vec![L::zero(); dofs],
@@ -217,11 +215,10 @@ impl<L: Lanes> Dynamics<L> {
     #[inline(always)]
     fn rows(&mut self, mechanism: &Mechanism, state: &State) {
         let Mechanism { skeleton, sparsity, limits, contacts, .. } = mechanism;
-        let Self { kinematics, collision, jacobians, rows, .. } = self;
-        rows.clear();
-        limits.add_rows(skeleton, state, rows);
-        contacts.add_rows(skeleton, state, kinematics, &collision.touches, jacobians, rows);
-        rows.whiten(sparsity, &self.factor);
+        self.rows.clear();
+        limits.add_rows(state, &mut self.rows);
+        contacts.add_rows(skeleton, &self.kinematics, &self.collision.touches, &mut self.rows);
+        self.rows.whiten(sparsity, &self.factor);
     }
 
     #[inline(always)]

@@ -16,6 +16,9 @@ use crate::pose::{Pose, PrecisePose};
 /// The link that never moves. Link `i + 1` belongs to joint `i`.
 pub(crate) const GROUND: usize = 0;
 
+/// The parent of a tree's first degree of freedom.
+pub(crate) const NO_DOF: usize = usize::MAX;
+
 pub(crate) struct Skeleton {
     /// Parents stand before their children. The ground's entry holds no joint.
     pub links: Vec<Link>,
@@ -42,7 +45,7 @@ pub(crate) struct Link {
 
 pub(crate) struct Dof {
     /// The next degree of freedom towards the root.
-    pub parent: Option<usize>,
+    pub parent: usize,
     /// The first one of the same tree.
     pub root: usize,
     /// Whether it is a rotation, rather than a translation.
@@ -108,20 +111,25 @@ impl Skeleton {
         Mount::new(link, body_pose * pose.precise())
     }
 
-    /// The last degree of freedom that moves a link.
+    pub fn link_of(&self, body: BodyId) -> usize {
+        self.bodies[body.index()].0
+    }
+
+    /// The last degree of freedom that moves a link, or [`NO_DOF`] for the ground.
     #[inline(always)]
-    pub fn last_dof(&self, link: usize) -> Option<usize> {
-        self.links[link].dofs.clone().next_back()
+    pub fn last_dof(&self, link: usize) -> usize {
+        self.links[link].dofs.end.wrapping_sub(1)
     }
 
     /// The degrees of freedom that move a link, from the link towards the root.
     pub fn dofs_moving(&self, link: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(self.last_dof(link), |&dof| self.dofs[dof].parent)
+        let parent = |&dof: &usize| self.dofs.get(dof).map(|dof| dof.parent);
+        std::iter::successors(Some(self.last_dof(link)), parent).take_while(|&dof| dof != NO_DOF)
     }
 
     fn add_link(&mut self, model: &Model, joint: &Joint, mount: Mount) -> usize {
         let mut parent = self.last_dof(mount.link);
-        let root = parent.map_or(joint.first_dof, |dof| self.dofs[dof].root);
+        let root = self.dofs.get(parent).map_or(joint.first_dof, |dof| dof.root);
         let dofs = joint.first_dof..joint.first_dof + joint.kind.dof_count();
         for (place, dof) in dofs.clone().enumerate() {
             let turns = match joint.kind {
@@ -131,7 +139,7 @@ impl Skeleton {
             };
             let &Joint { armature, damping, .. } = joint;
             self.dofs.push(Dof { parent, root, turns, armature, damping });
-            parent = Some(dof);
+            parent = dof;
         }
 
         let index = self.links.len();

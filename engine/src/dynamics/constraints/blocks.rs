@@ -28,11 +28,20 @@ pub(super) struct Block<L: Lanes, const N: usize> {
     pub hardness: L,
     /// The sweeps' view of the block.
     pub problem: Complementarity<L, N>,
-    /// Newton's view: each row's `z·u + b`, and how much the present step would change it.
+    /// Newton's view: whether each row pushes, its `z·u + b`, and what the step would add to that.
+    pub pushing: [L::Mask; N],
     pub slack: [L; N],
     pub slack_change: [L; N],
     /// The directions are zero outside these degrees of freedom.
     pub reach: Range<usize>,
+}
+
+impl<L: Lanes, const N: usize> Block<L, N> {
+    /// The lanes that have a constraint here.
+    #[inline(always)]
+    pub fn is_used(&self) -> L::Mask {
+        self.keys[0].greater(L::zero())
+    }
 }
 
 /// A place in a block, and the lanes whose next constraint goes there.
@@ -104,7 +113,7 @@ impl<L: Lanes, K: Layout<N>, const N: usize> Blocks<L, K, N> {
     /// Takes the next free slot of the first `waiting` lane, for it and every other waiting lane
     /// whose next slot that is. Those lanes stop waiting.
     #[inline(always)]
-    pub fn claim(&mut self, waiting: &mut L::Mask, reach: Range<usize>) -> Option<Slot<'_, L, N>> {
+    pub fn claim(&mut self, waiting: &mut L::Mask, reach: &Range<usize>) -> Option<Slot<'_, L, N>> {
         let count = self.counts.lane(waiting.first()?);
         let lanes = *waiting & self.counts.equal(L::splat(count));
         *waiting = *waiting ^ lanes;
@@ -121,7 +130,7 @@ impl<L: Lanes, K: Layout<N>, const N: usize> Blocks<L, K, N> {
             self.open += 1;
             directions[block.reach.clone()].fill(Vec3::zero());
             (block.keys, block.compliance, block.bias) = Default::default();
-            block.reach = reach;
+            block.reach = reach.clone();
         } else {
             block.reach = block.reach.start.min(reach.start)..block.reach.end.max(reach.end);
         }
@@ -139,6 +148,7 @@ impl<L: Lanes, K: Layout<N>, const N: usize> Blocks<L, K, N> {
             response: Symmetric3::default(),
             hardness: L::default(),
             problem: Complementarity::default(),
+            pushing: [Mask::splat(false); N],
             slack: zeros,
             slack_change: zeros,
             reach: 0..0,
@@ -171,9 +181,9 @@ impl<L: Lanes, K: Layout<N>, const N: usize> Blocks<L, K, N> {
 /// `zᵀ u`: the acceleration along a block's directions.
 #[inline(always)]
 pub(super) fn sense<L: Lanes>(directions: &[Vec3<L>], u: &[L]) -> Vec3<L> {
-    let mut sum = Vec3::zero();
-    for (&direction, &u) in directions.iter().zip(u) {
-        sum += direction * u;
+    let (u, mut sum) = (&u[..directions.len()], Vec3::zero());
+    for dof in 0..directions.len() {
+        sum += directions[dof] * u[dof];
     }
     sum
 }
@@ -181,7 +191,8 @@ pub(super) fn sense<L: Lanes>(directions: &[Vec3<L>], u: &[L]) -> Vec3<L> {
 /// `u += z force`
 #[inline(always)]
 pub(super) fn push<L: Lanes>(directions: &[Vec3<L>], force: Vec3<L>, u: &mut [L]) {
-    for (direction, u) in directions.iter().zip(u) {
-        *u += direction.dot(force);
+    let u = &mut u[..directions.len()];
+    for dof in 0..directions.len() {
+        u[dof] += directions[dof].dot(force);
     }
 }

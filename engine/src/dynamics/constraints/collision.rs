@@ -45,7 +45,7 @@ struct Pair {
 pub(crate) struct Touch<L> {
     /// Which of the model's contact pairs it belongs to, and which of that pair's contacts it is.
     pub pair: usize,
-    pub place: usize,
+    pub place: u8,
     pub contact: Contact<L>,
     /// The direction for the first friction tangent, or zero if any will do.
     pub tangent_hint: Vec3<L>,
@@ -219,7 +219,7 @@ struct Found<'a, L> {
 impl<L: Lanes> Found<'_, L> {
     #[inline(always)]
     fn keep<const N: usize>(self, contacts: [Contact<L>; N], tangent_hint: Vec3<L>) {
-        for (place, &contact) in contacts.iter().enumerate() {
+        for (place, contact) in (0..).zip(contacts) {
             if contact.distance.less(L::splat(self.margin)).any() {
                 self.touches.push(Touch { pair: self.pair, place, contact, tangent_hint });
             }

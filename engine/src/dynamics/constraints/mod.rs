@@ -16,6 +16,7 @@ mod contacts;
 mod layout;
 mod limits;
 mod newton;
+mod path;
 mod rows;
 mod softness;
 mod solver;
@@ -24,7 +25,7 @@ mod warm_start;
 mod weights;
 
 pub(crate) use collision::{Colliders, Collision};
-pub(crate) use contacts::{ContactLaws, Jacobians};
+pub(crate) use contacts::ContactLaws;
 pub(crate) use limits::Limits;
 pub(crate) use rows::{RowCounts, Rows};
 pub use solver::Solver;

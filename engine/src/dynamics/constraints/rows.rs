@@ -1,17 +1,16 @@
 //! The active constraints of one evaluation, and their solution.
 
-use std::ops::{AddAssign, Mul, Range};
+use std::ops::Range;
 
 use phalanx_simd::{Lanes, Mask, Vec3, vectorize};
 
 use super::Solver;
-use super::blocks::Blocks;
+use super::blocks::{Blocks, Slot};
 use super::layout::{Pyramid, Triple};
 use super::newton::Newton;
 use super::softness::SoftLaw;
 use super::sweeps::{self, Progress};
 use super::warm_start;
-use crate::dynamics::skeleton::Skeleton;
 use crate::dynamics::smooth::{Factor, Sparsity};
 use crate::dynamics::state::{State, StateMut};
 
@@ -32,6 +31,19 @@ impl RowCounts {
         let plenty = 4 * dofs + 16;
         Self { rows: self.rows.min(plenty), pyramids: self.pyramids.min(plenty) }
     }
+}
+
+/// A constraint, less its Jacobian `J`.
+pub(super) struct Row<'a, L, Speed> {
+    pub law: &'a SoftLaw,
+    /// Names it from one step to the next. It is not zero.
+    pub key: L,
+    /// Negative where it acts.
+    pub violation: L,
+    /// `J v`
+    pub speed: Speed,
+    /// The degrees of freedom in `J`, and those from there back to the roots.
+    pub reach: &'a Range<usize>,
 }
 
 pub(crate) struct Rows<L: Lanes> {
@@ -55,58 +67,44 @@ impl<L: Lanes> Rows<L> {
         self.pyramids.clear();
     }
 
-    /// Adds a row that can only push, in the lanes where `violation` is negative.
-    ///
-    /// `key` names the constraint from one step to the next, and is not zero. `jacobian` holds the
-    /// non-zero columns, the last one first.
+    /// Adds a row that can only push, in the lanes where it is violated. `fill` adds its Jacobian
+    /// to one component of the directions, in the given lanes; it may be called several times.
     #[inline(always)]
-    pub fn add_row(
+    pub(super) fn add_row(
         &mut self,
-        skeleton: &Skeleton,
-        state: &State,
-        law: &SoftLaw,
-        key: L,
-        violation: L,
-        jacobian: &[(usize, L)],
+        row: Row<L, L>,
+        fill: impl Fn(L::Mask, &mut [Vec3<L>], usize),
     ) {
-        let (compliance, spring) = law.respond(violation);
-        let bias = spring + speed::<L, L>(state, jacobian) * law.damping;
-        let mut waiting = violation.less(L::zero());
-        while let Some(slot) = self.triples.claim(&mut waiting, reach(skeleton, jacobian)) {
-            let (block, place, lanes) = (slot.block, slot.place, slot.lanes);
-            block.keys[place] += key.only(lanes);
+        let (compliance, spring) = row.law.respond(row.violation);
+        let bias = spring + row.speed * row.law.damping;
+        let mut waiting = row.violation.less(L::zero());
+        while let Some(slot) = self.triples.claim(&mut waiting, row.reach) {
+            let Slot { block, directions, place, lanes } = slot;
+            block.keys[place] += row.key.only(lanes);
             block.compliance[place] += compliance.only(lanes);
             block.bias[place] += bias.only(lanes);
-            for &(dof, entry) in jacobian {
-                slot.directions[dof][place] += entry.only(lanes);
-            }
+            fill(lanes, directions, place);
         }
     }
 
-    /// Adds a contact with friction, like [`Self::add_row`]. The Jacobian's three rows are along
-    /// the normal, and along the two tangents times the coefficient of friction.
+    /// Adds a contact with friction, like [`Self::add_row`]. Its three directions are the normal,
+    /// and the two tangents times the coefficient of friction.
     #[inline(always)]
-    pub fn add_pyramid(
+    pub(super) fn add_pyramid(
         &mut self,
-        skeleton: &Skeleton,
-        state: &State,
-        law: &SoftLaw,
-        key: L,
-        violation: L,
-        jacobian: &[(usize, Vec3<L>)],
+        row: Row<L, Vec3<L>>,
+        fill: impl Fn(L::Mask, &mut [Vec3<L>]),
     ) {
-        let (compliance, spring) = law.respond(violation);
-        let mut bias = speed::<L, Vec3<L>>(state, jacobian) * L::splat(law.damping);
+        let (compliance, spring) = row.law.respond(row.violation);
+        let mut bias = row.speed * L::splat(row.law.damping);
         bias.x += spring;
-        let mut waiting = violation.less(L::zero());
-        while let Some(slot) = self.pyramids.claim(&mut waiting, reach(skeleton, jacobian)) {
-            let (block, lanes) = (slot.block, slot.lanes);
-            block.keys[0] += key.only(lanes);
+        let mut waiting = row.violation.less(L::zero());
+        while let Some(slot) = self.pyramids.claim(&mut waiting, row.reach) {
+            let Slot { block, directions, lanes, .. } = slot;
+            block.keys[0] += row.key.only(lanes);
             block.compliance[0] += compliance.only(lanes);
             block.bias += bias.only(lanes);
-            for &(dof, entry) in jacobian {
-                slot.directions[dof] += entry.only(lanes);
-            }
+            fill(lanes, directions);
         }
     }
 
@@ -129,7 +127,7 @@ impl<L: Lanes> Rows<L> {
         sweeps::start(pyramids, u);
 
         let all = solver.iterations();
-        let most_sweeps = newton.as_ref().map_or(all, |n| n.sweeps_worth().min(all.div_ceil(2)));
+        let most_sweeps = newton.as_ref().map_or(all, |newton| newton.sweeps_before(all));
         let mut unsettled = L::Mask::splat(true);
         for _ in 0..most_sweeps {
             let mut progress = Progress::new(unsettled, solver.tolerance());
@@ -151,27 +149,5 @@ impl<L: Lanes> Rows<L> {
     pub fn remember(&self, state: &mut StateMut) {
         warm_start::remember(&self.triples, &mut state.row_multipliers);
         warm_start::remember(&self.pyramids, &mut state.pyramid_multipliers);
-    }
-}
-
-/// `J v`
-#[inline(always)]
-fn speed<L: Lanes, T>(state: &State, jacobian: &[(usize, T)]) -> T
-where
-    T: Copy + Default + AddAssign + Mul<L, Output = T>,
-{
-    let mut sum = T::default();
-    for &(dof, entry) in jacobian {
-        sum += entry * state.velocities.get::<L>(dof);
-    }
-    sum
-}
-
-/// The degrees of freedom that a row can touch once whitening has spread it towards the roots.
-#[inline(always)]
-fn reach<T>(skeleton: &Skeleton, jacobian: &[(usize, T)]) -> Range<usize> {
-    match (jacobian.last(), jacobian.first()) {
-        (Some(&(lowest, _)), Some(&(highest, _))) => skeleton.dofs[lowest].root..highest + 1,
-        _ => 0..0,
     }
 }

@@ -38,7 +38,7 @@ impl<L: Lanes> Progress<L> {
             + L::splat(SMALL_ACCELERATION * SMALL_ACCELERATION);
         let moved = gap.greater(scale * (self.tolerance * self.tolerance));
         self.unsettled = self.unsettled | (moved & self.begun);
-        self.begun = self.begun | block.keys[0].greater(L::zero());
+        self.begun = self.begun | block.is_used();
     }
 }
 
@@ -73,6 +73,10 @@ pub(super) fn sweep<L: Lanes, K: Layout<N>, const N: usize>(
     progress: &mut Progress<L>,
 ) {
     for (block, directions) in blocks.each() {
+        // Each lane's blocks come first, so the rest are vacant in every lane that is left.
+        if !(block.is_used() & progress.sweeping).any() {
+            break;
+        }
         let u = &mut u[block.reach.clone()];
         let own = block.response * K::force(block.multipliers);
         let others = sense(directions, u) + (block.bias - own);

@@ -5,7 +5,7 @@
 use phalanx_simd::{Pack, Vec3};
 
 use crate::dynamics::kinematics::Kinematics;
-use crate::dynamics::skeleton::Skeleton;
+use crate::dynamics::skeleton::{NO_DOF, Skeleton};
 use crate::dynamics::smooth::{Factor, Mass, Sparsity};
 use crate::dynamics::state::Column;
 use crate::model::{BodyId, Joint, JointKind, Model};
@@ -85,7 +85,7 @@ impl<'a> InverseWeights<'a> {
                 && joint.anchor == glam::Vec3::ZERO
                 && joint.axis.abs().max_element() == 1.0
         };
-        joints.first().is_some_and(|joint| self.skeleton.dofs[joint.first_dof].parent.is_none())
+        joints.first().is_some_and(|joint| self.skeleton.dofs[joint.first_dof].parent == NO_DOF)
             && joints.iter().all(is_plain)
             && !self.carries[id.index()]
             && body.inertial.frame == Pose::IDENTITY

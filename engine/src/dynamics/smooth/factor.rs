@@ -4,11 +4,11 @@
 //! leaves inward fills nothing in. In depth-first order a degree of freedom carries a contiguous
 //! run, so a column of `U` is a plain slice and no loop here needs an index list.
 
-use std::ops::{Mul, Range, Sub};
+use std::ops::{Mul, Range, SubAssign};
 
 use phalanx_simd::Lanes;
 
-use crate::dynamics::skeleton::Skeleton;
+use crate::dynamics::skeleton::{NO_DOF, Skeleton};
 
 /// A pivot is at least this share of its diagonal entry. Below that it is only round-off, as when
 /// two hinges with no armature line up.
@@ -23,8 +23,8 @@ impl Sparsity {
     pub fn new(skeleton: &Skeleton) -> Self {
         let mut lengths = vec![1; skeleton.dofs.len()];
         for (index, dof) in skeleton.dofs.iter().enumerate().rev() {
-            if let Some(parent) = dof.parent {
-                lengths[parent] += lengths[index];
+            if dof.parent != NO_DOF {
+                lengths[dof.parent] += lengths[index];
             }
         }
         Self::from_lengths(lengths)
@@ -94,26 +94,23 @@ impl<L: Lanes> Factor<L> {
     #[inline(always)]
     pub fn whiten<T>(&self, sparsity: &Sparsity, first: usize, values: &mut [T])
     where
-        T: Copy + Sub<Output = T> + Mul<L, Output = T>,
+        T: Copy + SubAssign + Mul<L, Output = T>,
     {
         whiten(&sparsity.columns[first..], &self.entries, 0, values);
     }
 
     /// `x ← U⁻¹ x`, which turns whitened forces into accelerations.
     #[inline(always)]
-    pub fn accelerate(&self, sparsity: &Sparsity, mut values: &mut [L]) {
-        for range in &sparsity.columns {
-            let column = self.entries[range.clone()].split_first();
-            let (Some((&inverse, below)), Some((value, rest))) = (column, values.split_first_mut())
-            else {
-                break;
-            };
-            let solved = *value * inverse;
-            *value = solved;
-            for (carried, &entry) in rest.iter_mut().zip(below) {
-                *carried -= entry * solved;
+    pub fn accelerate(&self, sparsity: &Sparsity, values: &mut [L]) {
+        for (j, range) in sparsity.columns.iter().enumerate() {
+            let column = &self.entries[range.clone()];
+            let values = &mut values[j..][..column.len()];
+            let solved = values[0] * column[0];
+            values[0] = solved;
+            let (below, carried) = (&column[1..], &mut values[1..]);
+            for k in 0..carried.len() {
+                carried[k] -= below[k] * solved;
             }
-            values = rest;
         }
     }
 }
@@ -128,15 +125,17 @@ pub(super) fn inverse_root<L: Lanes>(pivot: L, diagonal: L) -> L {
 #[inline(always)]
 fn whiten<L: Lanes, T>(columns: &[Range<usize>], entries: &[L], offset: usize, values: &mut [T])
 where
-    T: Copy + Sub<Output = T> + Mul<L, Output = T>,
+    T: Copy + SubAssign + Mul<L, Output = T>,
 {
-    for (k, range) in columns[..values.len()].iter().enumerate().rev() {
-        let column = &entries[range.start - offset..range.end - offset];
-        let mut rest = values[k];
+    let columns = &columns[..values.len()];
+    for j in (0..values.len()).rev() {
+        let column = &entries[columns[j].start - offset..columns[j].end - offset];
+        let (below, carried) = (&column[1..], &values[j + 1..]);
+        let mut rest = values[j];
         // Farthest first: only the last term then waits for the value that was just found.
-        for (&entry, &carried) in column[1..].iter().zip(&values[k + 1..]).rev() {
-            rest = rest - carried * entry;
+        for k in (0..below.len().min(carried.len())).rev() {
+            rest -= carried[k] * below[k];
         }
-        values[k] = rest * column[0];
+        values[j] = rest * column[0];
     }
 }

@@ -60,16 +60,22 @@ impl<L: Lanes> Mass<L> {
         factor: &mut Factor<L>,
     ) {
         let whitened = &mut self.whitened[..];
-        let dofs = skeleton.dofs.iter().zip(&kinematics.dof_motions).zip(&self.momenta);
-        for (j, ((dof, &motion), &momentum)) in dofs.enumerate().rev() {
+        for j in (0..whitened.len()).rev() {
             let column = factor.column_mut(sparsity, j);
-            let mut rest = momentum;
-            for (entry, &carried) in column[1..].iter_mut().zip(&whitened[j + 1..]).rev() {
-                *entry = motion.dot(carried);
-                rest -= carried * *entry;
+            let below = &mut column[1..];
+            let carried = &whitened[j + 1..][..below.len()];
+            // One loop for both would not fit in the registers.
+            let motion = kinematics.dof_motions[j];
+            for k in (0..below.len()).rev() {
+                below[k] = motion.dot(carried[k]);
             }
-            let rotor = L::splat(dof.armature + span * dof.damping);
-            column[0] = inverse_root(motion.dot(rest) + rotor, motion.dot(momentum));
+            let mut rest = self.momenta[j];
+            let diagonal = motion.dot(rest);
+            for k in (0..below.len()).rev() {
+                rest -= carried[k] * below[k];
+            }
+            let rotor = L::splat(skeleton.dofs[j].armature + span * skeleton.dofs[j].damping);
+            column[0] = inverse_root(kinematics.dof_motions[j].dot(rest) + rotor, diagonal);
             whitened[j] = rest * column[0];
         }
     }
