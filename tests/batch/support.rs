@@ -1,6 +1,36 @@
 //! Short ways to make a batch and to judge it.
 
-use phalanx::{Batch, Field};
+use phalanx::glam::Vec3;
+use phalanx::{Batch, Field, Model};
+
+pub const GRAVITY: f32 = 9.81;
+
+/// A model with these attributes of `<option>`, contents of `<worldbody>` and actuators.
+pub fn model(options: &str, bodies: &str, actuators: &str) -> Model {
+    let xml = format!(
+        r#"<mujoco>
+            <compiler angle="radian"/>
+            <option {options}/>
+            <worldbody>{bodies}</worldbody>
+            <actuator>{actuators}</actuator>
+        </mujoco>"#
+    );
+    Model::from_xml(&xml).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// One world of a [`model`] that has no actuators.
+pub fn world(options: &str, bodies: &str) -> Batch {
+    Batch::new(&model(options, bodies, ""), 1).unwrap()
+}
+
+pub fn run_for(batch: &mut Batch, seconds: f32) {
+    batch.step((seconds / batch.model().options().timestep).round() as usize);
+}
+
+/// The vector at `index` in an array of vectors.
+pub fn vector(values: &[f32], index: usize) -> Vec3 {
+    Vec3::from_slice(&values[3 * index..])
+}
 
 /// Every field of each world.
 pub fn snapshot(batch: &Batch) -> Vec<Vec<f32>> {
@@ -36,6 +66,13 @@ pub fn assert_same_worlds(actual: &[Vec<f32>], expected: &[Vec<f32>], what: &str
     for (world, (actual, expected)) in actual.iter().zip(expected).enumerate() {
         assert_same_bits(actual, expected, &format!("{what}, world {world}"));
     }
+}
+
+/// Checks that the error is at most a share of the expected value.
+#[track_caller]
+pub fn assert_within(actual: f32, expected: f32, share: f32) {
+    let is_close = (actual - expected).abs() <= share * expected.abs();
+    assert!(is_close, "{actual} is not {expected} to within {}%", 100.0 * share);
 }
 
 /// Checks that no value is farther than `tolerance` from the expected one.

@@ -1,0 +1,101 @@
+//! Models with nothing of something, or with a great deal of it.
+
+use phalanx::glam::Vec3;
+use phalanx::{Backend, Batch, BatchSettings, BodyId, Field, Model, Rollout};
+use scenes::{bundled, mid_episode};
+
+use crate::contacts::{RESTING_DEPTH, SOFTNESS};
+use crate::support::{
+    GRAVITY, assert_all_near, assert_same_worlds, assert_within, model, run_for, snapshot,
+};
+
+#[test]
+fn a_model_with_no_joints_stands_still() {
+    let statue = r#"<geom type="plane" size="1 1 1"/><body pos="1 2 0"><geom size="0.1"/></body>"#;
+    for (bodies, positions) in [("", &[0.0; 3][..]), (statue, &[0.0, 0.0, 0.0, 1.0, 2.0, 0.0])] {
+        for options in ["", r#"integrator="RK4" density="1""#] {
+            let mut batch = Batch::new(&model(options, bodies, ""), 19).unwrap();
+            batch.set(Field::Qpos, &[]).unwrap();
+            batch.step(3);
+            batch.rollout(Rollout::new(2, &[]).record(&[Field::Qvel], &mut [])).unwrap();
+            batch.jacobian(BodyId::WORLD, Vec3::X, &mut []).unwrap();
+            batch.reset_where(&[true; 19]).unwrap();
+
+            assert_eq!(batch.get(Field::Xpos), positions.repeat(19));
+            assert!(snapshot(&batch).concat().iter().all(|value| value.is_finite()));
+            assert_eq!(batch.diverged().count(), 0);
+        }
+    }
+}
+
+#[test]
+fn a_model_with_no_actuators_rolls_out_with_no_controls() {
+    let weight = r#"<body><joint type="slide"/><geom size="0.1"/></body>"#;
+    let mut batch = Batch::new(&model(r#"timestep="0.01""#, weight, ""), 9).unwrap();
+    batch.set(Field::Ctrl, &[]).unwrap();
+    let mut speeds = [0.0; 9 * 3];
+    batch.rollout(Rollout::new(3, &[]).hold(10).record(&[Field::Qvel], &mut speeds)).unwrap();
+    let expected = [0.1, 0.2, 0.3].map(|seconds| -GRAVITY * seconds).repeat(9);
+    assert_all_near(&speeds, &expected, 1e-5, "qvel");
+}
+
+#[test]
+fn a_rollout_of_no_ticks_and_a_read_of_no_fields_do_nothing() {
+    let mut batch = mid_episode(Batch::new(&bundled("quadruped"), 9).unwrap());
+    let before = snapshot(&batch);
+    batch.rollout(Rollout::new(0, &[]).record(&[Field::Qpos], &mut [])).unwrap();
+    batch.read(&[], &mut []).unwrap();
+    assert_same_worlds(&snapshot(&batch), &before, "afterwards");
+}
+
+/// One body on 100 feet. Buffers start with room for a few constraints to a degree of freedom.
+fn centipede(condim: u32) -> Model {
+    let surface = format!(r#"{SOFTNESS} condim="{condim}""#);
+    let foot = |index: u32| {
+        let (x, y) = (index / 10, index % 10);
+        format!(r#"<geom pos="0.{x} 0.{y} 0" size="0.04" {surface}/>"#)
+    };
+    let feet: String = (0..100).map(foot).collect();
+    let floor = format!(r#"<geom type="plane" size="1 1 1" {surface}/>"#);
+    model("", &format!(r#"{floor}<body pos="0 0 0.04"><freejoint/>{feet}</body>"#), "")
+}
+
+#[test]
+fn every_contact_bears_its_share_when_the_buffers_have_to_grow() {
+    for condim in [1, 3] {
+        let mut batch = Batch::new(&centipede(condim), 1).unwrap();
+        run_for(&mut batch, 1.0);
+        let heights: Vec<_> = batch.get(Field::GeomXpos).chunks(3).map(|foot| foot[2]).collect();
+        let depth = RESTING_DEPTH / 100.0;
+        assert_all_near(&heights[1..], &[0.04 - depth; 100], 0.02 * depth, "the feet's heights");
+    }
+}
+
+#[test]
+fn growing_buffers_keep_the_back_ends_equal() {
+    for model in [centipede(1), centipede(3)] {
+        let on = |backend| {
+            let settings = BatchSettings::default().backend(backend);
+            snapshot(&mid_episode(Batch::with_settings(&model, 9, settings).unwrap()))
+        };
+        let expected = on(Backend::Scalar);
+        for backend in Backend::available() {
+            assert_same_worlds(&on(backend), &expected, backend.name());
+        }
+    }
+}
+
+#[test]
+fn contacts_hold_in_a_model_too_large_for_newton_steps() {
+    let ball = |index: u32| {
+        let geom = format!(r#"<geom size="0.1" conaffinity="0" {SOFTNESS}/>"#);
+        format!(r#"<body pos="{index} 0 0.1"><freejoint/>{geom}</body>"#)
+    };
+    let floor = format!(r#"<geom type="plane" size="1 1 1" {SOFTNESS}/>"#);
+    let model = model("", &(floor + &(0..90).map(ball).collect::<String>()), "");
+    let mut batch = Batch::new(&model, 1).unwrap();
+    run_for(&mut batch, 0.6);
+    for ball in batch.get(Field::Qpos).chunks(7) {
+        assert_within(0.1 - ball[2], RESTING_DEPTH, 0.01);
+    }
+}

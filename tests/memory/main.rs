@@ -1,0 +1,86 @@
+//! What a batch asks of the allocator.
+//!
+//! The allocator serves the whole process, the test harness included, so a second test running
+//! beside the first would spoil its counts. Hence there is one test, whose parts run in turn.
+
+use std::alloc::System;
+
+use cap::Cap;
+use phalanx::glam::Vec3;
+use phalanx::{Batch, BatchError, Field, Model, Rollout};
+use scenes::{HOLD, Player, all_models, bundled, pool};
+
+#[global_allocator]
+static ALLOCATOR: Cap<System> = Cap::new(System, usize::MAX);
+
+const MEGABYTE: usize = 1 << 20;
+
+#[test]
+fn a_batch_is_frugal_with_memory() {
+    a_warm_batch_allocates_nothing();
+    many_robots_fit_in_little_memory();
+    a_batch_that_does_not_fit_is_refused();
+}
+
+fn a_warm_batch_allocates_nothing() {
+    for threads in [1, 2] {
+        let pool = pool(threads);
+        // A thread allocates when it first looks for work.
+        pool.broadcast(|_| rayon::yield_now());
+        for model in all_models() {
+            let bytes = pool.install(|| bytes_allocated_when_warm(&model, threads == 1));
+            assert_eq!(bytes, 0, "{} on {threads} threads", model.name());
+        }
+    }
+}
+
+/// Makes each call once, and then counts over an episode, in which contacts come and go.
+fn bytes_allocated_when_warm(model: &Model, reads: bool) -> usize {
+    let worlds = 27;
+    let mut batch = Batch::new(model, worlds).unwrap();
+    let mut player = Player::new(model, 0..worlds as u64);
+    player.nudge(&mut batch);
+    let controls: Vec<_> = (0..30).map(|_| player.controls(1)).collect();
+    let mask: Vec<_> = (0..worlds).map(|world| world == 3).collect();
+    let body = model.body_ids().next_back().unwrap();
+    let width: usize = Field::ALL.iter().map(|field| field.len(model)).sum();
+    let mut rows = vec![0.0; worlds * width];
+    let mut jacobians = vec![0.0; worlds * 6 * model.dof_count()];
+
+    let mut make_each_call = |controls: &[f32]| {
+        batch.set(Field::Ctrl, controls).unwrap();
+        batch.step(HOLD);
+        batch.rollout(Rollout::new(1, controls).hold(HOLD)).unwrap();
+        if reads {
+            batch.read(Field::ALL, &mut rows).unwrap();
+            batch.jacobian(body, Vec3::X, &mut jacobians).unwrap();
+            batch.rollout(Rollout::new(1, controls).record(Field::ALL, &mut rows)).unwrap();
+        }
+        batch.reset_where(&mask).unwrap();
+        batch.set_where(&mask, Field::Ctrl, controls).unwrap();
+        assert_eq!(batch.diverged().count(), 0);
+    };
+    make_each_call(&controls[0]);
+    let before = ALLOCATOR.total_allocated();
+    for controls in &controls[1..] {
+        make_each_call(controls);
+    }
+    ALLOCATOR.total_allocated() - before
+}
+
+fn many_robots_fit_in_little_memory() {
+    for name in ["quadruped", "humanoid"] {
+        let mut batch = Batch::new(&bundled(name), 65_536).unwrap();
+        batch.step(1);
+        let peak = ALLOCATOR.max_allocated() / MEGABYTE;
+        assert!(peak < 300, "65,536 of the {name} take {peak} MB");
+    }
+}
+
+fn a_batch_that_does_not_fit_is_refused() {
+    let model = bundled("quadruped");
+    ALLOCATOR.set_limit(ALLOCATOR.allocated() + 16 * MEGABYTE).unwrap();
+    let outcome = Batch::new(&model, 65_536);
+    ALLOCATOR.set_limit(usize::MAX).unwrap();
+    assert!(matches!(outcome, Err(BatchError::OutOfMemory { worlds: 65_536, .. })), "{outcome:?}");
+}
