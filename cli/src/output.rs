@@ -37,7 +37,7 @@ impl<'a> Output<'a> {
 
     /// Room for a row of the fields side by side, at each index of `leading_axes`.
     pub fn table(&self, leading_axes: &[usize]) -> Result<Array> {
-        let width = self.fields.iter().map(|field| field.len(self.model)).sum();
+        let width = Field::total_len(&self.fields, self.model);
         Array::zeros(&[leading_axes, &[width]].concat())
             .with_context(|| self.path.display().to_string())
     }

@@ -1,4 +1,10 @@
 //! A physics engine that steps thousands of MJCF robots on SIMD lanes.
+//!
+//! Load a [`Model`] from MJCF, or make one with a [`ModelBuilder`]. Put any number of worlds of it
+//! in a [`Batch`], then set, step and read them through arrays that are named by [`Field`].
+//!
+//! Units are SI and radians, z is up, and values are `f32`. The API's vectors and quaternions are
+//! [`glam`]'s; arrays are laid out as MuJoCo's are.
 
 #![forbid(unsafe_code)]
 
@@ -22,3 +28,7 @@ pub use model::{
 pub use phalanx_simd::Backend;
 pub use pose::Pose;
 pub use shape::Shape;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;

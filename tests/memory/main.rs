@@ -28,14 +28,14 @@ fn a_warm_batch_allocates_nothing() {
         // A thread allocates when it first looks for work.
         pool.broadcast(|_| rayon::yield_now());
         for model in all_models() {
-            let bytes = pool.install(|| bytes_allocated_when_warm(&model, threads == 1));
+            let bytes = pool.install(|| bytes_allocated_when_warm(&model));
             assert_eq!(bytes, 0, "{} on {threads} threads", model.name());
         }
     }
 }
 
 /// Makes each call once, and then counts over an episode, in which contacts come and go.
-fn bytes_allocated_when_warm(model: &Model, reads: bool) -> usize {
+fn bytes_allocated_when_warm(model: &Model) -> usize {
     let worlds = 27;
     let mut batch = Batch::new(model, worlds).unwrap();
     let mut player = Player::new(model, 0..worlds as u64);
@@ -43,19 +43,16 @@ fn bytes_allocated_when_warm(model: &Model, reads: bool) -> usize {
     let controls: Vec<_> = (0..30).map(|_| player.controls(1)).collect();
     let mask: Vec<_> = (0..worlds).map(|world| world == 3).collect();
     let body = model.body_ids().next_back().unwrap();
-    let width: usize = Field::ALL.iter().map(|field| field.len(model)).sum();
-    let mut rows = vec![0.0; worlds * width];
+    let mut rows = vec![0.0; worlds * Field::total_len(Field::ALL, model)];
     let mut jacobians = vec![0.0; worlds * 6 * model.dof_count()];
 
     let mut make_each_call = |controls: &[f32]| {
         batch.set(Field::Ctrl, controls).unwrap();
         batch.step(HOLD);
         batch.rollout(Rollout::new(1, controls).hold(HOLD)).unwrap();
-        if reads {
-            batch.read(Field::ALL, &mut rows).unwrap();
-            batch.jacobian(body, Vec3::X, &mut jacobians).unwrap();
-            batch.rollout(Rollout::new(1, controls).record(Field::ALL, &mut rows)).unwrap();
-        }
+        batch.read(Field::ALL, &mut rows).unwrap();
+        batch.jacobian(body, Vec3::X, &mut jacobians).unwrap();
+        batch.rollout(Rollout::new(1, controls).record(Field::ALL, &mut rows)).unwrap();
         batch.reset_where(&mask).unwrap();
         batch.set_where(&mask, Field::Ctrl, controls).unwrap();
         assert_eq!(batch.diverged().count(), 0);

@@ -93,7 +93,8 @@ impl Batch {
 
     /// Advances every world by so many of the model's time steps, with the controls held.
     ///
-    /// After the first call on a thread pool, this allocates nothing.
+    /// After the first call on a thread pool, this allocates nothing. (When it is called from
+    /// outside the pool, rayon's own queue allocates once in some sixty calls.)
     pub fn step(&mut self, steps: usize) {
         let (worlds, packs, crew) = (self.worlds, self.pack_count(), &self.crew);
         self.tables.edit(|rows| {

@@ -21,7 +21,7 @@ impl Batch {
     ///
     /// If `out` has the wrong length.
     pub fn read(&self, fields: &[Field], out: &mut [f32]) -> Result<(), BatchError> {
-        let each = self.row_length(fields);
+        let each = Field::total_len(fields, self.model());
         check_length("the output", out.len(), self.worlds, each)?;
         self.gather(each, out, |worker, pack, lanes| worker.read(pack, lanes, fields));
         Ok(())
@@ -61,11 +61,10 @@ impl Batch {
     /// until both its positions and its velocities are set.
     pub fn diverged(&self) -> impl Iterator<Item = usize> {
         (0..self.pack_count()).flat_map(|index| {
-            let pack = |rows: super::tables::Packs<&[Pack]>| {
+            let finite = self.tables.view(|rows| {
                 let pack = rows.pack(index);
                 finite_lanes(pack.positions, pack.velocities)
-            };
-            let finite = self.tables.view(pack);
+            });
             worlds_in(index, self.worlds)
                 .zip(finite)
                 .filter(|(_, finite)| !finite)
@@ -107,9 +106,5 @@ impl Batch {
                 },
             );
         });
-    }
-
-    pub(super) fn row_length(&self, fields: &[Field]) -> usize {
-        fields.iter().map(|field| field.len(self.model())).sum()
     }
 }

@@ -44,7 +44,8 @@ impl Batch {
     pub fn rollout(&mut self, rollout: Rollout) -> Result<(), BatchError> {
         let Rollout { ticks, controls, hold, fields, out } = rollout;
         let (worlds, packs) = (self.worlds, self.pack_count());
-        let (actuators, width) = (Field::Ctrl.len(self.model()), self.row_length(fields));
+        let (actuators, width) =
+            (Field::Ctrl.len(self.model()), Field::total_len(fields, self.model()));
         let (controls_each, out_each) =
             (ticks.saturating_mul(actuators), ticks.saturating_mul(width));
         check_length("ctrl", controls.len(), worlds, controls_each)?;

@@ -121,6 +121,11 @@ impl Field {
         let (per, width) = self.layout();
         per.count(model) * width
     }
+
+    /// How many values one world has in all of `fields`: the length of a row that holds them.
+    pub fn total_len(fields: &[Self], model: &Model) -> usize {
+        fields.iter().map(|field| field.len(model)).sum()
+    }
 }
 
 impl Per {

@@ -41,7 +41,9 @@ pub(crate) fn new_worker(backend: Backend, mechanism: &Arc<Mechanism>) -> Box<dy
 
         fn run<L: Lanes>(self) -> Box<dyn Worker> {
             let subtrees = SubtreeCenters::<L>::new(&self.0);
-            Box::new(LaneWorker { stepper: Stepper::new(self.0), subtrees, output: Vec::new() })
+            // Room for everything, or a worker that first reads late would allocate then.
+            let output = Vec::with_capacity(Field::total_len(Field::ALL, &self.0.model));
+            Box::new(LaneWorker { stepper: Stepper::new(self.0), subtrees, output })
         }
     }
 
@@ -66,8 +68,7 @@ impl<L: Lanes> Worker for LaneWorker<L> {
 
     fn read(&mut self, pack: Columns<&[Pack]>, lanes: usize, fields: &[Field]) -> &[Pack] {
         let Self { stepper: Stepper { mechanism, dynamics, .. }, subtrees, output } = self;
-        output
-            .resize(fields.iter().map(|field| field.len(&mechanism.model)).sum(), Pack::default());
+        output.resize(Field::total_len(fields, &mechanism.model), Pack::default());
         for part in 0..lanes.div_ceil(L::WIDTH) {
             let state = &pack.map(|packs| Column::new(packs, part));
             if let Some(last) = fields.iter().filter_map(|field| field.stage()).max() {
