@@ -1,0 +1,16 @@
+//! Property tests of the lanes, the maths and the kernels.
+//!
+//! `backends` shows that every back end gives the one-lane back end's bits, so the other modules
+//! need only hold that one against `f64`.
+
+mod backends;
+mod collision;
+mod complementarity;
+mod degenerate;
+mod formulas;
+mod lanes;
+mod rotations;
+mod solids;
+mod spatial;
+mod support;
+mod trigonometry;
