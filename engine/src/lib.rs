@@ -17,6 +17,8 @@ mod shape;
 
 pub use glam;
 
+#[cfg(feature = "bench")]
+pub use batch::bench;
 pub use batch::{Batch, BatchError, BatchSettings, Rollout};
 pub use dynamics::{Field, Solver, UnknownField};
 pub use model::{

@@ -1,5 +1,7 @@
 //! Many copies of one model, stepped together.
 
+#[cfg(feature = "bench")]
+pub mod bench;
 mod crew;
 mod error;
 mod pack;

@@ -1,0 +1,60 @@
+//! Instruction counts on the fastest back end: `cargo bench -p phalanx-benches --bench count`.
+//!
+//! Needs Valgrind, and `cargo install iai-callgrind-runner --version 0.16.1`. A count is for eight
+//! worlds, or for all the pairs. Each function returns its input, so that dropping it is not counted.
+
+// The harness's macros make public items without documentation.
+#![allow(missing_docs)]
+
+use iai_callgrind::{library_benchmark, library_benchmark_group, main};
+use phalanx::Backend;
+use phalanx::bench::{Probe, Stage, Task};
+use phalanx_benches::{PairKernel, Pairs, robot};
+
+/// Defines a benchmark of every task for the bundled robot that has this name.
+macro_rules! count_tasks {
+    ($robot:ident) => {
+        #[library_benchmark]
+        #[bench::kinematics(probe(stringify!($robot)), Task::Stage(Stage::Kinematics))]
+        #[bench::velocities(probe(stringify!($robot)), Task::Stage(Stage::Velocities))]
+        #[bench::inertia(probe(stringify!($robot)), Task::Stage(Stage::Inertia))]
+        #[bench::factorization(probe(stringify!($robot)), Task::Stage(Stage::Factorization))]
+        #[bench::bias(probe(stringify!($robot)), Task::Stage(Stage::Bias))]
+        #[bench::forces(probe(stringify!($robot)), Task::Stage(Stage::Forces))]
+        #[bench::collision(probe(stringify!($robot)), Task::Stage(Stage::Collision))]
+        #[bench::rows(probe(stringify!($robot)), Task::Stage(Stage::Rows))]
+        #[bench::sweeps(probe(stringify!($robot)), Task::Stage(Stage::Sweeps))]
+        #[bench::integration(probe(stringify!($robot)), Task::Integration)]
+        #[bench::step(probe(stringify!($robot)), Task::Step)]
+        fn $robot(mut probe: Probe, task: Task) -> Probe {
+            probe.run(task);
+            probe
+        }
+    };
+}
+
+fn probe(name: &str) -> Probe {
+    robot(name, Backend::fastest())
+}
+
+count_tasks!(quadruped);
+count_tasks!(humanoid);
+
+#[library_benchmark]
+#[bench::plane_sphere(Pairs::random(), PairKernel::PlaneSphere, Backend::fastest())]
+#[bench::plane_capsule(Pairs::random(), PairKernel::PlaneCapsule, Backend::fastest())]
+#[bench::plane_cylinder(Pairs::random(), PairKernel::PlaneCylinder, Backend::fastest())]
+#[bench::plane_box(Pairs::random(), PairKernel::PlaneBox, Backend::fastest())]
+#[bench::sphere_sphere(Pairs::random(), PairKernel::SphereSphere, Backend::fastest())]
+#[bench::sphere_capsule(Pairs::random(), PairKernel::SphereCapsule, Backend::fastest())]
+#[bench::sphere_cylinder(Pairs::random(), PairKernel::SphereCylinder, Backend::fastest())]
+#[bench::capsule_capsule(Pairs::random(), PairKernel::CapsuleCapsule, Backend::fastest())]
+#[bench::capsule_cylinder(Pairs::random(), PairKernel::CapsuleCylinder, Backend::fastest())]
+fn collide(pairs: Pairs, kernel: PairKernel, backend: Backend) -> Pairs {
+    pairs.collide(kernel, backend);
+    pairs
+}
+
+library_benchmark_group!(name = stages; benchmarks = quadruped, humanoid);
+library_benchmark_group!(name = collision; benchmarks = collide);
+main!(library_benchmark_groups = stages, collision);

@@ -1,0 +1,66 @@
+//! Times on every back end: `cargo bench -p phalanx-benches --bench time -- [FILTER]`.
+//!
+//! Names are `robot/task/backend` and `collide/kernel/backend`, and an element is one world or one
+//! pair. The same few are run over and over, so branches are predicted better than in a real batch.
+
+use std::time::{Duration, Instant};
+
+use criterion::{BenchmarkId, Criterion, Throughput};
+use phalanx::Backend;
+use phalanx::bench::{Probe, Task};
+use phalanx_benches::{PairKernel, Pairs, robot};
+
+/// Steps and integration move the state, so it is put back this often, off the clock.
+const RUNS_BETWEEN_REWINDS: u64 = 20;
+
+fn main() {
+    let mut criterion = Criterion::default()
+        .warm_up_time(Duration::from_millis(300))
+        .measurement_time(Duration::from_secs(1))
+        .configure_from_args();
+    for name in ["cartpole", "quadruped", "humanoid"] {
+        stages(&mut criterion, name);
+    }
+    collision(&mut criterion);
+    criterion.final_summary();
+}
+
+fn stages(criterion: &mut Criterion, name: &str) {
+    let mut group = criterion.benchmark_group(name);
+    group.throughput(Throughput::Elements(Probe::WORLDS as u64));
+    let mut probes: Vec<_> = Backend::available().map(|b| (b.name(), robot(name, b))).collect();
+    for task in Task::all() {
+        for (backend, probe) in &mut probes {
+            group.bench_function(BenchmarkId::new(task.name(), backend), |bencher| {
+                bencher.iter_custom(|runs| time(probe, task, runs));
+            });
+        }
+    }
+    group.finish();
+}
+
+fn time(probe: &mut Probe, task: Task, runs: u64) -> Duration {
+    let mut total = Duration::ZERO;
+    for first in (0..runs).step_by(RUNS_BETWEEN_REWINDS as usize) {
+        probe.rewind();
+        let start = Instant::now();
+        for _ in first..runs.min(first + RUNS_BETWEEN_REWINDS) {
+            probe.run(task);
+        }
+        total += start.elapsed();
+    }
+    total
+}
+
+fn collision(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("collide");
+    group.throughput(Throughput::Elements(Pairs::COUNT as u64));
+    let pairs = Pairs::random();
+    for &kernel in PairKernel::ALL {
+        for backend in Backend::available() {
+            let id = BenchmarkId::new(format!("{kernel:?}"), backend.name());
+            group.bench_function(id, |bencher| bencher.iter(|| pairs.collide(kernel, backend)));
+        }
+    }
+    group.finish();
+}
