@@ -43,7 +43,7 @@ impl<'a> Output<'a> {
     }
 
     /// Writes the fields at the batch's current state.
-    pub fn write_current(&self, batch: &mut Batch) -> Result<()> {
+    pub fn write_current(&self, batch: &Batch) -> Result<()> {
         let mut table = self.table(&[batch.worlds()])?;
         batch.read(&self.fields, &mut table.values)?;
         self.write(&table)

@@ -1,9 +1,9 @@
 //! Contacts and friction against closed forms.
 
-use phalanx::{Batch, Field};
+use phalanx::{Backend, Batch, BatchSettings, Field, Solver};
 use scenes::{awkward, bundled};
 
-use crate::support::{GRAVITY, assert_all_near, assert_within, run_for, world};
+use crate::support::{GRAVITY, assert_all_near, assert_within, model, run_for, world};
 
 /// With one impedance at every depth, a weight on one frictionless contact sinks by
 /// (1 − impedance) · g · τ², whatever its mass.
@@ -127,4 +127,55 @@ fn a_resting_robot_does_not_creep() {
         run_for(&mut batch, 60.0);
         assert_all_near(&batch.get(Field::Xpos), &before, 1e-4, model.name());
     }
+}
+
+#[test]
+fn a_wheel_on_a_fixed_axle_is_braked_by_the_floor_that_it_presses() {
+    let mut batch = world(
+        "",
+        r#"<geom type="plane" size="1 1 1"/>
+        <body pos="0 0 0.099"><joint axis="0 1 0"/><geom size="0.1"/></body>"#,
+    );
+    batch.set(Field::Qvel, &[1.0]).unwrap();
+    run_for(&mut batch, 0.5);
+    // The floor cannot push it out, so its force is enormous, and friction is that force's round-off.
+    assert_all_near(&batch.get(Field::Qvel), &[0.0], 1e-3, "qvel");
+}
+
+#[test]
+fn capsules_whose_axes_cross_part_across_both() {
+    let mut batch = world(
+        r#"gravity="0 0 0""#,
+        r#"<geom type="capsule" fromto="-1 0 0.3 1 0 0.3" size="0.05"/>
+        <body pos="0.2 0 0.1"><freejoint/><geom type="capsule" fromto="-0.2 0 0 0.2 0 0.4" size="0.05"/></body>"#,
+    );
+    run_for(&mut batch, 0.2);
+    let position = batch.get(Field::Qpos);
+    assert!(position[1].abs() > 0.099, "{position:?}");
+    assert_all_near(&[position[0], position[2]], &[0.2, 0.1], 1e-4, "x and z");
+}
+
+#[test]
+fn a_heavy_load_on_a_light_ball_settles_as_if_fully_solved() {
+    let stack = r#"<geom type="plane" size="1 1 1"/>
+        <body pos="0 0 0.5"><freejoint/><geom size="0.5" mass="1"/></body>
+        <body pos="0 0 1.5"><freejoint/><geom size="0.5" mass="100"/></body>"#;
+    let model = model("", stack, "");
+    let [default, solved] = [Solver::default(), Solver::exhaustive(500)].map(|solver| {
+        let settings = BatchSettings::default().solver(solver);
+        let mut batch = Batch::with_settings(&model, 1, settings).unwrap();
+        batch.step(25);
+        batch.get(Field::Qvel)[8]
+    });
+    assert_within(default, solved, 0.01);
+}
+
+#[test]
+fn a_world_with_more_contacts_than_there_is_room_for_is_reported() {
+    let ball = |i| format!(r#"<body pos="{i}e-3 0 0"><freejoint/><geom size="1"/></body>"#);
+    let model = model("", &(0..120).map(ball).collect::<String>(), "");
+    let settings = BatchSettings::default().backend(Backend::Scalar);
+    let mut batch = Batch::with_settings(&model, 1, settings).unwrap();
+    batch.step(1);
+    assert_eq!(batch.diverged().count(), 1);
 }

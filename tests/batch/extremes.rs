@@ -99,3 +99,15 @@ fn contacts_hold_in_a_model_too_large_for_newton_steps() {
         assert_within(0.1 - ball[2], RESTING_DEPTH, 0.01);
     }
 }
+
+#[test]
+fn a_long_chain_on_a_light_root_falls_as_one() {
+    let link = r#"<body pos="0.2 0 0"><joint axis="1 1 0"/>
+        <geom type="capsule" fromto="0 0 0 0.2 0 0" size="0.03" contype="0"/>"#;
+    let chain = link.repeat(12) + &"</body>".repeat(12);
+    let root = format!(r#"<body euler="10 20 30"><freejoint/><geom size="0.01"/>{chain}</body>"#);
+    let batch = Batch::new(&model("", &root, ""), 1).unwrap();
+    let mut expected = [0.0; 18];
+    expected[2] = -GRAVITY;
+    assert_all_near(&batch.get(Field::QaccSmooth), &expected, 1e-3, "qacc_smooth");
+}

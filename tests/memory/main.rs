@@ -76,8 +76,11 @@ fn many_robots_fit_in_little_memory() {
 
 fn a_batch_that_does_not_fit_is_refused() {
     let model = bundled("quadruped");
-    ALLOCATOR.set_limit(ALLOCATOR.allocated() + 16 * MEGABYTE).unwrap();
-    let outcome = Batch::new(&model, 65_536);
-    ALLOCATOR.set_limit(usize::MAX).unwrap();
-    assert!(matches!(outcome, Err(BatchError::OutOfMemory { worlds: 65_536, .. })), "{outcome:?}");
+    for megabytes in 1.. {
+        ALLOCATOR.set_limit(ALLOCATOR.allocated() + megabytes * MEGABYTE).unwrap();
+        let outcome = Batch::new(&model, 65_536);
+        ALLOCATOR.set_limit(usize::MAX).unwrap();
+        let Err(error) = outcome else { return assert!(megabytes > 1, "nothing was refused") };
+        assert!(matches!(error, BatchError::OutOfMemory { worlds: 65_536, .. }), "{error}");
+    }
 }

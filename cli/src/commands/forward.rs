@@ -38,7 +38,7 @@ impl Forward {
             if let Some(controls) = &input.controls {
                 batch.set(Field::Ctrl, &controls.values)?;
             }
-            output.write_current(&mut batch)
+            output.write_current(&batch)
         })
     }
 }

@@ -72,7 +72,7 @@ impl Rollout {
             let rollout = phalanx::Rollout::new(ticks, &controls.values).hold(self.hold as usize);
             if self.last {
                 batch.rollout(rollout)?;
-                output.write_current(&mut batch)?;
+                output.write_current(&batch)?;
             } else {
                 let mut table = output.table(&[batch.worlds(), ticks])?;
                 batch.rollout(rollout.record(output.fields(), &mut table.values))?;

@@ -28,7 +28,8 @@ pub(super) struct Tables {
 
 impl Tables {
     /// What hecs keeps for each entity beside its component: its location, and its id in the row.
-    const ENTITY_OVERHEAD: usize = 16;
+    /// The list of locations grows by doubling, so it counts twice.
+    const ENTITY_OVERHEAD: usize = 2 * 12 + 4;
 
     /// Tables of zeros.
     pub fn new(lengths: Columns<usize>, packs: usize) -> Self {

@@ -96,7 +96,7 @@ fields! {
     /// The rate of change of [`Cdof`](Self::Cdof) that the joints before it cause.
     CdofDot = "cdof_dot", Dof x 6, Some(Velocities);
     /// The joint forces that would balance gravity, Coriolis and centrifugal forces.
-    QfrcBias = "qfrc_bias", Dof x 1, Some(Bias);
+    QfrcBias = "qfrc_bias", Dof x 1, Some(Inertia);
     /// The joint forces of springs, dampers and the medium.
     QfrcPassive = "qfrc_passive", Dof x 1, Some(Forces);
     /// The joint forces of actuators.

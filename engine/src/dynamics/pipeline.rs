@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use phalanx_simd::{Lanes, vectorize};
+use phalanx_simd::{Lanes, Vec3, vectorize};
 
 use super::Mechanism;
 use super::constraints::{Collision, Rows};
@@ -60,7 +60,7 @@ pub(super) struct Dynamics<L: Lanes> {
     collision: Collision<L>,
     rows: Rows<L>,
     /// The rest have one entry for each degree of freedom.
-    pub bias: Vec<L>,
+    bias: Vec<L>,
     pub passive: Vec<L>,
     pub actuation: Vec<L>,
     /// The sum of those three forces, whitened.
@@ -154,7 +154,7 @@ impl<L: Lanes> Dynamics<L> {
             Stage::Velocities => vectorize!(L, self.velocities(mechanism, state)),
             Stage::Inertia => vectorize!(L, self.inertia(mechanism)),
             Stage::Factorization => vectorize!(L, self.factorization(mechanism)),
-            Stage::Bias => vectorize!(L, self.bias(mechanism)),
+            Stage::Bias => vectorize!(L, self.bias(mechanism, Vec3::zero())),
             Stage::Forces => vectorize!(L, self.forces(mechanism, state)),
             Stage::Collision => vectorize!(L, self.collision(mechanism)),
             Stage::Rows => vectorize!(L, self.rows(mechanism, state)),
@@ -184,15 +184,19 @@ impl<L: Lanes> Dynamics<L> {
     }
 
     #[inline(always)]
-    fn bias(&mut self, Mechanism { skeleton, gravity, .. }: &Mechanism) {
-        self.wrenches.hold_links(skeleton, &self.kinematics, *gravity);
+    fn bias(
+        &mut self,
+        Mechanism { skeleton, gravity, .. }: &Mechanism,
+        falling_gravity: Vec3<f32>,
+    ) {
+        self.wrenches.hold_links(skeleton, &self.kinematics, *gravity, falling_gravity);
         self.bias.fill(L::zero());
         self.wrenches.project(skeleton, &self.kinematics, &mut self.bias);
     }
 
     #[inline(always)]
     fn forces(&mut self, mechanism: &Mechanism, state: &State) {
-        let Mechanism { model, skeleton, drag, drives, .. } = mechanism;
+        let Mechanism { model, skeleton, sparsity, gravity, drag, drives, .. } = mechanism;
         springs_and_dampers(model, skeleton, state, &mut self.passive);
         if drag.is_felt() {
             drag.push_links(&self.kinematics, &mut self.wrenches.on_links);
@@ -204,7 +208,20 @@ impl<L: Lanes> Dynamics<L> {
         for (sum, ((&passive, &actuation), &bias)) in self.whitened.iter_mut().zip(forces) {
             *sum = passive + actuation - bias;
         }
-        self.factor.whiten(&mechanism.sparsity, 0, &mut self.whitened);
+        self.factor.whiten(sparsity, 0, &mut self.whitened);
+
+        // Free fall is added as an acceleration. As forces it would be large torques that cancel,
+        // and their round-off would spin a light root.
+        for &root in &skeleton.falling_roots {
+            for axis in (0..3).filter(|&axis| gravity[axis] != 0.0) {
+                self.factor.add_acceleration(
+                    sparsity,
+                    root + axis,
+                    gravity[axis],
+                    &mut self.whitened,
+                );
+            }
+        }
     }
 
     #[inline(always)]
@@ -225,6 +242,13 @@ impl<L: Lanes> Dynamics<L> {
     fn sweeps(&mut self, mechanism: &Mechanism, state: &State) {
         self.rows.solve(mechanism.solver, state, &self.whitened, &mut self.acceleration);
         self.factor.accelerate(&mechanism.sparsity, &mut self.acceleration);
+    }
+
+    /// The bias with every tree's weight in it, once the stages that need it without have run.
+    #[inline(always)]
+    pub fn full_bias(&mut self, mechanism: &Mechanism) -> &[L] {
+        self.bias(mechanism, mechanism.gravity);
+        &self.bias
     }
 
     /// The acceleration if there were no constraints, after [`Stage::Forces`].

@@ -105,7 +105,7 @@ impl<L: Lanes> Report<'_, L> {
             Field::SiteXmat => self.matrices(&landmarks.sites),
             Field::SubtreeCom | Field::Cinert | Field::Cvel => self.bodies_about_centers(field),
             Field::Cdof | Field::CdofDot => self.dofs_about_centers(field),
-            Field::QfrcBias => self.out.values(&self.dynamics.bias),
+            Field::QfrcBias => self.out.values(self.dynamics.full_bias(self.mechanism)),
             Field::QfrcPassive => self.out.values(&self.dynamics.passive),
             Field::QfrcActuator => self.out.values(&self.dynamics.actuation),
             Field::QaccSmooth => self.out.values(self.dynamics.free_acceleration(self.mechanism)),

@@ -27,6 +27,8 @@ pub(crate) struct Skeleton {
     /// The link that positions are measured from, so that precision does not depend on where in the
     /// world the model is. Only slides come before it.
     pub origin_link: usize,
+    /// The first degree of freedom of each tree that [falls freely](Link::falls_freely).
+    pub falling_roots: Vec<usize>,
     /// Each body's link, and its frame in the link's.
     bodies: Vec<(usize, PrecisePose)>,
 }
@@ -39,6 +41,8 @@ pub(crate) struct Link {
     pub dofs: Range<usize>,
     /// The coordinate of a hinge or slide at which it has not moved.
     pub reference: f32,
+    /// Whether gravity alone would move its whole tree as one: a free joint with no armature.
+    pub falls_freely: bool,
     /// About the link's origin and in its axes, if it has any.
     pub inertia: Option<Inertia<f32>>,
 }
@@ -82,12 +86,14 @@ impl Skeleton {
             first_coordinate: 0,
             dofs: 0..0,
             reference: 0.0,
+            falls_freely: false,
             inertia: None,
         };
         let mut skeleton = Self {
             links: vec![ground],
             dofs: Vec::new(),
             origin_link: GROUND,
+            falling_roots: Vec::new(),
             bodies: vec![(GROUND, PrecisePose::default())],
         };
         let mut joints = model.joints().iter().peekable();
@@ -147,12 +153,15 @@ impl Skeleton {
         if follows_origin && self.links[self.origin_link].kind == JointKind::Slide {
             self.origin_link = index;
         }
+        let falls_freely = joint.kind == JointKind::Free && joint.armature == 0.0;
+        self.falling_roots.extend(falls_freely.then_some(joint.first_dof));
         self.links.push(Link {
             mount,
             kind: joint.kind,
             first_coordinate: joint.first_coordinate,
             dofs,
             reference: model.reference_positions()[joint.first_coordinate],
+            falls_freely,
             inertia: None,
         });
         index

@@ -6,12 +6,26 @@ use crate::{Lanes, Mask, Vec3};
 /// Capsules count as parallel when the squared sine of their angle is less than this.
 const PARALLEL: f32 = 1e-8;
 
+/// Segments count as crossing when they are nearer than this share of the two radii.
+const CROSSING: f32 = 1e-4;
+
 /// One contact on the line of centres, or along x if the centres coincide.
 #[inline(always)]
 pub fn sphere_sphere<L: Lanes>(first: Sphere<L>, second: Sphere<L>) -> [Contact<L>; 1] {
     let (normal, separation) = (second.center - first.center).direction_or(Vec3::splat(Vec3::X));
+    [contact_along(normal, separation, first, second)]
+}
+
+/// The contact of two spheres whose centres are `separation` apart along `normal`.
+#[inline(always)]
+fn contact_along<L: Lanes>(
+    normal: Vec3<L>,
+    separation: L,
+    first: Sphere<L>,
+    second: Sphere<L>,
+) -> Contact<L> {
     let distance = separation - (first.radius + second.radius);
-    [Contact { distance, point: first.center + normal * (first.radius + distance * 0.5), normal }]
+    Contact { distance, point: first.center + normal * (first.radius + distance * 0.5), normal }
 }
 
 /// One contact, with the nearest point of the capsule.
@@ -52,6 +66,14 @@ fn nearest_from<L: Lanes>(first: Capsule<L>, second: Capsule<L>, guess: L) -> Co
     let cosine = first.axis.dot(second.axis);
     let on_second = second.clamp(first.clamp(guess) * cosine - offset.dot(second.axis));
     let on_first = first.clamp(on_second * cosine + offset.dot(first.axis));
-    let [contact] = sphere_sphere(first.sphere_at(on_first), second.sphere_at(on_second));
-    contact
+    let (a, b) = (first.sphere_at(on_first), second.sphere_at(on_second));
+    let (mut normal, separation) = (b.center - a.center).direction_or(Vec3::splat(Vec3::X));
+
+    // Where the segments cross, what is left between them is round-off. The way out is across both.
+    let crossing = separation.less((a.radius + b.radius) * CROSSING);
+    if crossing.any() {
+        let (across, _) = first.axis.cross(second.axis).direction_or(normal);
+        normal = Vec3::select(crossing, across * across.dot(offset).sign(), normal);
+    }
+    contact_along(normal, separation, a, b)
 }

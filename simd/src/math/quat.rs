@@ -57,11 +57,11 @@ impl<L: Lanes> Quat<L> {
         self.vector.length_squared() + self.scalar * self.scalar
     }
 
-    /// Scaled to unit length. Zero becomes the identity, and NaN stays NaN.
+    /// Scaled to unit length. Zero becomes the identity, and a length that overflows becomes NaN.
     #[inline(always)]
     pub fn normalize(self) -> Self {
         let square = self.length_squared();
-        let unit = self * (L::one() / square.sqrt());
+        let unit = self * (square.sqrt() / square);
         Self::select(square.less(L::splat(TINY)), Self::identity(), unit)
     }
 

@@ -15,6 +15,9 @@ const LEAST_COMPLIANCE_SHARE: f32 = 1e-5;
 /// The compliance of a row that nothing can move, such as a vacant one.
 const LEAST_COMPLIANCE: f32 = 1e-15;
 
+/// The most blocks times degrees of freedom in one list, which is 384 MiB on eight lanes.
+const MOST_DIRECTIONS: usize = 1 << 22;
+
 /// In a lane that has no constraint here, the directions and bias are zero, so it does nothing.
 pub(super) struct Block<L: Lanes, const N: usize> {
     /// The name and the compliance of the constraint in each of the layout's places.
@@ -63,20 +66,25 @@ pub(super) struct Blocks<L: Lanes, K, const N: usize> {
     /// For each block, one entry for each degree of freedom: first `Jᵀ`, then `z`.
     directions: Vec<Vec3<L>>,
     dofs: usize,
-    /// How many constraints each lane has.
+    /// How many constraints each lane may have, and has.
+    room: f32,
     counts: L,
+    /// Lanes that had more constraints than there is room for.
+    pub overflowed: L::Mask,
     layout: PhantomData<K>,
 }
 
 impl<L: Lanes, K: Layout<N>, const N: usize> Blocks<L, K, N> {
     pub fn new(dofs: usize, expected: usize) -> Self {
-        let blocks = expected.div_ceil(K::PLACES);
+        let blocks = expected.div_ceil(K::PLACES).min(MOST_DIRECTIONS / dofs.max(1));
         Self {
             blocks: Vec::with_capacity(blocks),
             open: 0,
             directions: Vec::with_capacity(blocks * dofs),
             dofs,
+            room: (MOST_DIRECTIONS / dofs.max(1) * K::PLACES) as f32,
             counts: L::zero(),
+            overflowed: Mask::splat(false),
             layout: PhantomData,
         }
     }
@@ -108,12 +116,17 @@ impl<L: Lanes, K: Layout<N>, const N: usize> Blocks<L, K, N> {
     pub fn clear(&mut self) {
         self.open = 0;
         self.counts = L::zero();
+        self.overflowed = Mask::splat(false);
     }
 
     /// Takes the next free slot of the first `waiting` lane, for it and every other waiting lane
     /// whose next slot that is. Those lanes stop waiting.
     #[inline(always)]
     pub fn claim(&mut self, waiting: &mut L::Mask, reach: &Range<usize>) -> Option<Slot<'_, L, N>> {
+        let fits = self.counts.less(L::splat(self.room));
+        self.overflowed = self.overflowed | (*waiting & !fits);
+        *waiting = *waiting & fits;
+
         let count = self.counts.lane(waiting.first()?);
         let lanes = *waiting & self.counts.equal(L::splat(count));
         *waiting = *waiting ^ lanes;
@@ -167,7 +180,7 @@ impl<L: Lanes, K: Layout<N>, const N: usize> Blocks<L, K, N> {
             }
             let mut hardness = L::zero();
             for place in 0..K::PLACES {
-                let own = response.diagonal[place];
+                let own = K::largest_response(response.diagonal, place);
                 let least = own * LEAST_COMPLIANCE_SHARE + L::splat(LEAST_COMPLIANCE);
                 block.compliance[place] = block.compliance[place].max(least);
                 hardness = hardness.max(own / block.compliance[place]);

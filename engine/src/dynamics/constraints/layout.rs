@@ -19,6 +19,9 @@ pub(super) trait Layout<const N: usize> {
     /// The transpose of [`Self::onto_rows`].
     fn force<L: Lanes>(multipliers: [L; N]) -> Vec3<L>;
 
+    /// About the largest response among a constraint's rows, from the three directions' own.
+    fn largest_response<L: Lanes>(diagonal: Vec3<L>, place: usize) -> L;
+
     /// The force of one unit of one multiplier.
     #[inline(always)]
     fn row(multiplier: usize) -> Vec3<f32> {
@@ -43,6 +46,11 @@ impl Layout<3> for Triple {
     fn force<L: Lanes>([x, y, z]: [L; 3]) -> Vec3<L> {
         Vec3::new(x, y, z)
     }
+
+    #[inline(always)]
+    fn largest_response<L: Lanes>(diagonal: Vec3<L>, place: usize) -> L {
+        diagonal[place]
+    }
 }
 
 /// The four edges `normal ± tangent` of a friction pyramid.
@@ -59,5 +67,11 @@ impl Layout<4> for Pyramid {
     #[inline(always)]
     fn force<L: Lanes>([a, b, c, d]: [L; 4]) -> Vec3<L> {
         Vec3::new((a + b) + (c + d), a - b, c - d)
+    }
+
+    /// A wheel on a fixed axle has no response along its normal, but its edges do.
+    #[inline(always)]
+    fn largest_response<L: Lanes>(diagonal: Vec3<L>, _place: usize) -> L {
+        diagonal.x + diagonal.y.max(diagonal.z)
     }
 }

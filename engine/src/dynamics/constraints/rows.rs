@@ -36,7 +36,8 @@ impl RowCounts {
 /// A constraint, less its Jacobian `J`.
 pub(super) struct Row<'a, L, Speed> {
     pub law: &'a SoftLaw,
-    /// Names it from one step to the next. It is not zero.
+    /// Names it from one step to the next. It is a whole number from 1 up, and a model's
+    /// limits keep it far below 2²⁴, where `f32` stops counting.
     pub key: L,
     /// Negative where it acts.
     pub violation: L,
@@ -120,7 +121,11 @@ impl<L: Lanes> Rows<L> {
     #[inline(always)]
     pub fn solve(&mut self, solver: Solver, state: &State, smooth: &[L], u: &mut [L]) {
         let Self { triples, pyramids, newton } = self;
-        u.copy_from_slice(smooth);
+        // A world cannot go on without some of its contacts, so it is left to be found diverged.
+        let poison = L::splat(f32::NAN).only(triples.overflowed | pyramids.overflowed);
+        for (u, &smooth) in u.iter_mut().zip(smooth) {
+            *u = smooth + poison;
+        }
         warm_start::recall(triples, state.row_multipliers);
         warm_start::recall(pyramids, state.pyramid_multipliers);
         sweeps::start(triples, u);

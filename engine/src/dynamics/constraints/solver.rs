@@ -12,8 +12,9 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// Does at most `iterations`, and stops sweeping once the error in each constraint's force is
-    /// bounded by the share `tolerance`. The bound is cautious: the error is usually far smaller.
+    /// Does at most `iterations`, and stops sweeping once the error that each constraint leaves is
+    /// bounded by the share `tolerance` of the acceleration there, or of 0.1 m/s² if that is more.
+    /// The bound is cautious: the error is usually a hundred times smaller.
     ///
     /// [`Batch`](crate::Batch) needs at least one iteration, and a finite tolerance that is not
     /// negative.

@@ -9,7 +9,10 @@ use super::blocks::{Block, Blocks, push, sense};
 use super::layout::Layout;
 
 /// Accelerations are judged against their own size, or against this if they are smaller.
-const SMALL_ACCELERATION: f32 = 1.0;
+const SMALL_ACCELERATION: f32 = 0.1;
+
+/// The bound is cautious for hard rows but tight for soft ones, so those are judged as this hard.
+const LEAST_HARDNESS: f32 = 32.0;
 
 /// What one sweep has found out about each lane.
 pub(super) struct Progress<L: Lanes> {
@@ -30,11 +33,17 @@ impl<L: Lanes> Progress<L> {
     /// A small change proves little, since hard rows that oppose each other converge in tiny steps.
     /// The duality gap does bound the error, and it is the change squared times the hardness.
     #[inline(always)]
-    fn note<const N: usize>(&mut self, block: &Block<L, N>, change: Vec3<L>, own: Vec3<L>) {
-        let gap = change.length_squared() * block.hardness;
-        // Under a heavy load a light body's own force is huge beside any motion that results, and
-        // in a fast slide the bias is. The smaller of the two is what the error must be small against.
-        let scale = own.length_squared().min(block.bias.length_squared())
+    fn note<const N: usize>(
+        &mut self,
+        block: &Block<L, N>,
+        change: Vec3<L>,
+        own: Vec3<L>,
+        acceleration: Vec3<L>,
+    ) {
+        let gap = change.length_squared() * block.hardness.max(L::splat(LEAST_HARDNESS));
+        // Under a heavy load a block's own share of the acceleration is huge beside the whole, and
+        // in a light touch the whole is. The error must be small against both.
+        let scale = own.length_squared().min(acceleration.length_squared())
             + L::splat(SMALL_ACCELERATION * SMALL_ACCELERATION);
         let moved = gap.greater(scale * (self.tolerance * self.tolerance));
         self.unsettled = self.unsettled | (moved & self.begun);
@@ -79,7 +88,8 @@ pub(super) fn sweep<L: Lanes, K: Layout<N>, const N: usize>(
         }
         let u = &mut u[block.reach.clone()];
         let own = block.response * K::force(block.multipliers);
-        let others = sense(directions, u) + (block.bias - own);
+        let acceleration = sense(directions, u);
+        let others = acceleration + (block.bias - own);
         let mut steps = block.problem.solve(K::onto_rows(others));
         for (step, multiplier) in steps.iter_mut().zip(&mut block.multipliers) {
             *step = (*step - *multiplier).only(progress.sweeping);
@@ -87,6 +97,6 @@ pub(super) fn sweep<L: Lanes, K: Layout<N>, const N: usize>(
         }
         let change = K::force(steps);
         push(directions, change, u);
-        progress.note(block, block.response * change, own);
+        progress.note(block, block.response * change, own, acceleration);
     }
 }

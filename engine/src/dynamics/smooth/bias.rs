@@ -33,12 +33,15 @@ impl<L: Lanes> Wrenches<L> {
     /// α = αp + ωp × ω      a = ap + αp × d + ωp × (ωp × d)     (+ 2 ωp × axis q̇, on a slide)
     /// force = I (α, a) + ω × I (ω, 0)
     /// ```
+    ///
+    /// Trees that fall freely get `falling_gravity` in place of `gravity`.
     #[inline(always)]
     pub fn hold_links(
         &mut self,
         skeleton: &Skeleton,
         kinematics: &Kinematics<L>,
         gravity: Vec3<f32>,
+        falling_gravity: Vec3<f32>,
     ) {
         let (accelerations, on_links) = (&mut self.accelerations[..], &mut self.on_links[..]);
         accelerations[GROUND] = Motion::splat(Motion::slide(-gravity));
@@ -56,6 +59,8 @@ impl<L: Lanes> Wrenches<L> {
                 }
                 acceleration.angular += parent.angular.cross(velocity.angular);
                 acceleration.linear += parent.angular.cross(swing);
+            } else if link.falls_freely {
+                acceleration.linear = Vec3::splat(-falling_gravity);
             }
             accelerations[index] = acceleration;
 

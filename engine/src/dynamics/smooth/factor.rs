@@ -99,6 +99,22 @@ impl<L: Lanes> Factor<L> {
         whiten(&sparsity.columns[first..], &self.entries, 0, values);
     }
 
+    /// Adds to whitened forces what gives one degree of freedom `acceleration`, and no other any.
+    #[inline(always)]
+    pub fn add_acceleration(
+        &self,
+        sparsity: &Sparsity,
+        dof: usize,
+        acceleration: f32,
+        values: &mut [L],
+    ) {
+        let column = &self.entries[sparsity.columns[dof].clone()];
+        values[dof] += L::splat(acceleration) / column[0];
+        for (value, &entry) in values[dof + 1..].iter_mut().zip(&column[1..]) {
+            *value += entry * acceleration;
+        }
+    }
+
     /// `x ← U⁻¹ x`, which turns whitened forces into accelerations.
     #[inline(always)]
     pub fn accelerate(&self, sparsity: &Sparsity, values: &mut [L]) {
