@@ -29,7 +29,7 @@ pub use model::{
 };
 pub use phalanx_simd::Backend;
 pub use pose::Pose;
-pub use shape::Shape;
+pub use shape::{Aabb, ConvexHull, Heightfield, Shape, ShapeError, TriangleMesh};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]

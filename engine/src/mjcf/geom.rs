@@ -7,10 +7,9 @@ use super::element::Attributes;
 use super::settings::Conventions;
 use super::unsupported::{Neutral, Refusals};
 use crate::model::error::{Label, Result};
-use crate::model::spec::{Solid, SolidKind};
 use crate::model::{GeomSpec, SiteSpec};
 use crate::pose::{PrecisePose, SHORTEST_DIRECTION};
-use crate::shape::Shape;
+use crate::shape::{Shape, Solid, SolidKind};
 
 const TYPES: [&str; 9] =
     ["plane", "sphere", "capsule", "ellipsoid", "cylinder", "box", "mesh", "hfield", "sdf"];

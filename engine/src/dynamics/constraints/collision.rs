@@ -74,7 +74,8 @@ impl Colliders {
             let indices = pair.geoms.map(|id: GeomId| {
                 *collider_of[id.index()].get_or_insert_with(|| {
                     let geom = &model[id];
-                    colliders.push(Collider::new(geom.shape, skeleton.mount(geom.body, geom.pose)));
+                    colliders
+                        .push(Collider::new(&geom.shape, skeleton.mount(geom.body, geom.pose)));
                     colliders.len() - 1
                 })
             });
@@ -107,9 +108,9 @@ impl PairKind {
 }
 
 impl Collider {
-    fn new(shape: Shape, mount: Mount) -> Self {
+    fn new(shape: &Shape, mount: Mount) -> Self {
         let along_z = |half_length: f32| Vec3::Z * half_length;
-        let (radius, half_extents, symmetry) = match shape {
+        let (radius, half_extents, symmetry) = match *shape {
             Shape::Plane => (0.0, Vec3::zero(), Symmetry::Axial),
             Shape::Sphere { radius } => (radius, Vec3::zero(), Symmetry::Spherical),
             Shape::Capsule { radius, half_length } => {
@@ -120,6 +121,9 @@ impl Collider {
             }
             Shape::Box { half_extents: extents } | Shape::Ellipsoid { radii: extents } => {
                 (0.0, extents.into(), Symmetry::None)
+            }
+            Shape::Hull(_) | Shape::Heightfield(_) | Shape::Mesh(_) => {
+                unreachable!("a model holds only primitives")
             }
         };
         Self { mount, radius, half_extents, bound: radius + half_extents.length(), symmetry }

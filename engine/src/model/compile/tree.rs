@@ -3,8 +3,9 @@
 use super::{Compiler, checked_pose};
 use crate::model::error::Result;
 use crate::model::lookup::NameTable;
-use crate::model::spec::{BodySpec, GeomSpec, Parent, SiteSpec, SolidKind};
+use crate::model::spec::{BodySpec, GeomSpec, Parent, SiteSpec};
 use crate::model::{Body, BodyId, Geom, Inertial, Site};
+use crate::shape::SolidKind;
 
 impl<'a> Compiler<'a> {
     /// Adds the bodies, as yet massless, and returns their descriptions in the model's order.
@@ -45,6 +46,9 @@ impl<'a> Compiler<'a> {
 
     fn add_geom(&mut self, spec: &'a GeomSpec, body: BodyId) -> Result<()> {
         let GeomSpec { label, solid, surface, .. } = spec;
+        if let Some(shape) = spec.refused_shape {
+            return Err(label.unsupported(format_args!("a {shape} in a model")));
+        }
         if solid.kind == SolidKind::Plane {
             let is_static = self.weld_roots[body.index()] == BodyId::WORLD;
             label.require(is_static, "a plane cannot belong to a body that moves")?;

@@ -2,11 +2,11 @@
 
 use glam::{Quat, Vec3};
 
-use super::{Solid, SolidKind, Surface, Widen};
+use super::{Surface, Widen};
 use crate::model::Softness;
 use crate::model::error::Label;
 use crate::pose::PrecisePose;
-use crate::shape::Shape;
+use crate::shape::{Shape, Solid, SolidKind};
 
 /// Describes a [`Geom`](crate::Geom), the mass that it gives its body, and its surface.
 #[derive(Clone, Debug)]
@@ -14,6 +14,8 @@ use crate::shape::Shape;
 pub struct GeomSpec {
     pub(crate) label: Label,
     pub(crate) solid: Solid,
+    /// The name of the shape that was asked for, if no model can hold it.
+    pub(crate) refused_shape: Option<&'static str>,
     pub(crate) pose: PrecisePose,
     pub(crate) density: f64,
     /// Overrides the density.
@@ -23,8 +25,13 @@ pub struct GeomSpec {
 
 impl GeomSpec {
     /// A shape at its body's origin, as dense as water, with a friction coefficient of 1.
+    ///
+    /// A model holds only primitives: a hull, heightfield or mesh is an error when it is built.
     pub fn new(shape: Shape) -> Self {
-        Self::of_solid(shape.into())
+        let Some(Solid { kind, half_extents }) = Solid::of(&shape) else {
+            return Self { refused_shape: Some(shape.name()), ..Self::new(Shape::Plane) };
+        };
+        Self::of_solid(Solid { kind, half_extents: half_extents.as_vec3().widen() })
     }
 
     /// A capsule around the segment between two points in the body's frame: MJCF's `fromto`.
@@ -38,6 +45,7 @@ impl GeomSpec {
         Self {
             label: Label::new("geom"),
             solid,
+            refused_shape: None,
             pose: PrecisePose::default(),
             density: 1000.0,
             mass: None,

@@ -6,7 +6,6 @@ mod actuator;
 mod body;
 mod geom;
 mod joint;
-mod solid;
 mod surface;
 
 use glam::{DQuat, DVec3, Quat, Vec3};
@@ -19,7 +18,6 @@ pub use surface::{FrictionMixing, SoftnessMixing};
 
 pub(crate) use actuator::{Law, Target, Term};
 pub(crate) use body::{Inertia, InertialSpec, Parent};
-pub(crate) use solid::{Solid, SolidKind};
 pub(crate) use surface::{Compliance, Mixing, Surface};
 
 use super::Options;

@@ -1,43 +1,6 @@
-//! Collision shapes, and which of them can be tested against each other.
+//! The pairs of shapes that a `Batch` can test against each other.
 
-use glam::Vec3;
-
-/// A solid, centred on the origin of its own frame. Lengths are in metres.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Shape {
-    /// The half-space below z = 0.
-    Plane,
-    /// A ball.
-    Sphere {
-        /// The radius.
-        radius: f32,
-    },
-    /// A cylinder along z with a hemisphere on each end.
-    Capsule {
-        /// The radius.
-        radius: f32,
-        /// Half the length of the cylindrical part.
-        half_length: f32,
-    },
-    /// A sphere scaled along each axis.
-    Ellipsoid {
-        /// The radius along each axis.
-        radii: Vec3,
-    },
-    /// A cylinder along z.
-    Cylinder {
-        /// The radius.
-        radius: f32,
-        /// Half the distance between the two caps.
-        half_length: f32,
-    },
-    /// A rectangular box.
-    Box {
-        /// Half the length of each edge.
-        half_extents: Vec3,
-    },
-}
+use super::Shape;
 
 /// A pair of shapes that the narrow phase has a kernel for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,13 +1,12 @@
-//! Shapes in `f64`, with their volumes and moments of inertia.
+//! Primitive shapes in `f64`, with their volumes and moments of inertia.
 
 use std::f64::consts::PI;
 
-use glam::DVec3;
+use glam::{DMat3, DVec3, Vec3};
 
-use super::Widen;
-use crate::shape::Shape;
+use super::{MassProperties, Shape};
 
-/// A [`Shape`] before rounding.
+/// A primitive [`Shape`] before rounding.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Solid {
     pub kind: SolidKind,
@@ -42,6 +41,24 @@ impl SolidKind {
 }
 
 impl Solid {
+    /// `None` unless the shape is a primitive.
+    pub fn of(shape: &Shape) -> Option<Self> {
+        let (kind, half_extents) = match *shape {
+            Shape::Plane => (SolidKind::Plane, Vec3::ZERO),
+            Shape::Sphere { radius } => (SolidKind::Sphere, Vec3::splat(radius)),
+            Shape::Capsule { radius, half_length } => {
+                (SolidKind::Capsule, Vec3::new(radius, radius, half_length))
+            }
+            Shape::Ellipsoid { radii } => (SolidKind::Ellipsoid, radii),
+            Shape::Cylinder { radius, half_length } => {
+                (SolidKind::Cylinder, Vec3::new(radius, radius, half_length))
+            }
+            Shape::Box { half_extents } => (SolidKind::Box, half_extents),
+            Shape::Hull(_) | Shape::Heightfield(_) | Shape::Mesh(_) => return None,
+        };
+        Some(Self { kind, half_extents: half_extents.as_dvec3() })
+    }
+
     /// A solid along z that is as wide as it is deep.
     pub fn elongated(kind: SolidKind, radius: f64, half_length: f64) -> Self {
         Self { kind, half_extents: DVec3::new(radius, radius, half_length) }
@@ -66,6 +83,13 @@ impl Solid {
     pub fn unit_moments(&self) -> DVec3 {
         let spread = self.mean_squared_position();
         DVec3::new(spread.y + spread.z, spread.x + spread.z, spread.x + spread.y)
+    }
+
+    /// At a density of 1 kg/m³.
+    pub fn mass_properties(&self) -> MassProperties {
+        let mass = self.volume();
+        let inertia = DMat3::from_diagonal(mass * self.unit_moments());
+        MassProperties { mass, center: DVec3::ZERO, inertia }
     }
 
     /// The means of x², y² and z² over the volume.
@@ -100,23 +124,5 @@ impl Solid {
             SolidKind::Cylinder => Shape::Cylinder { radius, half_length },
             SolidKind::Box => Shape::Box { half_extents },
         }
-    }
-}
-
-impl From<Shape> for Solid {
-    fn from(shape: Shape) -> Self {
-        let (kind, half_extents) = match shape {
-            Shape::Plane => (SolidKind::Plane, [0.0; 3]),
-            Shape::Sphere { radius } => (SolidKind::Sphere, [radius; 3]),
-            Shape::Capsule { radius, half_length } => {
-                (SolidKind::Capsule, [radius, radius, half_length])
-            }
-            Shape::Ellipsoid { radii } => (SolidKind::Ellipsoid, radii.into()),
-            Shape::Cylinder { radius, half_length } => {
-                (SolidKind::Cylinder, [radius, radius, half_length])
-            }
-            Shape::Box { half_extents } => (SolidKind::Box, half_extents.into()),
-        };
-        Self { kind, half_extents: half_extents.widen().into() }
     }
 }
