@@ -50,6 +50,15 @@ count_tasks!(humanoid);
 #[bench::sphere_cylinder(Pairs::random(), PairKernel::SphereCylinder, Backend::fastest())]
 #[bench::capsule_capsule(Pairs::random(), PairKernel::CapsuleCapsule, Backend::fastest())]
 #[bench::capsule_cylinder(Pairs::random(), PairKernel::CapsuleCylinder, Backend::fastest())]
+#[bench::plane_box_face(Pairs::random(), PairKernel::PlaneBoxFace, Backend::fastest())]
+#[bench::sphere_box(Pairs::random(), PairKernel::SphereBox, Backend::fastest())]
+#[bench::capsule_capsule_manifold(
+    Pairs::random(),
+    PairKernel::CapsuleCapsuleManifold,
+    Backend::fastest()
+)]
+#[bench::capsule_box(Pairs::random(), PairKernel::CapsuleBox, Backend::fastest())]
+#[bench::box_box(Pairs::random(), PairKernel::BoxBox, Backend::fastest())]
 fn collide(pairs: Pairs, kernel: PairKernel, backend: Backend) -> Pairs {
     pairs.collide(kernel, backend);
     pairs

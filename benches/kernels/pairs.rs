@@ -19,6 +19,11 @@ pub enum PairKernel {
     SphereCylinder,
     CapsuleCapsule,
     CapsuleCylinder,
+    PlaneBoxFace,
+    SphereBox,
+    CapsuleCapsuleManifold,
+    CapsuleBox,
+    BoxBox,
 }
 
 impl PairKernel {
@@ -33,6 +38,11 @@ impl PairKernel {
         Self::SphereCylinder,
         Self::CapsuleCapsule,
         Self::CapsuleCylinder,
+        Self::PlaneBoxFace,
+        Self::SphereBox,
+        Self::CapsuleCapsuleManifold,
+        Self::CapsuleBox,
+        Self::BoxBox,
     ];
 }
 
@@ -112,11 +122,12 @@ impl Kernel for Collide<'_> {
     fn run<L: Lanes>(self) {
         // A loop for each kernel, so that each loads only what it uses.
         macro_rules! each_pair {
-            ($kernel:ident($first:ident, $second:ident)) => {
+            ($kernel:ident($first:ident, $second:ident $(, $margin:expr)?)) => {
                 for [first, second] in &self.0.0 {
                     for part in 0..L::PARTS {
                         let (first, second) = (first.shapes(part), second.shapes(part));
-                        black_box::<&[Contact<L>]>(&collide::$kernel(first.$first, second.$second));
+                        let contacts = collide::$kernel(first.$first, second.$second $(, $margin)?);
+                        black_box::<&[Contact<L>]>(&contacts);
                     }
                 }
             };
@@ -131,6 +142,13 @@ impl Kernel for Collide<'_> {
             PairKernel::SphereCylinder => each_pair!(sphere_cylinder(sphere, cylinder)),
             PairKernel::CapsuleCapsule => each_pair!(capsule_capsule(capsule, capsule)),
             PairKernel::CapsuleCylinder => each_pair!(capsule_cylinder(capsule, cylinder)),
+            PairKernel::PlaneBoxFace => each_pair!(plane_box_face(plane, cuboid)),
+            PairKernel::SphereBox => each_pair!(sphere_box(sphere, cuboid)),
+            PairKernel::CapsuleCapsuleManifold => {
+                each_pair!(capsule_capsule_manifold(capsule, capsule))
+            }
+            PairKernel::CapsuleBox => each_pair!(capsule_box(capsule, cuboid)),
+            PairKernel::BoxBox => each_pair!(box_box(cuboid, cuboid, L::splat(0.02))),
         }
     }
 }

@@ -12,6 +12,7 @@ mod batch;
 mod dynamics;
 mod mjcf;
 mod model;
+mod narrow;
 mod pose;
 mod shape;
 
@@ -27,6 +28,7 @@ pub use model::{
     Medium, Model, ModelBuilder, ModelError, ModelErrorKind, Options, Response, Site, SiteId,
     SiteSpec, Softness, SoftnessMixing, Tendon, TendonId, TendonSpec, Transmission,
 };
+pub use narrow::{Manifold, ManifoldPoint, NarrowPhase, ShapePair};
 pub use phalanx_simd::Backend;
 pub use pose::Pose;
 pub use shape::{Aabb, ConvexHull, Heightfield, Shape, ShapeError, TriangleMesh};

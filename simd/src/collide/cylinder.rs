@@ -19,7 +19,7 @@ const SIDE_COSINES: [f32; 4] = [0.980_785_25, 0.831_469_6, 0.555_570_24, 0.195_0
 #[inline(always)]
 pub fn sphere_cylinder<L: Lanes>(sphere: Sphere<L>, cylinder: Cylinder<L>) -> [Contact<L>; 1] {
     let (outward, height) = distance_field(cylinder, sphere.center);
-    [from_surface(sphere, outward, height)]
+    [Contact::from_surface(sphere, outward, height)]
 }
 
 /// One contact at the nearest points, or two where the capsule lies along a cap.
@@ -48,18 +48,11 @@ pub fn capsule_cylinder<L: Lanes>(capsule: Capsule<L>, cylinder: Cylinder<L>) ->
         for (contact, end) in contacts.iter_mut().zip(ends) {
             let sphere = capsule.sphere_at(end);
             let height = (sphere.center - cylinder.center).dot(outward) - cylinder.half_length;
-            *contact = Contact::select(flat, from_surface(sphere, outward, height), *contact);
+            *contact =
+                Contact::select(flat, Contact::from_surface(sphere, outward, height), *contact);
         }
     }
     contacts
-}
-
-/// The contact of a sphere whose centre is `height` above a surface that faces `outward`.
-#[inline(always)]
-fn from_surface<L: Lanes>(sphere: Sphere<L>, outward: Vec3<L>, height: L) -> Contact<L> {
-    let distance = height - sphere.radius;
-    let point = sphere.center - outward * (sphere.radius + distance * 0.5);
-    Contact { distance, point, normal: -outward }
 }
 
 /// The direction away from the nearest point of the surface, and the signed distance to it.

@@ -2,16 +2,26 @@
 //!
 //! Sizes are lanes too, so a lane can be the same pair in another world, or another pair in the
 //! same world. Each kernel returns a fixed number of [`Contact`]s, and the caller keeps those whose
-//! distance is under its margin. A contact's place in the result is stable while the shapes move
-//! a little, so it can key a warm start. Points and normals agree with MuJoCo's.
+//! distance is under its margin.
+//!
+//! The kernels for a box against a solid, [`plane_box_face`] and [`capsule_capsule_manifold`] give
+//! manifolds: contacts in no fixed order that share a normal. In the others a contact's place in the
+//! result is stable while the shapes move a little, so it can key a warm start, and points and
+//! normals agree with MuJoCo's.
 
+mod boxes;
+mod cuboid;
 mod cylinder;
+mod face;
+mod line;
 mod plane;
 mod round;
 
+pub use boxes::box_box;
+pub use cuboid::{capsule_box, sphere_box};
 pub use cylinder::{capsule_cylinder, sphere_cylinder};
-pub use plane::{plane_box, plane_capsule, plane_cylinder, plane_sphere};
-pub use round::{capsule_capsule, sphere_capsule, sphere_sphere};
+pub use plane::{plane_box, plane_box_face, plane_capsule, plane_cylinder, plane_sphere};
+pub use round::{capsule_capsule, capsule_capsule_manifold, sphere_capsule, sphere_sphere};
 
 use crate::{Lanes, Mat3, Vec3};
 
@@ -31,6 +41,14 @@ impl<L: Lanes> Contact<L> {
     #[inline(always)]
     fn absent() -> Self {
         Self { distance: L::splat(f32::INFINITY), ..Self::default() }
+    }
+
+    /// The contact of a sphere whose centre is `height` above a surface that faces `outward`.
+    #[inline(always)]
+    fn from_surface(sphere: Sphere<L>, outward: Vec3<L>, height: L) -> Self {
+        let distance = height - sphere.radius;
+        let point = sphere.center - outward * (sphere.radius + distance * 0.5);
+        Self { distance, point, normal: -outward }
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! A plane against each solid.
 
+use super::face::Face;
 use super::{Capsule, Contact, Cuboid, Cylinder, Plane, Sphere};
 use crate::{Lanes, Vec3};
 
@@ -49,6 +50,18 @@ pub fn plane_box<L: Lanes>(plane: Plane<L>, cuboid: Cuboid<L>) -> [Contact<L>; 4
     let mut contacts = [Contact::default(); 4];
     for (contact, corner) in contacts.iter_mut().zip([z + x + y, z + x - y, z - x + y, z - x - y]) {
         *contact = plane_point(plane, center - corner * corner.dot(plane.normal).sign());
+    }
+    contacts
+}
+
+/// The corners of the face that is turned to the plane. Unlike the lowest four, they still span a
+/// thin box when it tilts.
+#[inline(always)]
+pub fn plane_box_face<L: Lanes>(plane: Plane<L>, cuboid: Cuboid<L>) -> [Contact<L>; 4] {
+    let mut contacts = [Contact::default(); 4];
+    for (contact, corner) in contacts.iter_mut().zip(Face::towards(cuboid, -plane.normal).corners())
+    {
+        *contact = plane_point(plane, corner);
     }
     contacts
 }

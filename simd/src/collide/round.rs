@@ -1,5 +1,6 @@
 //! Spheres and capsules against each other. Each case reduces to the two nearest spheres.
 
+use super::line::{Span, support_along_line};
 use super::{Capsule, Contact, Sphere};
 use crate::{Lanes, Mask, Vec3};
 
@@ -58,14 +59,56 @@ pub fn capsule_capsule<L: Lanes>(first: Capsule<L>, second: Capsule<L>) -> [Cont
     contacts
 }
 
-/// Projects a position along the first segment onto the second and back, which gives the nearest
-/// points if the position is where the two lines are nearest.
+/// One contact at the nearest points, or two that share a normal where the capsules lie side by
+/// side, even if they are not quite parallel.
 #[inline(always)]
-fn nearest_from<L: Lanes>(first: Capsule<L>, second: Capsule<L>, guess: L) -> Contact<L> {
+pub fn capsule_capsule_manifold<L: Lanes>(
+    first: Capsule<L>,
+    second: Capsule<L>,
+) -> [Contact<L>; 2] {
+    let offset = second.center - first.center;
+    let (cosine, level) = (first.axis.dot(second.axis), offset.dot(first.axis));
+    // Taking out the common part first keeps this square to both axes as they line up.
+    let across = first.axis.cross(second.axis - first.axis * cosine.sign());
+    let sine_squared = across.length_squared();
+    let guess = offset.cross(second.axis).dot(across) / sine_squared;
+    let skew = sine_squared.greater(L::splat(f32::EPSILON * f32::EPSILON));
+    let [station, on_second] = stations_from(first, second, L::select(skew, guess, level));
+
+    let (a, b) = (first.sphere_at(station), second.sphere_at(on_second));
+    let (mut normal, mut separation) = (b.center - a.center).direction_or(first.axis);
+    let radii = first.radius + second.radius;
+    let crossing = separation.less(radii * CROSSING);
+    if crossing.any() {
+        let any_side = Contact { normal: first.axis, ..Contact::default() }.frame(Vec3::zero()).y;
+        let across = Vec3::select(skew, across * (L::one() / sine_squared.sqrt()), any_side);
+        normal = Vec3::select(crossing, across * across.dot(offset).sign(), normal);
+        separation = L::select(crossing, across.dot(offset).abs(), separation);
+    }
+    let nearest = contact_along(normal, separation, a, b);
+
+    let shadow = second.half_length * cosine.abs();
+    let span = Span { start: first.clamp(level - shadow), stop: first.clamp(level + shadow) };
+    let [start] = sphere_capsule(first.sphere_at(span.start), second);
+    let [stop] = sphere_capsule(first.sphere_at(span.stop), second);
+    support_along_line(nearest, station, [start, stop], span, first.radius.min(second.radius))
+}
+
+/// Projects a position along the first segment onto the second and back, which gives the nearest
+/// position along each if it is where the two lines are nearest.
+#[inline(always)]
+fn stations_from<L: Lanes>(first: Capsule<L>, second: Capsule<L>, guess: L) -> [L; 2] {
     let offset = second.center - first.center;
     let cosine = first.axis.dot(second.axis);
     let on_second = second.clamp(first.clamp(guess) * cosine - offset.dot(second.axis));
-    let on_first = first.clamp(on_second * cosine + offset.dot(first.axis));
+    [first.clamp(on_second * cosine + offset.dot(first.axis)), on_second]
+}
+
+/// The contact at the positions that [`stations_from`] finds.
+#[inline(always)]
+fn nearest_from<L: Lanes>(first: Capsule<L>, second: Capsule<L>, guess: L) -> Contact<L> {
+    let offset = second.center - first.center;
+    let [on_first, on_second] = stations_from(first, second, guess);
     let (a, b) = (first.sphere_at(on_first), second.sphere_at(on_second));
     let (mut normal, separation) = (b.center - a.center).direction_or(Vec3::splat(Vec3::X));
 

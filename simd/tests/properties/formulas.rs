@@ -99,7 +99,7 @@ fn maths<L: Lanes>(inputs: &[L]) -> Vec<L> {
 }
 
 fn collisions<L: Lanes>(inputs: &[L]) -> Vec<L> {
-    let [(plane, sphere, capsule, ..), (_, ball, rod, cylinder, cuboid)] =
+    let [(plane, sphere, capsule, _, block), (_, ball, rod, cylinder, cuboid)] =
         [inputs, &inputs[INPUTS / 2..]].map(|inputs| {
             let (center, axes) = (vector(inputs), rotation(&inputs[3..]).to_mat3());
             let half_extents = vector(&inputs[7..]).abs();
@@ -112,7 +112,7 @@ fn collisions<L: Lanes>(inputs: &[L]) -> Vec<L> {
                 Cuboid { center, axes, half_extents },
             )
         });
-    let contacts: [&[Contact<L>]; 9] = [
+    let contacts: [&[Contact<L>]; 14] = [
         &collide::plane_sphere(plane, ball),
         &collide::plane_capsule(plane, rod),
         &collide::plane_cylinder(plane, cylinder),
@@ -122,6 +122,11 @@ fn collisions<L: Lanes>(inputs: &[L]) -> Vec<L> {
         &collide::sphere_cylinder(sphere, cylinder),
         &collide::capsule_capsule(capsule, rod),
         &collide::capsule_cylinder(capsule, cylinder),
+        &collide::plane_box_face(plane, cuboid),
+        &collide::sphere_box(sphere, cuboid),
+        &collide::capsule_capsule_manifold(capsule, rod),
+        &collide::capsule_box(capsule, cuboid),
+        &collide::box_box(block, cuboid, L::splat(0.5)),
     ];
     let mut results = Vec::new();
     for contact in contacts.concat() {

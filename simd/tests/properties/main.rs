@@ -9,6 +9,7 @@ mod complementarity;
 mod degenerate;
 mod formulas;
 mod lanes;
+mod manifolds;
 mod rotations;
 mod solids;
 mod spatial;

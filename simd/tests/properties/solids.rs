@@ -78,6 +78,11 @@ impl Solid {
         past_side.max(0.0).hypot(past_cap.max(0.0)) + past_side.max(past_cap).min(0.0)
     }
 
+    pub fn distance_as_box(self, point: DVec3) -> f64 {
+        let past = (self.rotation.inverse() * (point - self.center)).abs() - self.half_extents();
+        past.max(DVec3::ZERO).length() + past.max_element().min(0.0)
+    }
+
     /// How far a point is from the axis, and from the middle along it.
     pub fn polar(self, point: DVec3) -> (f64, f64) {
         let local = self.rotation.inverse() * (point - self.center);

@@ -1,0 +1,138 @@
+//! A box against a box: the separating-axis test finds the normal, and the faces that the boxes
+//! turn to each other give the points.
+
+use super::cuboid::{beyond, unit};
+use super::face::{Face, overlap};
+use super::{Contact, Cuboid};
+use crate::{Lanes, Mask, Mat3, Vec3};
+
+/// The first box's faces are preferred to the second's, and faces to edges, by this share of the
+/// least half-extent, so that round-off does not switch a resting pair's normal.
+const BIAS: f32 = 1e-3;
+
+/// A bound on the round-off of a projection, as a share of the lengths that go into it.
+const ROUND_OFF: f32 = 4e-7;
+
+/// Up to four well-spread contacts that share a normal. Of those further than `margin`, only the
+/// nearest can be among them.
+///
+/// Boxes that are apart may be further apart than the least distance says, by up to a factor of √3
+/// when corners face each other, but never nearer.
+#[inline(always)]
+pub fn box_box<L: Lanes>(first: Cuboid<L>, second: Cuboid<L>, margin: L) -> [Contact<L>; 4] {
+    let (normal, separation) = separating_axis(first, second);
+    let (near, far) = (Face::towards(first, normal), Face::towards(second, -normal));
+    let mut contacts = overlap(near, far, normal, margin);
+
+    let mut least = contacts[0].distance;
+    for contact in &contacts[1..] {
+        least = least.min(contact.distance);
+    }
+    let missed = !least.less(L::splat(f32::INFINITY));
+    if missed.any() {
+        contacts[0].point = Vec3::select(missed, between(first, second), contacts[0].point);
+    }
+
+    // The boxes can be nearest outside the overlap of their faces. One point answers for that.
+    let mut pending = L::Mask::splat(true);
+    for contact in &mut contacts {
+        let nearest = pending & contact.distance.equal(least);
+        contact.distance = L::select(nearest, least.min(separation), contact.distance);
+        pending = pending & !nearest;
+    }
+    contacts
+}
+
+/// The best so far of the axes that have been tried.
+#[derive(Clone, Copy)]
+struct Axis<L> {
+    direction: Vec3<L>,
+    separation: L,
+}
+
+impl<L: Lanes> Axis<L> {
+    #[inline(always)]
+    fn none() -> Self {
+        Self { direction: Vec3::zero(), separation: L::splat(f32::NEG_INFINITY) }
+    }
+
+    /// Takes `other` where it separates better by more than `bias`.
+    #[inline(always)]
+    fn consider(&mut self, other: Self, bias: L) {
+        let better = (other.separation - bias).greater(self.separation);
+        self.direction = Vec3::select(better, other.direction, self.direction);
+        self.separation = L::select(better, other.separation, self.separation);
+    }
+}
+
+/// The normal, and the greatest separation along any of the 15 axes.
+#[inline(always)]
+fn separating_axis<L: Lanes>(first: Cuboid<L>, second: Cuboid<L>) -> (Vec3<L>, L) {
+    // Everything is in the first box's frame.
+    let to_local = first.axes.transpose();
+    let (offset, turn) = (to_local * (second.center - first.center), to_local * second.axes);
+    let spread = Mat3 { x: turn.x.abs(), y: turn.y.abs(), z: turn.z.abs() };
+    let (a, b) = (first.half_extents, second.half_extents);
+    let (turn, spread, reach_of_second) = (turn.columns(), spread.columns(), spread * b);
+    let noise = (a + b + offset.abs()).dot(Vec3::splat(Vec3::new(1.0, 1.0, 1.0))) * ROUND_OFF;
+
+    let [mut own_face, mut other_face, mut edges] = [Axis::none(); 3];
+    for i in 0..3 {
+        let separation = offset[i].abs() - (a[i] + reach_of_second[i]);
+        own_face.consider(Axis { direction: unit(i), separation }, L::zero());
+        let separation = offset.dot(turn[i]).abs() - (b[i] + a.dot(spread[i]));
+        other_face.consider(Axis { direction: turn[i], separation }, L::zero());
+        edges.consider(across_edges(offset, turn, a, b, i, noise), L::zero());
+    }
+
+    let least = a.x.min(a.y).min(a.z).min(b.x.min(b.y).min(b.z));
+    let mut best = own_face;
+    best.consider(other_face, least * BIAS);
+    best.consider(edges, least * BIAS);
+    let normal = first.axes * (best.direction * best.direction.dot(offset).sign());
+    (normal, own_face.separation.max(other_face.separation).max(edges.separation))
+}
+
+/// The best of the three axes that are square to the first box's axis `i` and one of the second's.
+#[inline(always)]
+fn across_edges<L: Lanes>(
+    offset: Vec3<L>,
+    turn: [Vec3<L>; 3],
+    first: Vec3<L>,
+    second: Vec3<L>,
+    i: usize,
+    noise: L,
+) -> Axis<L> {
+    let mut best = Axis::none();
+    let (next, last) = ((i + 1) % 3, (i + 2) % 3);
+    for j in 0..3 {
+        let mut across = Vec3::zero();
+        (across[next], across[last]) = (-turn[j][last], turn[j][next]);
+        let (k, l) = ((j + 1) % 3, (j + 2) % 3);
+        let reach =
+            across.abs().dot(first) + (second[k] * turn[l][i].abs() + second[l] * turn[k][i].abs());
+        // Dividing by the sine magnifies round-off. Counted against the axis, it rules out edges
+        // that are parallel.
+        let inverse_sine = L::one() / across.length();
+        let separation = (across.dot(offset).abs() - reach - noise) * inverse_sine;
+        best.consider(Axis { direction: across * inverse_sine, separation }, L::zero());
+    }
+    best
+}
+
+/// A point midway between boxes that are apart, by projecting from each onto the other in turn.
+#[inline(always)]
+fn between<L: Lanes>(first: Cuboid<L>, second: Cuboid<L>) -> Vec3<L> {
+    let middle = (first.center + second.center) * L::splat(0.5);
+    let (mut on_first, mut on_second) = (nearest_in(first, middle), nearest_in(second, middle));
+    for _ in 0..3 {
+        (on_first, on_second) = (nearest_in(first, on_second), nearest_in(second, on_first));
+    }
+    (on_first + on_second) * L::splat(0.5)
+}
+
+#[inline(always)]
+fn nearest_in<L: Lanes>(cuboid: Cuboid<L>, point: Vec3<L>) -> Vec3<L> {
+    let local = cuboid.axes.transpose() * (point - cuboid.center);
+    point - cuboid.axes * beyond(cuboid.half_extents, local)
+}
