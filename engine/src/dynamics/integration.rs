@@ -4,10 +4,9 @@ use phalanx_simd::{Lanes, Quat, Vec3};
 
 use super::Mechanism;
 use super::kinematics::Kinematics;
-use super::skeleton::{Link, Skeleton};
+use super::skeleton::{Coordinate, Skeleton};
 use super::smooth::{Factor, Mass};
 use super::state::{ColumnMut, StateMut};
-use crate::model::JointKind;
 
 /// Slower speeds become zero. A damped joint would otherwise decay into subnormal numbers, which
 /// some processors take a hundred times longer over.
@@ -54,12 +53,14 @@ impl<L: Lanes> Euler<L> {
             self.damped.whiten(sparsity, 0, &mut self.relief);
             self.damped.accelerate(sparsity, &mut self.relief);
         }
-        for (dof, (&a, &relief)) in acceleration.iter().zip(&self.relief).enumerate() {
-            let velocity = settle(state.velocities.get::<L>(dof) + (a - relief) * *timestep);
-            state.velocities.set(dof, velocity);
-            self.displacement[dof] = velocity * *timestep;
+        let (timestep, mut velocities) = (*timestep, state.velocities.reborrow());
+        let steps = acceleration.iter().zip(&self.relief).zip(&mut self.displacement);
+        for (dof, ((&a, &relief), displacement)) in steps.enumerate() {
+            let velocity = settle(velocities.get::<L>(dof) + (a - relief) * timestep);
+            velocities.set(dof, velocity);
+            *displacement = velocity * timestep;
         }
-        displace(skeleton, &self.displacement, &mut state.positions);
+        displace(skeleton, &self.displacement, state.positions.reborrow());
     }
 }
 
@@ -112,17 +113,19 @@ impl<L: Lanes> RungeKutta<L> {
         }
         let (weight, reach) = STAGES[stage];
         let (span, is_last) = (reach * mechanism.timestep, stage + 1 == STAGES.len());
-        let dofs = self.dofs.iter_mut().zip(&mut self.displacement).zip(acceleration);
-        for (index, ((dof, displacement), &a)) in dofs.enumerate() {
+        let (dofs, mut velocities) = (&mut self.dofs[..], state.velocities.reborrow());
+        let displacement = &mut self.displacement[..dofs.len()];
+        for (index, &a) in acceleration[..dofs.len()].iter().enumerate() {
+            let dof = &mut dofs[index];
             dof.mean_rate += dof.rate * weight;
             dof.mean_acceleration += a * weight;
             let (rate, a) =
                 if is_last { (dof.mean_rate, dof.mean_acceleration) } else { (dof.rate, a) };
-            *displacement = rate * span;
+            displacement[index] = rate * span;
             dof.rate = settle(dof.start_velocity + a * span);
-            state.velocities.set(index, dof.rate);
+            velocities.set(index, dof.rate);
         }
-        displace(&mechanism.skeleton, &self.displacement, &mut state.positions);
+        displace(&mechanism.skeleton, &self.displacement, state.positions.reborrow());
     }
 
     #[inline(always)]
@@ -140,11 +143,11 @@ impl<L: Lanes> RungeKutta<L> {
     /// rotation vector `θ` from there: `ω + θ×ω / 2 + (1/12 + θ²/720) θ×(θ×ω)`.
     #[inline(always)]
     fn rewind(&mut self, skeleton: &Skeleton, state: &mut StateMut) {
+        let mut positions = state.positions.reborrow();
         for (index, &start) in self.start_positions.iter().enumerate() {
-            state.positions.set(index, start);
+            positions.set(index, start);
         }
-        for link in skeleton.links.iter().filter(|link| has_quaternion(link)) {
-            let first = link.dofs.end - 3;
+        for &Coordinate { dof: first, .. } in &skeleton.quaternions {
             let (turn, spin) = (vector(&self.displacement, first), state.velocities.vector(first));
             let once = turn.cross(spin);
             let series = L::splat(1.0 / 12.0) + turn.length_squared() * (1.0 / 720.0);
@@ -158,24 +161,14 @@ impl<L: Lanes> RungeKutta<L> {
 
 /// `q ⊕= displacement`: a sum, or for a quaternion a rotation in its own axes.
 #[inline(always)]
-fn displace<L: Lanes>(skeleton: &Skeleton, displacement: &[L], positions: &mut ColumnMut) {
-    for link in &skeleton.links[1..] {
-        let turns_from = link.dofs.end - if has_quaternion(link) { 3 } else { 0 };
-        let mut coordinate = link.first_coordinate;
-        for &travel in &displacement[link.dofs.start..turns_from] {
-            positions.set(coordinate, positions.get::<L>(coordinate) + travel);
-            coordinate += 1;
-        }
-        if has_quaternion(link) {
-            let turn = Quat::from_scaled_axis(vector(displacement, turns_from));
-            positions.set_rotation(coordinate, positions.rotation::<L>(coordinate) * turn);
-        }
+fn displace<L: Lanes>(skeleton: &Skeleton, displacement: &[L], mut positions: ColumnMut) {
+    for &Coordinate { position, dof, .. } in &skeleton.scalars {
+        positions.set(position, positions.get::<L>(position) + displacement[dof]);
     }
-}
-
-#[inline(always)]
-fn has_quaternion(link: &Link) -> bool {
-    matches!(link.kind, JointKind::Free | JointKind::Ball)
+    for &Coordinate { position, dof, .. } in &skeleton.quaternions {
+        let turn = Quat::from_scaled_axis(vector(displacement, dof));
+        positions.set_rotation(position, positions.rotation::<L>(position) * turn);
+    }
 }
 
 #[inline(always)]

@@ -12,6 +12,8 @@ use crate::model::JointKind;
 pub(crate) struct Kinematics<L> {
     /// Each link's frame. Positions are measured from the skeleton's origin link.
     pub frames: Vec<Frame<L>>,
+    /// Each link's orientation in its parent's frame.
+    turned: Vec<Quat<L>>,
     /// From each link's parent to the link.
     pub arms: Vec<Vec3<L>>,
     /// The motion that a unit speed of each degree of freedom causes, about the origin.
@@ -22,15 +24,38 @@ pub(crate) struct Kinematics<L> {
     pub velocities: Vec<Motion<L>>,
 }
 
+/// The arrays with an entry for each link, cut to one length so that one bounds check serves all.
+pub(crate) struct Links<'a, L> {
+    pub frames: &'a [Frame<L>],
+    pub arms: &'a [Vec3<L>],
+    pub inertias: &'a [Inertia<L>],
+    pub velocities: &'a [Motion<L>],
+}
+
 impl<L: Lanes> Kinematics<L> {
     pub fn new(skeleton: &Skeleton) -> Self {
         let links = skeleton.links.len();
         Self {
             frames: vec![Frame::identity(); links],
+            turned: skeleton
+                .links
+                .iter()
+                .map(|link| Quat::splat(link.mount.frame.rotation))
+                .collect(),
             arms: vec![Vec3::zero(); links],
             dof_motions: vec![Motion::default(); skeleton.dofs.len()],
             inertias: vec![Inertia::default(); links],
             velocities: vec![Motion::default(); links],
+        }
+    }
+
+    #[inline(always)]
+    pub fn links(&self, count: usize) -> Links<'_, L> {
+        Links {
+            frames: &self.frames[..count],
+            arms: &self.arms[..count],
+            inertias: &self.inertias[..count],
+            velocities: &self.velocities[..count],
         }
     }
 
@@ -49,12 +74,24 @@ impl<L: Lanes> Kinematics<L> {
     /// Finds `frames`, `arms` and `dof_motions`.
     #[inline(always)]
     pub fn place_links(&mut self, skeleton: &Skeleton, positions: ColumnRef) {
-        let (frames, arms) = (&mut self.frames[..], &mut self.arms[..]);
-        let dof_motions = &mut self.dof_motions[..];
+        let links = &skeleton.links[..];
+        let (frames, arms) = (&mut self.frames[..links.len()], &mut self.arms[..links.len()]);
+        let (turned, dof_motions) = (&mut self.turned[..links.len()], &mut self.dof_motions[..]);
+        // Apart from the chain of frames, these long polynomials overlap with each other.
+        for (link, turned) in links.iter().zip(&mut *turned) {
+            if link.kind == JointKind::Hinge {
+                *turned =
+                    Quat::splat(link.mount.frame.rotation).turned_about_z(link.travel(positions));
+            } else if link.kind == JointKind::Ball {
+                *turned = Quat::splat(link.mount.frame.rotation)
+                    * positions.rotation(link.first_coordinate);
+            }
+        }
         frames[GROUND].position = Vec3::zero();
-        for (index, link) in skeleton.links.iter().enumerate().skip(1) {
+        for index in 1..links.len() {
+            let link = &links[index];
             let parent = &frames[link.mount.link];
-            let (arm, rotation, axes) = relative_to(parent, link, positions);
+            let (arm, rotation, axes) = relative_to(parent, link, turned[index], positions);
             let mut position = parent.position + arm;
             if index == skeleton.origin_link {
                 for earlier in &mut frames[..index] {
@@ -82,9 +119,11 @@ impl<L: Lanes> Kinematics<L> {
     /// Finds `velocities`, from the frames.
     #[inline(always)]
     pub fn move_links(&mut self, skeleton: &Skeleton, speeds: ColumnRef) {
-        let (frames, arms) = (&self.frames[..], &self.arms[..]);
-        let velocities = &mut self.velocities[..];
-        for (index, link) in skeleton.links.iter().enumerate().skip(1) {
+        let links = &skeleton.links[..];
+        let (frames, arms) = (&self.frames[..links.len()], &self.arms[..links.len()]);
+        let velocities = &mut self.velocities[..links.len()];
+        for index in 1..links.len() {
+            let link = &links[index];
             let mut velocity = velocities[link.mount.link].about(arms[index]);
             let (axes, first) = (&frames[index].axes, link.dofs.start);
             match link.kind {
@@ -101,11 +140,20 @@ impl<L: Lanes> Kinematics<L> {
     }
 }
 
+impl Link {
+    /// How far a hinge or slide is from its reference position.
+    #[inline(always)]
+    fn travel<L: Lanes>(&self, positions: ColumnRef) -> L {
+        positions.get::<L>(self.first_coordinate) - L::splat(self.reference)
+    }
+}
+
 /// A link's offset from its parent, and its orientation in both forms.
 #[inline(always)]
 fn relative_to<L: Lanes>(
     parent: &Frame<L>,
     link: &Link,
+    turned: Quat<L>,
     positions: ColumnRef,
 ) -> (Vec3<L>, Quat<L>, Mat3<L>) {
     let first = link.first_coordinate;
@@ -114,17 +162,10 @@ fn relative_to<L: Lanes>(
         return (positions.vector(first), rotation, rotation.to_mat3());
     }
     let mut arm = parent.axes * Vec3::splat(link.mount.frame.position);
-    let mounted = parent.rotation * Quat::splat(link.mount.frame.rotation);
-    let travel = positions.get::<L>(first) - L::splat(link.reference);
-    let rotation = match link.kind {
-        JointKind::Hinge => mounted.turned_about_z(travel),
-        JointKind::Ball => mounted * positions.rotation(first),
-        JointKind::Slide | JointKind::Free => mounted,
-    };
-    let rotation = rotation.renormalize();
+    let rotation = (parent.rotation * turned).renormalize();
     let axes = rotation.to_mat3();
     if link.kind == JointKind::Slide {
-        arm += axes.z * travel;
+        arm += axes.z * link.travel::<L>(positions);
     }
     (arm, rotation, axes)
 }

@@ -5,7 +5,7 @@ use phalanx_simd::Vec3;
 use super::constraints::{self, Colliders, ContactLaws, InverseWeights, Limits, RowCounts, Solver};
 use super::report::Landmarks;
 use super::skeleton::Skeleton;
-use super::smooth::{Drag, Drives, Sparsity};
+use super::smooth::{Drag, Drives, Sparsity, Springs};
 use super::state::Columns;
 use crate::model::{Integrator, Model};
 
@@ -18,6 +18,7 @@ pub(crate) struct Mechanism {
     pub(super) is_damped: bool,
     pub(super) skeleton: Skeleton,
     pub(super) sparsity: Sparsity,
+    pub(super) springs: Springs,
     pub(super) drives: Drives,
     pub(super) drag: Drag,
     pub(super) limits: Limits,
@@ -41,6 +42,7 @@ impl Mechanism {
             timestep: model.options().timestep,
             gravity: model.options().gravity.into(),
             is_damped: skeleton.dofs.iter().any(|dof| dof.damping != 0.0),
+            springs: Springs::new(model, &skeleton),
             drives: Drives::new(model),
             drag: Drag::new(model, &skeleton),
             colliders: Colliders::new(model, &skeleton),

@@ -8,7 +8,7 @@ use super::Mechanism;
 use super::constraints::{Collision, Rows};
 use super::integration::{Euler, RungeKutta};
 use super::kinematics::Kinematics;
-use super::smooth::{Factor, Mass, Wrenches, springs_and_dampers};
+use super::smooth::{Factor, Mass, Wrenches};
 use super::state::{State, StateMut};
 use crate::model::Integrator;
 
@@ -89,7 +89,17 @@ impl<L: Lanes> Stepper<L> {
 
     pub fn step(&mut self, state: &mut StateMut) {
         for substage in 0..self.evaluations_a_step() {
-            self.dynamics.evaluate(&self.mechanism, &state.shared(), Stage::Sweeps);
+            let (dynamics, mechanism, now) =
+                (&mut self.dynamics, &*self.mechanism, &state.shared());
+            dynamics.run(mechanism, now, Stage::Kinematics);
+            dynamics.run(mechanism, now, Stage::Velocities);
+            dynamics.run(mechanism, now, Stage::Inertia);
+            dynamics.run(mechanism, now, Stage::Factorization);
+            dynamics.run(mechanism, now, Stage::Bias);
+            dynamics.run(mechanism, now, Stage::Forces);
+            dynamics.run(mechanism, now, Stage::Collision);
+            dynamics.run(mechanism, now, Stage::Rows);
+            dynamics.run(mechanism, now, Stage::Sweeps);
             self.integrate(substage, state);
         }
     }
@@ -190,17 +200,18 @@ impl<L: Lanes> Dynamics<L> {
         falling_gravity: Vec3<f32>,
     ) {
         self.wrenches.hold_links(skeleton, &self.kinematics, *gravity, falling_gravity);
-        self.bias.fill(L::zero());
-        self.wrenches.project(skeleton, &self.kinematics, &mut self.bias);
+        let bias = &mut self.bias[..];
+        self.wrenches.project(skeleton, &self.kinematics, |dof, force| bias[dof] = force);
     }
 
     #[inline(always)]
     fn forces(&mut self, mechanism: &Mechanism, state: &State) {
-        let Mechanism { model, skeleton, sparsity, gravity, drag, drives, .. } = mechanism;
-        springs_and_dampers(model, skeleton, state, &mut self.passive);
+        let Mechanism { skeleton, sparsity, gravity, springs, drag, drives, .. } = mechanism;
+        springs.pull(skeleton, state, &mut self.passive);
         if drag.is_felt() {
             drag.push_links(&self.kinematics, &mut self.wrenches.on_links);
-            self.wrenches.project(skeleton, &self.kinematics, &mut self.passive);
+            self.wrenches
+                .project(skeleton, &self.kinematics, |dof, force| self.passive[dof] += force);
         }
         drives.actuate(state, &mut self.actuation);
 

@@ -24,6 +24,9 @@ pub(crate) struct Skeleton {
     pub links: Vec<Link>,
     /// In the order of `qvel`.
     pub dofs: Vec<Dof>,
+    /// The parts of `qpos` that are plain numbers, and those that are quaternions.
+    pub scalars: Vec<Coordinate>,
+    pub quaternions: Vec<Coordinate>,
     /// The link that positions are measured from, so that precision does not depend on where in the
     /// world the model is. Only slides come before it.
     pub origin_link: usize,
@@ -56,6 +59,14 @@ pub(crate) struct Dof {
     pub turns: bool,
     pub armature: f32,
     pub damping: f32,
+}
+
+/// Where a number or a quaternion starts in `qpos`, and where its rate starts in `qvel`.
+#[derive(Clone, Copy)]
+pub(crate) struct Coordinate {
+    pub joint: usize,
+    pub position: usize,
+    pub dof: usize,
 }
 
 /// A frame that is fixed to a link.
@@ -92,6 +103,8 @@ impl Skeleton {
         let mut skeleton = Self {
             links: vec![ground],
             dofs: Vec::new(),
+            scalars: Vec::new(),
+            quaternions: Vec::new(),
             origin_link: GROUND,
             falling_roots: Vec::new(),
             bodies: vec![(GROUND, PrecisePose::default())],
@@ -149,6 +162,16 @@ impl Skeleton {
         }
 
         let index = self.links.len();
+        let at = |place| Coordinate {
+            joint: index - 1,
+            position: joint.first_coordinate + place,
+            dof: joint.first_dof + place,
+        };
+        let has_quaternion = matches!(joint.kind, JointKind::Free | JointKind::Ball);
+        let scalars = dofs.len() - if has_quaternion { 3 } else { 0 };
+        self.scalars.extend((0..scalars).map(at));
+        self.quaternions.extend(has_quaternion.then(|| at(scalars)));
+
         let follows_origin = mount.link == self.origin_link && index == self.origin_link + 1;
         if follows_origin && self.links[self.origin_link].kind == JointKind::Slide {
             self.origin_link = index;

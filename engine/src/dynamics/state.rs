@@ -103,6 +103,12 @@ impl<S: Deref<Target = [Pack]>> Column<S> {
 }
 
 impl ColumnMut<'_> {
+    /// A copy to keep in a local. Behind a reference, its length is read again after every store.
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> ColumnMut<'_> {
+        Column { packs: self.packs, part: self.part }
+    }
+
     #[inline(always)]
     pub fn set<L: Lanes>(&mut self, index: usize, value: L) {
         value.store(&mut self.packs[index], self.part);

@@ -134,7 +134,7 @@ pub trait Lanes:
     fn lane(self, index: usize) -> f32 {
         let mut pack = Pack::default();
         self.store(&mut pack, 0);
-        pack.0[index]
+        pack.0[index % Pack::WIDTH]
     }
 
     /// Applies a scalar function to each lane in turn. This is for rare paths.

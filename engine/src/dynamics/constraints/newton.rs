@@ -54,7 +54,7 @@ impl<L: Lanes> Newton<L> {
     /// How many of `iterations` to spend on sweeps: about as many as would pay for a Newton solve,
     /// so that the two together never take much more than twice as long as the better one alone.
     pub fn sweeps_before(&self, iterations: u32) -> u32 {
-        let worth = 2 + self.step.len() as u32 / 3;
+        let worth = 2 + self.step.len() as u32 / 2;
         if iterations <= FEW_ITERATIONS { iterations } else { worth.min(iterations / 2) }
     }
 

@@ -152,7 +152,7 @@ impl<L: Lanes> Rows<L> {
     /// Keeps the multipliers for the next evaluation.
     #[inline(always)]
     pub fn remember(&self, state: &mut StateMut) {
-        warm_start::remember(&self.triples, &mut state.row_multipliers);
-        warm_start::remember(&self.pyramids, &mut state.pyramid_multipliers);
+        warm_start::remember(&self.triples, state.row_multipliers.reborrow());
+        warm_start::remember(&self.pyramids, state.pyramid_multipliers.reborrow());
     }
 }

@@ -25,6 +25,8 @@ pub(crate) struct SoftLaw {
     rise: f32,
     inverse_width: f32,
     midpoint: f32,
+    /// The reciprocals of the ramp's parts before and after the midpoint.
+    inverse_spans: [f32; 2],
     power: f32,
 }
 
@@ -42,6 +44,7 @@ impl SoftLaw {
             }
             Response::Direct { stiffness, damping } => (stiffness, damping),
         };
+        let midpoint = unit(impedance.midpoint);
         let has_ramp = impedance.width > TINY;
         Self {
             damping: damping / saturated,
@@ -50,7 +53,8 @@ impl SoftLaw {
             initial: if has_ramp { initial } else { 0.5 * (initial + saturated) },
             rise: if has_ramp { saturated - initial } else { 0.0 },
             inverse_width: 1.0 / impedance.width.max(TINY),
-            midpoint: unit(impedance.midpoint),
+            midpoint,
+            inverse_spans: [1.0 / midpoint, 1.0 / (1.0 - midpoint)],
             power: impedance.power.max(1.0),
         }
     }
@@ -71,13 +75,13 @@ impl SoftLaw {
             return along;
         }
         let early = along.less(L::splat(self.midpoint));
-        let span = L::select(early, L::splat(self.midpoint), L::splat(1.0 - self.midpoint));
         let from_end = L::select(early, along, L::one() - along);
-        let share = from_end / span;
+        let [before, after] = self.inverse_spans;
+        let share = from_end * L::select(early, L::splat(before), L::splat(after));
         let curve = if self.power == 2.0 {
             from_end * share
         } else {
-            span * share.map(|share| libm::powf(share, self.power))
+            from_end * share.map(|share| libm::powf(share, self.power - 1.0))
         };
         L::select(early, curve, L::one() - curve)
     }

@@ -39,11 +39,11 @@ pub(super) fn recall<L: Lanes, K: Layout<N>, const N: usize>(
 #[inline(always)]
 pub(super) fn remember<L: Lanes, K: Layout<N>, const N: usize>(
     blocks: &Blocks<L, K, N>,
-    column: &mut ColumnMut,
+    mut column: ColumnMut,
 ) {
     let width = N / K::PLACES;
-    for (index, entry) in (0..column.len()).step_by(1 + width).enumerate() {
-        let place = index % K::PLACES;
+    for index in 0..column.len() / (1 + width) {
+        let (entry, place) = (index * (1 + width), index % K::PLACES);
         if let Some(block) = blocks.open().get(index / K::PLACES) {
             column.set(entry, block.keys[place]);
             for i in 0..width {

@@ -20,6 +20,8 @@ struct Drive {
     moments: Vec<(usize, f32)>,
     length: Length,
     gain: f32,
+    /// Whether the stiffness or the damping is other than zero.
+    is_servo: bool,
     stiffness: f32,
     damping: f32,
     control_range: [f32; 2],
@@ -45,9 +47,10 @@ impl Drives {
     /// Writes the actuators' force on each degree of freedom.
     #[inline(always)]
     pub fn actuate<L: Lanes>(&self, state: &State, forces: &mut [L]) {
+        let state = *state;
         forces.fill(L::zero());
         for (index, drive) in self.drives.iter().enumerate() {
-            let force = drive.force::<L>(state.controls.get(index), state);
+            let force = drive.force::<L>(state.controls.get(index), &state);
             for &(dof, moment) in &drive.moments {
                 forces[dof] += force * moment;
             }
@@ -89,7 +92,8 @@ impl Drive {
         let unbounded = [f32::NEG_INFINITY, f32::INFINITY];
         let control_range = actuator.control_range.unwrap_or(unbounded);
         let force_range = actuator.force_range.unwrap_or(unbounded);
-        Self { moments, length, gain, stiffness, damping, control_range, force_range }
+        let is_servo = stiffness != 0.0 || damping != 0.0;
+        Self { moments, length, gain, is_servo, stiffness, damping, control_range, force_range }
     }
 
     /// `gain · control − stiffness · length − damping · speed`
@@ -97,10 +101,8 @@ impl Drive {
     fn force<L: Lanes>(&self, control: L, state: &State) -> L {
         let control = within(control, self.control_range);
         let mut force = control * self.gain;
-        if self.stiffness != 0.0 {
+        if self.is_servo {
             force -= self.length_near(control, state.positions) * self.stiffness;
-        }
-        if self.damping != 0.0 {
             force -= weighted_sum::<L>(&self.moments, state.velocities) * self.damping;
         }
         within(force, self.force_range)

@@ -5,7 +5,7 @@
 
 use phalanx_simd::{Force, Lanes, Motion, Vec3};
 
-use crate::dynamics::kinematics::Kinematics;
+use crate::dynamics::kinematics::{Kinematics, Links};
 use crate::dynamics::skeleton::{GROUND, Skeleton};
 use crate::model::JointKind;
 
@@ -43,12 +43,14 @@ impl<L: Lanes> Wrenches<L> {
         gravity: Vec3<f32>,
         falling_gravity: Vec3<f32>,
     ) {
-        let (accelerations, on_links) = (&mut self.accelerations[..], &mut self.on_links[..]);
+        let links = &skeleton.links[..];
+        let Links { arms, inertias, velocities, .. } = kinematics.links(links.len());
+        let accelerations = &mut self.accelerations[..links.len()];
+        let on_links = &mut self.on_links[..links.len()];
         accelerations[GROUND] = Motion::splat(Motion::slide(-gravity));
-        for (index, link) in skeleton.links.iter().enumerate().skip(1) {
-            let (parent, velocity) =
-                (kinematics.velocities[link.mount.link], kinematics.velocities[index]);
-            let arm = kinematics.arms[index];
+        for index in 1..links.len() {
+            let (link, arm) = (&links[index], arms[index]);
+            let (parent, velocity) = (&velocities[link.mount.link], &velocities[index]);
             let mut acceleration = accelerations[link.mount.link];
             if link.mount.link != GROUND {
                 acceleration = acceleration.about(arm);
@@ -65,7 +67,7 @@ impl<L: Lanes> Wrenches<L> {
             accelerations[index] = acceleration;
 
             on_links[index] = if link.inertia.is_some() {
-                let (inertia, spin) = (kinematics.inertias[index], velocity.angular);
+                let (inertia, spin) = (inertias[index], velocity.angular);
                 let Force { angular, linear } = inertia.turning(spin);
                 inertia * acceleration
                     + Force { angular: spin.cross(angular), linear: spin.cross(linear) }
@@ -75,22 +77,35 @@ impl<L: Lanes> Wrenches<L> {
         }
     }
 
-    /// Adds `Jᵀ on_links` to `forces`, handing each link's force on to its parent.
+    /// Gives each entry of `Jᵀ on_links` to `take`, handing each link's force on to its parent.
     #[inline(always)]
-    pub fn project(&mut self, skeleton: &Skeleton, kinematics: &Kinematics<L>, forces: &mut [L]) {
-        let on_links = &mut self.on_links[..];
-        for (index, link) in skeleton.links.iter().enumerate().skip(1).rev() {
-            let wrench = on_links[index];
+    pub fn project(
+        &mut self,
+        skeleton: &Skeleton,
+        kinematics: &Kinematics<L>,
+        mut take: impl FnMut(usize, L),
+    ) {
+        let links = &skeleton.links[..];
+        let Links { frames, arms, .. } = kinematics.links(links.len());
+        let on_links = &mut self.on_links[..links.len()];
+        for index in (0..links.len()).rev() {
+            let (link, axes, wrench) = (&links[index], &frames[index].axes, on_links[index]);
             if link.mount.link != GROUND {
-                on_links[link.mount.link] += wrench.about(-kinematics.arms[index]);
+                on_links[link.mount.link] += wrench.about(-arms[index]);
             }
-            for dof in link.dofs.clone() {
-                let motion = &kinematics.dof_motions[dof];
-                forces[dof] += if skeleton.dofs[dof].turns {
-                    motion.angular.dot(wrench.angular)
-                } else {
-                    motion.linear.dot(wrench.linear)
-                };
+            match link.kind {
+                _ if index == GROUND => {}
+                JointKind::Hinge => take(link.dofs.start, axes.z.dot(wrench.angular)),
+                JointKind::Slide => take(link.dofs.start, axes.z.dot(wrench.linear)),
+                JointKind::Ball | JointKind::Free => {
+                    let torque = axes.transpose() * wrench.angular;
+                    for axis in 0..3 {
+                        take(link.dofs.end - 3 + axis, torque[axis]);
+                        if link.kind == JointKind::Free {
+                            take(link.dofs.start + axis, wrench.linear[axis]);
+                        }
+                    }
+                }
             }
         }
     }

@@ -83,7 +83,7 @@ impl<L: Lanes> Factor<L> {
             for &entry in column[1..].iter().rev() {
                 pivot -= entry * entry;
             }
-            column[0] = inverse_root(pivot, column[0]);
+            column[0] = inverse_pivot(pivot, column[0]).sqrt();
         }
     }
 
@@ -131,10 +131,10 @@ impl<L: Lanes> Factor<L> {
     }
 }
 
-/// What a factor keeps on its diagonal, for a pivot that elimination left of `diagonal`.
+/// The reciprocal of a pivot that elimination left of `diagonal`.
 #[inline(always)]
-pub(super) fn inverse_root<L: Lanes>(pivot: L, diagonal: L) -> L {
-    L::one() / (diagonal * LEAST_PIVOT).max(pivot).sqrt()
+pub(super) fn inverse_pivot<L: Lanes>(pivot: L, diagonal: L) -> L {
+    L::one() / (diagonal * LEAST_PIVOT).max(pivot)
 }
 
 /// Back substitution by `columns`, whose ranges index `entries` once `offset` is taken from them.

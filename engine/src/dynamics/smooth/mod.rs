@@ -12,4 +12,4 @@ pub(crate) use bias::Wrenches;
 pub(crate) use drag::Drag;
 pub(crate) use factor::{Factor, Sparsity};
 pub(crate) use mass::Mass;
-pub(crate) use springs::springs_and_dampers;
+pub(crate) use springs::Springs;
