@@ -51,6 +51,11 @@ count_tasks!(humanoid);
 #[bench::capsule_capsule(Pairs::random(), PairKernel::CapsuleCapsule, Backend::fastest())]
 #[bench::capsule_cylinder(Pairs::random(), PairKernel::CapsuleCylinder, Backend::fastest())]
 #[bench::plane_box_face(Pairs::random(), PairKernel::PlaneBoxFace, Backend::fastest())]
+#[bench::sphere_capsule_manifold(
+    Pairs::random(),
+    PairKernel::SphereCapsuleManifold,
+    Backend::fastest()
+)]
 #[bench::sphere_box(Pairs::random(), PairKernel::SphereBox, Backend::fastest())]
 #[bench::capsule_capsule_manifold(
     Pairs::random(),

@@ -20,6 +20,7 @@ pub enum PairKernel {
     CapsuleCapsule,
     CapsuleCylinder,
     PlaneBoxFace,
+    SphereCapsuleManifold,
     SphereBox,
     CapsuleCapsuleManifold,
     CapsuleBox,
@@ -39,6 +40,7 @@ impl PairKernel {
         Self::CapsuleCapsule,
         Self::CapsuleCylinder,
         Self::PlaneBoxFace,
+        Self::SphereCapsuleManifold,
         Self::SphereBox,
         Self::CapsuleCapsuleManifold,
         Self::CapsuleBox,
@@ -143,6 +145,9 @@ impl Kernel for Collide<'_> {
             PairKernel::CapsuleCapsule => each_pair!(capsule_capsule(capsule, capsule)),
             PairKernel::CapsuleCylinder => each_pair!(capsule_cylinder(capsule, cylinder)),
             PairKernel::PlaneBoxFace => each_pair!(plane_box_face(plane, cuboid)),
+            PairKernel::SphereCapsuleManifold => {
+                each_pair!(sphere_capsule_manifold(sphere, capsule))
+            }
             PairKernel::SphereBox => each_pair!(sphere_box(sphere, cuboid)),
             PairKernel::CapsuleCapsuleManifold => {
                 each_pair!(capsule_capsule_manifold(capsule, capsule))

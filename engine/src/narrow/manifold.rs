@@ -32,6 +32,8 @@ pub struct ManifoldPoint {
 
 /// One to four points of contact that share a normal.
 #[derive(Clone, Copy)]
+// In this order, a manifold with one point is one short run of memory.
+#[repr(C)]
 pub struct Manifold {
     pub(super) normal: Vec3,
     pub(super) count: u32,

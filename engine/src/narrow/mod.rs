@@ -3,16 +3,23 @@
 //! Pairs of simple shapes are sorted into packs of like kinds, and go through SIMD kernels eight at
 //! a time. The rest take the general path one by one.
 
+mod found;
+mod general;
+mod group;
 mod kernels;
+mod kind;
 mod manifold;
-mod packing;
 
-use glam::Vec3;
 use phalanx_simd::Backend;
 
-use kernels::PackContacts;
+use found::Found;
+use kernels::Collide;
+use kind::Kind;
 pub use manifold::{Manifold, ManifoldPoint, ShapePair};
-use packing::Packing;
+
+/// How many pairs are taken at a time: enough to fill most lanes in a mixed scene, and few enough
+/// that their manifolds are still in the first-level cache when they are put in order.
+const BLOCK: usize = 192;
 
 /// Finds the contacts of pairs of shapes. It holds only scratch space, which later calls reuse.
 ///
@@ -37,7 +44,6 @@ use packing::Packing;
 #[derive(Clone, Debug)]
 pub struct NarrowPhase {
     backend: Backend,
-    contacts: Vec<PackContacts>,
     found: Found,
 }
 
@@ -45,7 +51,7 @@ impl NarrowPhase {
     /// A narrow phase that runs on `backend`, or on the fastest one if this processor lacks that.
     pub fn new(backend: Backend) -> Self {
         let backend = if backend.is_available() { backend } else { Backend::fastest() };
-        Self { backend, contacts: Vec::new(), found: Found::default() }
+        Self { backend, found: Found::default() }
     }
 
     /// Every manifold that has a point nearer than its pair's margin, with the index of its pair,
@@ -53,44 +59,19 @@ impl NarrowPhase {
     ///
     /// Convex shapes and planes give at most one manifold. When shapes are apart, its least
     /// distance may be less than the true one, but is never more.
+    ///
+    /// A few hundred pairs a call are enough to fill the lanes, and keep the results in cache.
     pub fn collide(&mut self, pairs: &[ShapePair]) -> &[(u32, Manifold)] {
-        self.found.count = 0;
-        let Some(any_pair) = pairs.first() else { return &[] };
-        let mut packing = Packing::new(any_pair);
-        self.contacts.resize_with(Packing::MOST_PACKS, PackContacts::default);
-
-        for (first, block) in (0..).step_by(Packing::BLOCK).zip(pairs.chunks(Packing::BLOCK)) {
-            packing.sort(block);
-            kernels::run(self.backend, packing.packs(), &mut self.contacts);
-            for ((index, pair), seat) in (first..).zip(block).zip(packing.seats()) {
-                if let Some((pack, lane)) = seat {
-                    self.found.add(index, |manifold| {
-                        self.contacts[pack].unpack(lane, pair.margin, manifold);
-                    });
+        let found = &mut self.found;
+        found.clear();
+        for (first, pairs) in (0..).step_by(BLOCK).zip(pairs.chunks(BLOCK)) {
+            self.backend.run(Collide { pairs, slots: found.lend(pairs.len()) });
+            for (index, pair) in (first..).zip(pairs) {
+                if !found.keep_next(index) && Kind::of(pair) == Kind::General {
+                    general::collide(pair, &mut |manifold| found.push(index, manifold));
                 }
             }
         }
-        &self.found.slots[..self.found.count]
-    }
-}
-
-/// A list whose slots outlive a call, so that a manifold with one point costs only that to write.
-#[derive(Clone, Debug, Default)]
-struct Found {
-    slots: Vec<(u32, Manifold)>,
-    count: usize,
-}
-
-impl Found {
-    /// Keeps the manifold that `write` makes, if it has any points.
-    #[inline(always)]
-    fn add(&mut self, index: u32, write: impl FnOnce(&mut Manifold)) {
-        if self.count == self.slots.len() {
-            self.slots.push((0, Manifold::new(Vec3::ZERO)));
-        }
-        let slot = &mut self.slots[self.count];
-        slot.0 = index;
-        write(&mut slot.1);
-        self.count += usize::from(slot.1.count > 0);
+        found.kept()
     }
 }

@@ -15,12 +15,26 @@ const ROUND_OFF: f32 = 4e-7;
 
 /// Up to four well-spread contacts that share a normal. Of those further than `margin`, only the
 /// nearest can be among them.
-///
-/// Boxes that are apart may be further apart than the least distance says, by up to a factor of √3
-/// when corners face each other, but never nearer.
 #[inline(always)]
 pub fn box_box<L: Lanes>(first: Cuboid<L>, second: Cuboid<L>, margin: L) -> [Contact<L>; 4] {
-    let (normal, separation) = separating_axis(first, second);
+    let bias = thinnest(first).min(thinnest(second)) * BIAS;
+    let (mut axis, mut separation) = separating_axis(first, second, bias);
+
+    // Boxes that are apart can also be nearest between a corner and an edge, or two corners.
+    let mut middle = (first.center + second.center) * L::splat(0.5);
+    let apart = separation.greater(-bias);
+    if apart.any() {
+        let [on_first, on_second] = nearest_at_a_corner(first, second);
+        let (direction, _) = (on_second - on_first).direction_or(axis.direction);
+        let gap = (second.center - first.center).dot(direction)
+            - (reach(first, direction) + reach(second, direction));
+        let gap = L::select(apart, gap, L::splat(f32::NEG_INFINITY));
+        axis.consider(Axis { direction, separation: gap }, bias);
+        separation = gap.max(separation);
+        middle = Vec3::select(apart, (on_first + on_second) * L::splat(0.5), middle);
+    }
+
+    let normal = axis.direction;
     let (near, far) = (Face::towards(first, normal), Face::towards(second, -normal));
     let mut contacts = overlap(near, far, normal, margin);
 
@@ -29,11 +43,9 @@ pub fn box_box<L: Lanes>(first: Cuboid<L>, second: Cuboid<L>, margin: L) -> [Con
         least = least.min(contact.distance);
     }
     let missed = !least.less(L::splat(f32::INFINITY));
-    if missed.any() {
-        contacts[0].point = Vec3::select(missed, between(first, second), contacts[0].point);
-    }
+    contacts[0].point = Vec3::select(missed, middle, contacts[0].point);
 
-    // The boxes can be nearest outside the overlap of their faces. One point answers for that.
+    // The bias can leave the nearest points outside the overlap. One contact answers for them.
     let mut pending = L::Mask::splat(true);
     for contact in &mut contacts {
         let nearest = pending & contact.distance.equal(least);
@@ -65,9 +77,9 @@ impl<L: Lanes> Axis<L> {
     }
 }
 
-/// The normal, and the greatest separation along any of the 15 axes.
+/// The preferred one of the 15 axes, and the greatest separation along any.
 #[inline(always)]
-fn separating_axis<L: Lanes>(first: Cuboid<L>, second: Cuboid<L>) -> (Vec3<L>, L) {
+fn separating_axis<L: Lanes>(first: Cuboid<L>, second: Cuboid<L>, bias: L) -> (Axis<L>, L) {
     // Everything is in the first box's frame.
     let to_local = first.axes.transpose();
     let (offset, turn) = (to_local * (second.center - first.center), to_local * second.axes);
@@ -85,12 +97,11 @@ fn separating_axis<L: Lanes>(first: Cuboid<L>, second: Cuboid<L>) -> (Vec3<L>, L
         edges.consider(across_edges(offset, turn, a, b, i, noise), L::zero());
     }
 
-    let least = a.x.min(a.y).min(a.z).min(b.x.min(b.y).min(b.z));
     let mut best = own_face;
-    best.consider(other_face, least * BIAS);
-    best.consider(edges, least * BIAS);
-    let normal = first.axes * (best.direction * best.direction.dot(offset).sign());
-    (normal, own_face.separation.max(other_face.separation).max(edges.separation))
+    best.consider(other_face, bias);
+    best.consider(edges, bias);
+    best.direction = first.axes * (best.direction * best.direction.dot(offset).sign());
+    (best, own_face.separation.max(other_face.separation).max(edges.separation))
 }
 
 /// The best of the three axes that are square to the first box's axis `i` and one of the second's.
@@ -120,19 +131,44 @@ fn across_edges<L: Lanes>(
     best
 }
 
-/// A point midway between boxes that are apart, by projecting from each onto the other in turn.
+/// The nearest points of two boxes, among those where one of the points is a corner.
 #[inline(always)]
-fn between<L: Lanes>(first: Cuboid<L>, second: Cuboid<L>) -> Vec3<L> {
-    let middle = (first.center + second.center) * L::splat(0.5);
-    let (mut on_first, mut on_second) = (nearest_in(first, middle), nearest_in(second, middle));
-    for _ in 0..3 {
-        (on_first, on_second) = (nearest_in(first, on_second), nearest_in(second, on_first));
+fn nearest_at_a_corner<L: Lanes>(first: Cuboid<L>, second: Cuboid<L>) -> [Vec3<L>; 2] {
+    let (corner_of_first, from_second) = nearest_corner(first, second);
+    let (corner_of_second, from_first) = nearest_corner(second, first);
+    let is_firsts = from_second.length_squared().less(from_first.length_squared());
+    [
+        Vec3::select(is_firsts, corner_of_first, corner_of_second - from_first),
+        Vec3::select(is_firsts, corner_of_first - from_second, corner_of_second),
+    ]
+}
+
+/// The corner of `cuboid` that is nearest to `target`, and the way to it from there.
+#[inline(always)]
+fn nearest_corner<L: Lanes>(cuboid: Cuboid<L>, target: Cuboid<L>) -> (Vec3<L>, Vec3<L>) {
+    let to_local = target.axes.transpose();
+    let (center, axes) = (to_local * (cuboid.center - target.center), to_local * cuboid.axes);
+    let size = cuboid.half_extents;
+    let (x, y, z) = (axes.x * size.x, axes.y * size.y, axes.z * size.z);
+    let (mut nearest, mut least) = (center, L::splat(f32::INFINITY));
+    for diagonal in [z + x + y, z + x - y, z - x + y, z - x - y] {
+        for corner in [center + diagonal, center - diagonal] {
+            let square = beyond(target.half_extents, corner).length_squared();
+            nearest = Vec3::select(square.less(least), corner, nearest);
+            least = square.min(least);
+        }
     }
-    (on_first + on_second) * L::splat(0.5)
+    (target.center + target.axes * nearest, target.axes * beyond(target.half_extents, nearest))
+}
+
+/// How far a box reaches from its centre along a unit direction.
+#[inline(always)]
+fn reach<L: Lanes>(cuboid: Cuboid<L>, direction: Vec3<L>) -> L {
+    (cuboid.axes.transpose() * direction).abs().dot(cuboid.half_extents)
 }
 
 #[inline(always)]
-fn nearest_in<L: Lanes>(cuboid: Cuboid<L>, point: Vec3<L>) -> Vec3<L> {
-    let local = cuboid.axes.transpose() * (point - cuboid.center);
-    point - cuboid.axes * beyond(cuboid.half_extents, local)
+fn thinnest<L: Lanes>(cuboid: Cuboid<L>) -> L {
+    let Vec3 { x, y, z } = cuboid.half_extents;
+    x.min(y).min(z)
 }

@@ -4,7 +4,7 @@
 //! same world. Each kernel returns a fixed number of [`Contact`]s, and the caller keeps those whose
 //! distance is under its margin.
 //!
-//! The kernels for a box against a solid, [`plane_box_face`] and [`capsule_capsule_manifold`] give
+//! The kernels for a box against a solid, [`plane_box_face`] and those named `manifold` give
 //! manifolds: contacts in no fixed order that share a normal. In the others a contact's place in the
 //! result is stable while the shapes move a little, so it can key a warm start, and points and
 //! normals agree with MuJoCo's.
@@ -21,7 +21,10 @@ pub use boxes::box_box;
 pub use cuboid::{capsule_box, sphere_box};
 pub use cylinder::{capsule_cylinder, sphere_cylinder};
 pub use plane::{plane_box, plane_box_face, plane_capsule, plane_cylinder, plane_sphere};
-pub use round::{capsule_capsule, capsule_capsule_manifold, sphere_capsule, sphere_sphere};
+pub use round::{
+    capsule_capsule, capsule_capsule_manifold, sphere_capsule, sphere_capsule_manifold,
+    sphere_sphere,
+};
 
 use crate::{Lanes, Mat3, Vec3};
 

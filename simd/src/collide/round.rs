@@ -36,6 +36,29 @@ pub fn sphere_capsule<L: Lanes>(sphere: Sphere<L>, capsule: Capsule<L>) -> [Cont
     sphere_sphere(sphere, capsule.sphere_at(along))
 }
 
+/// As [`sphere_capsule`], but a sphere whose centre is on the segment leaves square to it.
+#[inline(always)]
+pub fn sphere_capsule_manifold<L: Lanes>(
+    sphere: Sphere<L>,
+    capsule: Capsule<L>,
+) -> [Contact<L>; 1] {
+    let [mut contact] = sphere_capsule(sphere, capsule);
+    let radii = sphere.radius + capsule.radius;
+    let on_segment = (contact.distance + radii).less(radii * CROSSING);
+    if on_segment.any() {
+        let sideways =
+            contact_along(any_side(capsule), L::zero(), sphere, capsule.sphere_at(L::zero()));
+        contact = Contact::select(on_segment, sideways, contact);
+    }
+    [contact]
+}
+
+/// Some unit vector that is square to the capsule's axis.
+#[inline(always)]
+fn any_side<L: Lanes>(capsule: Capsule<L>) -> Vec3<L> {
+    Contact { normal: capsule.axis, ..Contact::default() }.frame(Vec3::zero()).y
+}
+
 /// One contact at the nearest points; for parallel capsules, one at each end of their overlap.
 #[inline(always)]
 pub fn capsule_capsule<L: Lanes>(first: Capsule<L>, second: Capsule<L>) -> [Contact<L>; 2] {
@@ -80,8 +103,7 @@ pub fn capsule_capsule_manifold<L: Lanes>(
     let radii = first.radius + second.radius;
     let crossing = separation.less(radii * CROSSING);
     if crossing.any() {
-        let any_side = Contact { normal: first.axis, ..Contact::default() }.frame(Vec3::zero()).y;
-        let across = Vec3::select(skew, across * (L::one() / sine_squared.sqrt()), any_side);
+        let across = Vec3::select(skew, across * (L::one() / sine_squared.sqrt()), any_side(first));
         normal = Vec3::select(crossing, across * across.dot(offset).sign(), normal);
         separation = L::select(crossing, across.dot(offset).abs(), separation);
     }

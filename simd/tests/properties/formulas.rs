@@ -112,7 +112,7 @@ fn collisions<L: Lanes>(inputs: &[L]) -> Vec<L> {
                 Cuboid { center, axes, half_extents },
             )
         });
-    let contacts: [&[Contact<L>]; 14] = [
+    let contacts: [&[Contact<L>]; 15] = [
         &collide::plane_sphere(plane, ball),
         &collide::plane_capsule(plane, rod),
         &collide::plane_cylinder(plane, cylinder),
@@ -123,6 +123,7 @@ fn collisions<L: Lanes>(inputs: &[L]) -> Vec<L> {
         &collide::capsule_capsule(capsule, rod),
         &collide::capsule_cylinder(capsule, cylinder),
         &collide::plane_box_face(plane, cuboid),
+        &collide::sphere_capsule_manifold(sphere, rod),
         &collide::sphere_box(sphere, cuboid),
         &collide::capsule_capsule_manifold(capsule, rod),
         &collide::capsule_box(capsule, cuboid),

@@ -33,6 +33,22 @@ fn widest_gap(boxes: [(Solid, DVec3); 2]) -> f64 {
     directions.map(|direction| gap_along(direction, boxes)).fold(f64::MIN, f64::max)
 }
 
+/// The least distance from an edge of one box to another box.
+fn edges_to_box(edged: Solid, target: Solid) -> f64 {
+    let size = edged.half_extents();
+    let mut least = f64::INFINITY;
+    for axis in 0..3 {
+        for (u, v) in [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)] {
+            let middle = (DVec3::AXES[(axis + 1) % 3] * u + DVec3::AXES[(axis + 2) % 3] * v) * size;
+            let rotation = edged.rotation * DQuat::from_rotation_arc(DVec3::Z, DVec3::AXES[axis]);
+            let edge =
+                Solid { center: edged.place(middle), rotation, half_length: size[axis], ..edged };
+            least = least.min(edge.least_on_segment(|point| target.distance_as_box(point)));
+        }
+    }
+    least
+}
+
 fn boxes(a: Solid, b: Solid) -> Vec<Contact<f32>> {
     present(&collide::box_box(a.cuboid(), b.cuboid(), f32::INFINITY))
 }
@@ -121,16 +137,17 @@ proptest! {
     }
 
     #[test]
-    fn boxes_part_along_the_best_of_fifteen_axes(a in solid(), b in solid()) {
+    fn boxes_part_by_the_shortest_way_or_meet_at_their_nearest_points(a in solid(), b in solid()) {
         let both = [a, b].map(|solid| (solid, solid.half_extents()));
         let (contacts, gap) = (boxes(a, b), widest_gap(both));
+        let gap = if gap > 0.0 { edges_to_box(a, b).min(edges_to_box(b, a)) } else { gap };
         assert_near(contacts[0].distance, gap, 1e-3);
         assert_near(gap_along(widen(contacts[0].normal), both) as f32, gap, 1e-3);
-        // Only the nearest point of boxes that are apart can be off the surfaces.
-        for &contact in &contacts[usize::from(gap > -1e-3)..] {
+        // The bias towards faces can turn the normal a little, which tells over a wide gap.
+        for contact in contacts {
             let [on_first, on_second] = witnesses(contact);
-            prop_assert!(a.distance_as_box(on_first).abs() < 1e-3);
-            prop_assert!(b.distance_as_box(on_second).abs() < 1e-3);
+            prop_assert!(a.distance_as_box(on_first).abs() < 3e-2);
+            prop_assert!(b.distance_as_box(on_second).abs() < 3e-2);
         }
     }
 
