@@ -5,10 +5,13 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 
-from peers import report, robots
+from peers import narrow, report, robots
 
 # A group yields each case as it finishes. Its argument asks for a quick, rough run.
-GROUPS: dict[str, Callable[[bool], Iterator[report.Result]]] = {"robots": robots.compare}
+GROUPS: dict[str, Callable[[bool], Iterator[report.Result]]] = {
+    "robots": robots.compare,
+    "narrow": narrow.compare,
+}
 
 
 def main() -> None:

@@ -4,8 +4,9 @@ import json
 import os
 import subprocess
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -13,15 +14,26 @@ Trial = Callable[[], float]
 """Does some work, and returns the seconds taken by the part that counts."""
 
 
-def build(package: str) -> Path:
+def build(package: str, *options: str) -> Path:
     """Build a package's executable as a user would, with no flags for this processor."""
     # This variable outranks RUSTFLAGS and Cargo's configuration files, even when it is empty.
     environment = os.environ | {"CARGO_ENCODED_RUSTFLAGS": ""}
-    command = ["cargo", "build", "--release", "--package", package]
+    command = ["cargo", "build", "--release", "--package", package, *options]
     command += ["--message-format", "json-render-diagnostics"]
     done = subprocess.run(command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, check=True)
     messages = map(json.loads, done.stdout.splitlines())
     return next(Path(message["executable"]) for message in messages if message.get("executable"))
+
+
+def run_rivals(group: str, quick: bool) -> Iterator[dict[str, Any]]:
+    """The measurements of each case of a group that is written in Rust, as it finishes."""
+    place = ["--manifest-path=benches/rivals/Cargo.toml", "--target-dir=target"]
+    binary = build("phalanx-rivals", f"--features={group}", *place)
+    command = [str(binary), group, *(["--quick"] if quick else [])]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        yield from map(json.loads, process.stdout or [])
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
 
 
 def core_count() -> int:

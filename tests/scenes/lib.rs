@@ -1,5 +1,7 @@
 //! The models, and the random play on them, that the tests and the benchmarks share.
 
+pub mod pairs;
+
 use std::path::{Path, PathBuf};
 
 use phalanx::{Batch, Field, Model};
