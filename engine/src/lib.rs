@@ -8,6 +8,7 @@
 
 #![forbid(unsafe_code)]
 
+mod backend;
 mod batch;
 mod dynamics;
 mod mjcf;
@@ -15,9 +16,11 @@ mod model;
 mod narrow;
 mod pose;
 mod shape;
+mod world;
 
 pub use glam;
 
+pub use backend::BackendError;
 #[cfg(feature = "bench")]
 pub use batch::bench;
 pub use batch::{Batch, BatchError, BatchSettings, Rollout};
@@ -32,6 +35,10 @@ pub use narrow::{Manifold, ManifoldPoint, NarrowPhase, ShapePair};
 pub use phalanx_simd::Backend;
 pub use pose::Pose;
 pub use shape::{Aabb, ConvexHull, Heightfield, Shape, ShapeError, TriangleMesh};
+pub use world::{
+    BodyHandle, BodyKind, BodyMut, BodyRef, Collider, ColliderHandle, ColliderRef, CollisionGroups,
+    Contact, ContactMaterial, ContactPoint, Event, RigidBody, World, WorldError, WorldSettings,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]

@@ -51,7 +51,7 @@ fn a_solver_that_cannot_work_is_refused() {
 fn an_unknown_back_end_is_refused() {
     if std::env::var("PHALANX_SIMD").as_deref() == Ok("abacus") {
         let error = Batch::new(&bundled("pendulum"), 1).unwrap_err();
-        assert!(matches!(error, BatchError::Backend { origin: "PHALANX_SIMD", .. }), "{error}");
+        assert!(matches!(error, BatchError::Backend(_)), "{error}");
         assert!(["abacus", "portable"].iter().all(|name| error.to_string().contains(name)));
         return;
     }

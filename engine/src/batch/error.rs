@@ -1,5 +1,6 @@
 //! Why a batch refused a request.
 
+use crate::backend::BackendError;
 use crate::dynamics::Field;
 
 /// A refused request, which has changed nothing.
@@ -26,16 +27,8 @@ pub enum BatchError {
         bytes: u64,
     },
     /// The back end is unknown, or this processor cannot run it.
-    #[error("{origin} asks for the back end {asked:?}, but this processor has {available}")]
-    #[non_exhaustive]
-    Backend {
-        /// Where the name came from.
-        origin: &'static str,
-        /// The name.
-        asked: String,
-        /// The names that would work.
-        available: String,
-    },
+    #[error(transparent)]
+    Backend(#[from] BackendError),
     /// The solver has no iterations, or a tolerance that is negative or not finite.
     #[error("the solver needs at least one iteration, and a finite tolerance that is not negative")]
     Solver,

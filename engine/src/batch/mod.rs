@@ -22,6 +22,7 @@ pub use settings::BatchSettings;
 use self::crew::Crew;
 use self::pack::{locate, quarantine, vacate_lane, worlds_in};
 use self::tables::Tables;
+use crate::backend::choose_backend;
 use crate::dynamics::{Mechanism, Solver};
 use crate::model::{Integrator, Model};
 
@@ -75,7 +76,7 @@ impl Batch {
         worlds: usize,
         settings: BatchSettings,
     ) -> Result<Self, BatchError> {
-        let backend = settings.chosen_backend()?;
+        let backend = choose_backend(settings.backend)?;
         let integrator = settings.integrator.unwrap_or(model.options().integrator);
         let mechanism = Mechanism::new(model, integrator, settings.checked_solver()?);
         let lengths = mechanism.column_lengths();

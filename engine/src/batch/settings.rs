@@ -6,16 +6,13 @@ use super::BatchError;
 use crate::dynamics::Solver;
 use crate::model::Integrator;
 
-/// The environment variable that names a back end.
-const BACKEND_VARIABLE: &str = "PHALANX_SIMD";
-
 /// How a [`Batch`](crate::Batch) steps. The default follows the model and picks the back end.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[must_use]
 pub struct BatchSettings {
     pub(super) integrator: Option<Integrator>,
     pub(super) solver: Solver,
-    backend: Option<Backend>,
+    pub(super) backend: Option<Backend>,
 }
 
 impl BatchSettings {
@@ -39,20 +36,5 @@ impl BatchSettings {
         let tolerance = self.solver.tolerance();
         let is_valid = self.solver.iterations() > 0 && tolerance.is_finite() && tolerance >= 0.0;
         is_valid.then_some(self.solver).ok_or(BatchError::Solver)
-    }
-
-    pub(super) fn chosen_backend(&self) -> Result<Backend, BatchError> {
-        let (origin, asked) = match (self.backend, std::env::var_os(BACKEND_VARIABLE)) {
-            (Some(backend), _) => ("the setting", backend.name().to_owned()),
-            (None, Some(name)) if !name.is_empty() => {
-                (BACKEND_VARIABLE, name.to_string_lossy().into_owned())
-            }
-            _ => return Ok(Backend::fastest()),
-        };
-        let found = Backend::available().find(|backend| asked.eq_ignore_ascii_case(backend.name()));
-        found.ok_or_else(|| {
-            let available = Backend::available().map(Backend::name).collect::<Vec<_>>().join(", ");
-            BatchError::Backend { origin, asked, available }
-        })
     }
 }

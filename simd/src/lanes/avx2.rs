@@ -13,8 +13,9 @@ use std::arch::x86_64::{
 };
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
 
+use super::avx2_rows::{gather_half, join_halves, store, transpose_halves};
 use super::{Lanes, Mask, derived_operators};
-use crate::Pack;
+use crate::{Pack, SharedPack};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Avx2(__m256);
@@ -26,7 +27,7 @@ pub struct Avx2Mask(__m256);
 /// Makes a call whose only requirement is that the processor has AVX2.
 macro_rules! avx2 {
     ($call:expr) => {
-        // SAFETY: see the module's documentation. None of these calls touches memory.
+        // SAFETY: see the module's documentation.
         unsafe { $call }
     };
 }
@@ -105,6 +106,34 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn store(self, pack: &mut Pack, _part: usize) {
         *bytemuck::cast_mut(pack) = self.0;
+    }
+
+    #[inline(always)]
+    fn gather(rows: &[SharedPack], indices: &[u32; 8]) -> [Self; 8] {
+        let row = |lane: usize| &rows[indices[lane] as usize];
+        let rows = [row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)];
+        let ([a, b, c, d], [e, f, g, h]) = avx2!((gather_half(rows, 0), gather_half(rows, 1)));
+        [Self(a), Self(b), Self(c), Self(d), Self(e), Self(f), Self(g), Self(h)]
+    }
+
+    #[inline(always)]
+    fn scatter(
+        [a, b, c, d, e, f, g, h]: [Self; 8],
+        rows: &[SharedPack],
+        indices: &[u32; 8],
+        lanes: u8,
+    ) {
+        let first = avx2!(transpose_halves([a.0, b.0, c.0, d.0]));
+        let second = avx2!(transpose_halves([e.0, f.0, g.0, h.0]));
+        for low in 0..4 {
+            let joined = avx2!(join_halves(first[low], second[low]));
+            for (lane, values) in [(low, joined[0]), (low + 4, joined[1])] {
+                if lanes >> lane & 1 == 1 {
+                    let row = &rows[indices[lane] as usize];
+                    avx2!(store(row, values));
+                }
+            }
+        }
     }
 
     #[inline(always)]

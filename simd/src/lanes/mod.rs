@@ -2,6 +2,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx2_rows;
 mod portable;
 mod scalar;
 
@@ -12,7 +14,7 @@ use std::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub, S
 pub(crate) use avx2::Avx2;
 pub(crate) use portable::Portable;
 
-use crate::Pack;
+use crate::{Pack, SharedPack};
 
 /// Several `f32` values, worked on together. No lane's result depends on another lane.
 ///
@@ -57,6 +59,39 @@ pub trait Lanes:
 
     /// Writes one of the pack's [`PARTS`](Self::PARTS).
     fn store(self, pack: &mut Pack, part: usize);
+
+    /// Reads the row `indices[lane]` into each lane, and returns the rows' eight columns.
+    ///
+    /// # Panics
+    ///
+    /// If a lane's index is out of bounds.
+    #[inline(always)]
+    fn gather(rows: &[SharedPack], indices: &[u32; Pack::WIDTH]) -> [Self; Pack::WIDTH] {
+        let mut columns = [Pack::default(); Pack::WIDTH];
+        for (lane, &index) in indices[..Self::WIDTH].iter().enumerate() {
+            for (column, value) in columns.iter_mut().zip(rows[index as usize].get().0) {
+                column.0[lane] = value;
+            }
+        }
+        columns.map(|column| Self::load(&column, 0))
+    }
+
+    /// The reverse of [`gather`](Self::gather), for the lanes whose bit is set in `lanes`.
+    ///
+    /// # Panics
+    ///
+    /// If such a lane's index is out of bounds.
+    #[inline(always)]
+    fn scatter(
+        columns: [Self; Pack::WIDTH],
+        rows: &[SharedPack],
+        indices: &[u32; Pack::WIDTH],
+        lanes: u8,
+    ) {
+        for lane in (0..Self::WIDTH).filter(|lane| lanes >> lane & 1 == 1) {
+            rows[indices[lane] as usize].set(Pack(columns.map(|column| column.lane(lane))));
+        }
+    }
 
     /// The square root.
     fn sqrt(self) -> Self;

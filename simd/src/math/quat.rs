@@ -126,3 +126,9 @@ impl From<glam::Quat> for Quat<f32> {
         Self { vector: rotation.xyz().into(), scalar: rotation.w }
     }
 }
+
+impl From<Quat<f32>> for glam::Quat {
+    fn from(Quat { vector, scalar }: Quat<f32>) -> Self {
+        Self::from_xyzw(vector.x, vector.y, vector.z, scalar)
+    }
+}

@@ -1,0 +1,63 @@
+//! Rigid bodies and their colliders.
+
+mod access;
+mod collider;
+mod lifetime;
+mod mass;
+mod spec;
+pub(super) mod tables;
+
+pub use access::{BodyMut, BodyRef};
+pub(super) use collider::Attached;
+pub use collider::{Collider, ColliderRef, CollisionGroups, ContactMaterial};
+use glam::Vec3;
+pub use spec::{BodyKind, RigidBody};
+
+use super::slots::NONE;
+use crate::model::Inertial;
+
+/// The static body in the first row, which stands in wherever a lane has no body.
+pub(super) const GROUND: u32 = 0;
+
+/// What is kept for a body beside its row of the [`tables`].
+pub(super) struct BodyInfo {
+    pub kind: BodyKind,
+    /// A dynamic body that is not asleep, or a kinematic one that is moving.
+    pub is_awake: bool,
+    pub can_sleep: bool,
+    /// The centre of mass, in the body's frame.
+    pub center: Vec3,
+    /// Mass properties that take the place of the colliders'.
+    pub inertial: Option<Inertial>,
+    pub colliders: Vec<u32>,
+    /// The pairs that its colliders are in.
+    pub pairs: Vec<u32>,
+    /// Which colours its contacts have. Only dynamic bodies keep these, or have an island.
+    pub contact_colors: u64,
+    pub island: u32,
+    /// Where it stands among its island's bodies, or among the moving kinematic ones.
+    pub place: u32,
+    pub user_data: u64,
+}
+
+impl BodyInfo {
+    pub fn new(kind: BodyKind) -> Self {
+        Self {
+            kind,
+            is_awake: false,
+            can_sleep: true,
+            center: Vec3::ZERO,
+            inertial: None,
+            colliders: Vec::new(),
+            pairs: Vec::new(),
+            contact_colors: 0,
+            island: NONE,
+            place: NONE,
+            user_data: 0,
+        }
+    }
+
+    pub fn is_dynamic(&self) -> bool {
+        self.kind == BodyKind::Dynamic
+    }
+}

@@ -1,0 +1,151 @@
+//! Keeping the active pairs' contacts up to date.
+//!
+//! Tasks only read the world, and write down what they find. The changes are then made in the
+//! pairs' own order, so they do not depend on the threads.
+
+use glam::{Vec3, Vec4};
+
+use super::Tolerances;
+use super::pairs::{Pair, Stance};
+use super::record::{Anchor, ContactRecord};
+use super::sweep::Sweep;
+use crate::narrow::{Manifold, NarrowPhase};
+use crate::world::World;
+use crate::world::body::tables::Motions;
+use crate::world::parallel::map_chunks;
+
+const PAIRS_A_TASK: usize = 512;
+
+/// Manifolds are kept until their bodies have used up this share of the pair's speculation.
+const RECYCLING: f32 = 0.75;
+
+/// An old manifold's impulses go to a new one whose normal has at least this cosine with its own.
+const SIMILAR_NORMALS: f32 = 0.8;
+
+/// What one task has found.
+#[derive(Default)]
+struct Findings {
+    /// Pairs whose loose boxes have parted.
+    parted: Vec<u32>,
+    refreshed: Vec<Refreshed>,
+    /// The new contacts of each refreshed pair in turn.
+    records: Vec<ContactRecord>,
+}
+
+struct Refreshed {
+    pair: u32,
+    seen: Stance,
+    reaches: [f32; 2],
+    speculation: f32,
+    contact_count: usize,
+}
+
+impl World {
+    pub(in crate::world) fn narrow_phase(&mut self) {
+        let tolerances = Tolerances::new(&self.settings);
+        let findings = self.tables.with_motions(|motions| {
+            map_chunks(&self.pairs.active, PAIRS_A_TASK, |pairs| {
+                self.examine(pairs, motions, &tolerances)
+            })
+        });
+        for Findings { parted, refreshed, records } in findings {
+            let mut records = &records[..];
+            for Refreshed { pair, seen, reaches, speculation, contact_count } in refreshed {
+                let entry = &mut self.pairs[pair];
+                (entry.seen, entry.reaches, entry.speculation) = (seen, reaches, speculation);
+                let own;
+                (own, records) = records.split_at(contact_count);
+                if entry.has_contact() || !own.is_empty() {
+                    self.set_contacts(pair, own);
+                }
+            }
+            parted.into_iter().for_each(|pair| self.unpair(pair));
+        }
+    }
+
+    fn examine(&self, pairs: &[u32], motions: Motions, tolerances: &Tolerances) -> Findings {
+        let mut findings = Findings::default();
+        let mut sweeps = Vec::new();
+        for &index in pairs {
+            let pair = &self.pairs[index];
+            if is_recyclable(pair, motions, tolerances.timestep) {
+                continue;
+            }
+            let boxes = pair.colliders.map(|collider| self.broad_phase.grid.bounds(collider));
+            if !matches!(boxes, [Some(first), Some(second)] if first.overlaps(second)) {
+                findings.parted.push(index);
+            } else if !pair.is_trigger {
+                let attached = pair.colliders.map(|collider| &self.colliders[collider]);
+                sweeps.push(Sweep::new(index, attached, motions, tolerances));
+            }
+        }
+        findings.refreshed.reserve(sweeps.len());
+        Sweep::run(sweeps, &mut NarrowPhase::new(self.backend), |sweep, manifolds| {
+            self.refresh(sweep, manifolds, &mut findings);
+        });
+        findings
+    }
+
+    /// Turns a pair's manifolds into records, which start from the impulses of its old ones.
+    fn refresh(&self, sweep: &Sweep, manifolds: &[(u32, Manifold)], findings: &mut Findings) {
+        let first = findings.records.len();
+        findings
+            .records
+            .extend(manifolds.iter().filter_map(|(_, manifold)| record_of(sweep, manifold)));
+        let fresh = &mut findings.records[first..];
+        for old in self.contacts.chain(self.pairs[sweep.pair].first_contact) {
+            let old = &self.contacts.records[old as usize];
+            let likeness = |record: &ContactRecord| record.normal.dot(old.normal);
+            let heir = fresh.iter_mut().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+            if let Some(heir) = heir.filter(|heir| likeness(heir) > SIMILAR_NORMALS) {
+                heir.inherit(old);
+            }
+        }
+        findings.refreshed.push(Refreshed {
+            pair: sweep.pair,
+            // What was found further along a sweep says nothing of where the bodies are now.
+            seen: if sweep.has_advanced() { Stance::UNKNOWN } else { sweep.stance },
+            reaches: sweep.attached.map(|attached| attached.reach),
+            speculation: sweep.speculation,
+            contact_count: fresh.len(),
+        });
+    }
+}
+
+/// Whether the bodies will still be near where they were last seen at the end of this step.
+#[inline]
+fn is_recyclable(pair: &Pair, motions: Motions, timestep: f32) -> bool {
+    let [first, second] = pair.bodies.map(|body| &motions.velocities[body as usize]);
+    let mut drift = motions.offset(pair.bodies).distance(pair.seen.offset)
+        + first.linear.distance(second.linear) * timestep;
+    for (side, velocity) in [first, second].into_iter().enumerate() {
+        let rotation = motions.placements[pair.bodies[side] as usize].rotation;
+        let turned = 2.0 * Vec4::from(rotation).distance(Vec4::from(pair.seen.rotations[side]));
+        drift += (turned + velocity.angular.length() * timestep) * pair.reaches[side];
+    }
+    drift < RECYCLING * pair.speculation
+}
+
+/// The record of a manifold's points that could touch in this step, if there are any.
+fn record_of(sweep: &Sweep, manifold: &Manifold) -> Option<ContactRecord> {
+    let (normal, stance) = (manifold.normal(), &sweep.stance);
+    let reach = sweep.reach_along(normal);
+    let mut points = manifold.points().iter().filter(|point| point.distance < reach).peekable();
+    points.peek()?;
+
+    let [first, second] = sweep.attached.map(|attached| attached.collider.material);
+    let material = first.against(second);
+    let mut record = ContactRecord {
+        normal,
+        friction: material.friction,
+        offset: stance.offset,
+        restitution: material.restitution,
+        rotations: [stance.rotation(0), stance.rotation(1)],
+        ..ContactRecord::vacant()
+    };
+    let from_second: Vec3 = sweep.first_arm - stance.offset;
+    for (anchor, point) in record.points.iter_mut().zip(points) {
+        *anchor = Anchor { arm: point.position + from_second, distance: point.distance };
+    }
+    Some(record)
+}

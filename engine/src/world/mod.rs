@@ -1,0 +1,211 @@
+//! One large scene of rigid bodies in maximal coordinates, whose bodies and joints come and go.
+
+mod body;
+mod broad;
+mod colors;
+mod contacts;
+mod error;
+mod islands;
+mod parallel;
+mod settings;
+mod sleep;
+mod slots;
+mod solver;
+mod step;
+
+use std::fmt;
+
+pub use body::{
+    BodyKind, BodyMut, BodyRef, Collider, ColliderRef, CollisionGroups, ContactMaterial, RigidBody,
+};
+pub use contacts::{Contact, ContactPoint, Event};
+pub use error::WorldError;
+use phalanx_simd::Backend;
+pub use settings::WorldSettings;
+pub use slots::{BodyHandle, ColliderHandle};
+use xxhash_rust::xxh3::Xxh3;
+
+use self::body::tables::{Placement, Tables, Velocity};
+use self::body::{Attached, BodyInfo, GROUND};
+use self::broad::BroadPhase;
+use self::contacts::{Contacts, Pairs};
+use self::error::Result;
+use self::islands::Islands;
+use self::slots::Slots;
+use self::solver::{Solver, new_solver};
+use crate::backend::choose_backend;
+
+/// A scene of rigid bodies.
+///
+/// The same calls give the same bits for any number of threads and on any back end.
+///
+/// ```
+/// use phalanx::glam::Vec3;
+/// use phalanx::{RigidBody, Shape, World, WorldSettings};
+///
+/// let mut world = World::new(WorldSettings::game())?;
+/// world.add_body(RigidBody::fixed().collider(Shape::Plane))?;
+/// let ball = world.add_body(RigidBody::dynamic().position(Vec3::Z).collider(Shape::sphere(0.1)))?;
+/// for _ in 0..120 {
+///     world.step();
+/// }
+/// assert!((world.body(ball)?.pose().position.z - 0.1).abs() < 1e-3);
+/// # Ok::<(), phalanx::WorldError>(())
+/// ```
+pub struct World {
+    settings: WorldSettings,
+    backend: Backend,
+    /// A body's index here is its row in `tables`.
+    bodies: Slots<BodyInfo>,
+    tables: Tables,
+    colliders: Slots<Attached>,
+    broad_phase: BroadPhase,
+    pairs: Pairs,
+    contacts: Contacts,
+    islands: Islands,
+    /// `None` only while it is at work on the rest.
+    solver: Option<Box<dyn Solver>>,
+    events: Vec<Event>,
+    steps: u64,
+    time: f64,
+    /// What [`advance`](Self::advance) has been given and not yet stepped through.
+    time_owed: f64,
+}
+
+impl World {
+    /// An empty world.
+    ///
+    /// # Errors
+    ///
+    /// If a setting is not valid, or the back end cannot be used.
+    pub fn new(settings: WorldSettings) -> Result<Self> {
+        settings.validate()?;
+        let backend = choose_backend(settings.backend)?;
+        let mut world = Self {
+            settings,
+            backend,
+            bodies: Slots::default(),
+            tables: Tables::default(),
+            colliders: Slots::default(),
+            broad_phase: BroadPhase::default(),
+            pairs: Pairs::default(),
+            contacts: Contacts::default(),
+            islands: Islands::default(),
+            solver: Some(new_solver(backend)),
+            events: Vec::new(),
+            steps: 0,
+            time: 0.0,
+            time_owed: 0.0,
+        };
+        world.add_body(RigidBody::fixed())?;
+        Ok(world)
+    }
+
+    /// How it steps.
+    pub fn settings(&self) -> &WorldSettings {
+        &self.settings
+    }
+
+    /// Changes how it steps. Every body wakes if gravity changes or sleeping is switched off.
+    ///
+    /// # Errors
+    ///
+    /// If a setting is not valid, or the back end cannot be used.
+    pub fn set_settings(&mut self, settings: WorldSettings) -> Result<()> {
+        settings.validate()?;
+        if settings.backend != self.settings.backend {
+            self.backend = choose_backend(settings.backend)?;
+            self.solver = Some(new_solver(self.backend));
+            self.islands.changed = true;
+        }
+        let old = std::mem::replace(&mut self.settings, settings);
+        let bodies: Vec<u32> = self.bodies.iter().map(|(body, _)| body).collect();
+        if settings.gravity != old.gravity || (old.sleeping && !settings.sleeping) {
+            bodies.iter().for_each(|&body| self.wake(body));
+        }
+        self.refit(&bodies);
+        Ok(())
+    }
+
+    /// The back end in use.
+    pub fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    /// How many seconds have been stepped through.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// A body, to be read.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
+    pub fn body(&self, handle: BodyHandle) -> Result<BodyRef<'_>> {
+        Ok(self.body_at(self.find_body(handle)?))
+    }
+
+    /// A body, to be changed.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
+    pub fn body_mut(&mut self, handle: BodyHandle) -> Result<BodyMut<'_>> {
+        Ok(BodyMut { index: self.find_body(handle)?, world: self })
+    }
+
+    /// Every body. They are in the order that they were added, until one takes a removed one's place.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
+        self.bodies.iter().filter(|&(body, _)| body != GROUND).map(|(body, _)| self.body_at(body))
+    }
+
+    /// How many bodies there are.
+    pub fn body_count(&self) -> usize {
+        self.bodies.len() - 1
+    }
+
+    /// A collider, to be read.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
+    pub fn collider(&self, handle: ColliderHandle) -> Result<ColliderRef<'_>> {
+        Ok(ColliderRef { world: self, attached: &self.colliders[self.find_collider(handle)?] })
+    }
+
+    /// A hash of every body's place and velocity.
+    pub fn state_hash(&self) -> u64 {
+        let mut hash = Xxh3::new();
+        let (placements, velocities) =
+            (self.tables.column::<Placement>(), self.tables.column::<Velocity>());
+        for (body, _) in self.bodies.iter() {
+            hash.update(bytemuck::bytes_of(&placements[body as usize]));
+            hash.update(bytemuck::bytes_of(&velocities[body as usize]));
+        }
+        hash.digest()
+    }
+
+    fn body_at(&self, index: u32) -> BodyRef<'_> {
+        BodyRef { world: self, index }
+    }
+
+    fn find_body(&self, handle: BodyHandle) -> Result<u32> {
+        self.bodies.find(handle.0).ok_or(WorldError::StaleHandle("body"))
+    }
+
+    fn find_collider(&self, handle: ColliderHandle) -> Result<u32> {
+        self.colliders.find(handle.0).ok_or(WorldError::StaleHandle("collider"))
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("World")
+            .field("bodies", &self.body_count())
+            .field("time", &self.time)
+            .field("settings", &self.settings)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,102 @@
+//! Storage whose indices stay put, and the handles that notice when theirs has been reused.
+
+use std::ops::{Index, IndexMut};
+
+/// Stands for no index.
+pub(crate) const NONE: u32 = u32::MAX;
+
+/// An index, and how many times it had been freed when it was handed out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Key {
+    pub index: u32,
+    generation: u32,
+}
+
+/// Names a body of the [`World`](crate::World) that made it, until that body is removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BodyHandle(pub(crate) Key);
+
+/// Names a collider of the [`World`](crate::World) that made it, until that collider is removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ColliderHandle(pub(crate) Key);
+
+pub(crate) struct Slots<T> {
+    values: Vec<Option<T>>,
+    generations: Vec<u32>,
+    free: Vec<u32>,
+}
+
+impl<T> Default for Slots<T> {
+    fn default() -> Self {
+        Self { values: Vec::new(), generations: Vec::new(), free: Vec::new() }
+    }
+}
+
+impl<T> Slots<T> {
+    pub fn insert(&mut self, value: T) -> u32 {
+        let index = self.free.pop().unwrap_or_else(|| {
+            self.values.push(None);
+            self.generations.push(0);
+            self.values.len() as u32 - 1
+        });
+        self.values[index as usize] = Some(value);
+        index
+    }
+
+    pub fn remove(&mut self, index: u32) -> T {
+        let generation = &mut self.generations[index as usize];
+        *generation = generation.wrapping_add(1);
+        self.free.push(index);
+        self.values[index as usize].take().expect("the slot is in use")
+    }
+
+    pub fn len(&self) -> usize {
+        self.values.len() - self.free.len()
+    }
+
+    pub fn key(&self, index: u32) -> Key {
+        Key { index, generation: self.generations[index as usize] }
+    }
+
+    /// The key's index, unless what it named is gone.
+    pub fn find(&self, key: Key) -> Option<u32> {
+        (self.get(key.index).is_some() && self.key(key.index) == key).then_some(key.index)
+    }
+
+    pub fn get(&self, index: u32) -> Option<&T> {
+        self.values.get(index as usize)?.as_ref()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
+        (0..).zip(&self.values).filter_map(|(index, value)| Some((index, value.as_ref()?)))
+    }
+}
+
+impl<T> Index<u32> for Slots<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, index: u32) -> &T {
+        self.values[index as usize].as_ref().expect("the slot is in use")
+    }
+}
+
+impl<T> IndexMut<u32> for Slots<T> {
+    #[inline]
+    fn index_mut(&mut self, index: u32) -> &mut T {
+        self.values[index as usize].as_mut().expect("the slot is in use")
+    }
+}
+
+/// Removes the entry at `place` from an unordered list. Returns the entry that now stands there, if
+/// one does, so that its own record of its place can be put right.
+pub(crate) fn unlist(list: &mut Vec<u32>, place: u32) -> Option<u32> {
+    list.swap_remove(place as usize);
+    list.get(place as usize).copied()
+}
+
+/// Adds an entry to an unordered list, and returns its place.
+pub(crate) fn enlist(list: &mut Vec<u32>, entry: u32) -> u32 {
+    list.push(entry);
+    list.len() as u32 - 1
+}

@@ -1,0 +1,136 @@
+//! One group's way through a step's substeps.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use phalanx_simd::{Lanes, vectorize};
+
+use super::contacts::ContactPack;
+use super::context::Context;
+use super::schedule::Seats;
+use super::team::{self, Block, Member};
+use super::{Constraints, bodies};
+
+/// Has the team do something to each pack of some blocks, in a function with the lanes' instructions.
+macro_rules! each {
+    ($member:expr, $blocks:expr, |$pack:ident| $work:expr) => {
+        $member.share($blocks, |packs| {
+            vectorize!(L, {
+                for $pack in packs {
+                    $work;
+                }
+            })
+        })
+    };
+}
+
+/// A group's packs, divided for a team.
+pub(super) struct Group<'a, L> {
+    team_size: usize,
+    bodies: Vec<Block<'a, Seats>>,
+    contacts: Colored<'a, ContactPack<L>>,
+}
+
+/// The blocks of one family of constraints.
+pub(super) struct Colored<'a, P> {
+    blocks: Vec<Block<'a, P>>,
+    colors: Vec<Range<usize>>,
+}
+
+impl<'a, P> Colored<'a, P> {
+    /// Takes a group's packs off the front of `packs`.
+    pub fn new(packs: &mut &'a mut [P], colors: &[Range<usize>], team_size: usize) -> Self {
+        let mut blocks = Vec::new();
+        let colors = colors.iter().map(|color| {
+            let start = blocks.len();
+            blocks.extend(team::blocks(take_front(packs, color.len()), team_size));
+            start..blocks.len()
+        });
+        Self { colors: colors.collect(), blocks }
+    }
+
+    fn colors(&self) -> impl Iterator<Item = &[Block<'a, P>]> {
+        self.colors.iter().map(|color| &self.blocks[color.clone()])
+    }
+}
+
+pub(super) fn take_front<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mut [T] {
+    items.split_off_mut(..count).expect("the schedule and the packs agree")
+}
+
+impl<'a, L: Lanes> Group<'a, L> {
+    pub fn new(
+        bodies: &'a mut [Seats],
+        contacts: Colored<'a, ContactPack<L>>,
+        team_size: usize,
+    ) -> Self {
+        Self { team_size, bodies: team::blocks(bodies, team_size).collect(), contacts }
+    }
+
+    pub fn has_team(&self) -> bool {
+        self.team_size > 1
+    }
+
+    pub fn solve(&self, context: &Context, has_diverged: &AtomicBool) {
+        team::gather(self.team_size, |member| {
+            self.prepare(member, context);
+            for substep in 0..context.settings.substeps {
+                let elapsed = substep as f32 * context.span;
+                self.forces(member, context);
+                self.warm_start(member, context);
+                for _ in 0..context.settings.contact_iterations {
+                    self.contacts(member, context, elapsed);
+                }
+                self.integration(member, context);
+                self.relaxation(member, context, elapsed + context.span);
+            }
+            self.restitution(member, context);
+            self.finish(member, context, has_diverged);
+        });
+    }
+
+    fn prepare(&self, member: &mut Member, context: &Context) {
+        each!(member, &self.contacts.blocks, |pack| pack.prepare(context));
+    }
+
+    fn forces(&self, member: &mut Member, context: &Context) {
+        each!(member, &self.bodies, |seats| bodies::forces::<L>(context, seats));
+    }
+
+    fn warm_start(&self, member: &mut Member, context: &Context) {
+        for color in self.contacts.colors() {
+            each!(member, color, |pack| pack.warm_start(context));
+        }
+    }
+
+    fn contacts(&self, member: &mut Member, context: &Context, elapsed: f32) {
+        for color in self.contacts.colors() {
+            each!(member, color, |pack| pack.solve(context, elapsed));
+        }
+    }
+
+    fn integration(&self, member: &mut Member, context: &Context) {
+        each!(member, &self.bodies, |seats| bodies::integration::<L>(context, seats));
+    }
+
+    fn relaxation(&self, member: &mut Member, context: &Context, elapsed: f32) {
+        for color in self.contacts.colors() {
+            each!(member, color, |pack| pack.relax(context, elapsed));
+        }
+    }
+
+    fn restitution(&self, member: &mut Member, context: &Context) {
+        for color in self.contacts.colors() {
+            each!(member, color, |pack| {
+                pack.restitution(context);
+                pack.finish(context)
+            });
+        }
+    }
+
+    fn finish(&self, member: &mut Member, context: &Context, has_diverged: &AtomicBool) {
+        each!(member, &self.bodies, |seats| if bodies::finish::<L>(context, seats) {
+            has_diverged.store(true, Relaxed);
+        });
+    }
+}

@@ -1,0 +1,216 @@
+//! Which bodies and constraints share a pack, and which packs a task.
+//!
+//! Awake islands are gathered into groups. Small ones share a group, and so share lanes; a group
+//! goes through all its substeps while it is in cache. Within a group a colour is a run of packs.
+//! None of this affects the result, and it is redone only when its inputs change.
+
+use std::ops::Range;
+
+use phalanx_simd::Pack;
+
+use crate::world::World;
+use crate::world::body::{BodyInfo, GROUND};
+use crate::world::colors::OVERFLOW;
+use crate::world::slots::Slots;
+
+/// A group is closed once it has this many bodies. Their constraints then about fill an L2 cache.
+const GROUP_BODIES: usize = 256;
+
+/// The bodies or constraints in a pack's lanes. Vacant lanes have index zero.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Seats {
+    pub items: [u32; Pack::WIDTH],
+    /// A bit for each lane that is taken.
+    pub taken: u8,
+}
+
+/// A pack of constraints, and the two bodies of each.
+#[derive(Clone, Copy, Default)]
+pub(super) struct ConstraintSeats {
+    pub seats: Seats,
+    pub bodies: [[u32; Pack::WIDTH]; 2],
+    /// A bit for each lane whose body is dynamic.
+    pub dynamic: [u8; 2],
+    /// Whether any of its bodies is kinematic.
+    pub has_kinematic: bool,
+    /// The first lane's, which is the least.
+    pub kind: u8,
+}
+
+/// A constraint that is to be seated.
+#[derive(Clone, Copy)]
+pub(super) struct Item {
+    pub index: u32,
+    pub bodies: [u32; 2],
+    pub color: u8,
+    /// Within a colour, constraints are sorted by this.
+    pub kind: u8,
+}
+
+/// One family of constraints, in packs.
+#[derive(Default)]
+pub(super) struct Seating {
+    pub packs: Vec<ConstraintSeats>,
+    /// For each group, its colours' packs in order.
+    pub colors: Vec<Vec<Range<usize>>>,
+}
+
+pub(super) struct Schedule {
+    /// How many lanes a pack has.
+    width: usize,
+    pub bodies: Vec<Seats>,
+    /// Each group's packs of bodies.
+    pub groups: Vec<Range<usize>>,
+    pub contacts: Seating,
+    /// Every awake dynamic body, by group.
+    pub awake: Vec<u32>,
+    /// By body. It means nothing for those that are not awake and dynamic.
+    group_of: Vec<u32>,
+}
+
+impl Schedule {
+    pub fn new(width: usize) -> Self {
+        Self {
+            width,
+            bodies: Vec::new(),
+            groups: Vec::new(),
+            contacts: Seating::default(),
+            awake: Vec::new(),
+            group_of: Vec::new(),
+        }
+    }
+
+    pub fn seat_bodies(&mut self, world: &World) {
+        self.bodies.clear();
+        self.groups.clear();
+        self.awake.clear();
+        let mut start = 0;
+        for (_, island) in world.islands.awake() {
+            self.awake.extend(&island.bodies);
+            if self.awake.len() - start >= GROUP_BODIES {
+                start = self.close_group(start);
+            }
+        }
+        if self.awake.len() > start {
+            self.close_group(start);
+        }
+    }
+
+    fn close_group(&mut self, start: usize) -> usize {
+        let members = &mut self.awake[start..];
+        // Rows in order are read faster, and split among threads as the constraints do.
+        members.sort_unstable();
+        let rows = members.last().map_or(0, |&body| body as usize + 1);
+        self.group_of.resize(self.group_of.len().max(rows), 0);
+        let first = self.bodies.len();
+        for pack in members.chunks(self.width) {
+            let mut seats = Seats::default();
+            for &body in pack {
+                self.group_of[body as usize] = self.groups.len() as u32;
+                seats.take(body);
+            }
+            self.bodies.push(seats);
+        }
+        self.groups.push(first..self.bodies.len());
+        self.awake.len()
+    }
+
+    /// Contacts with the most points come first, so that a pack's lanes have about as many.
+    pub fn seat_contacts(&mut self, world: &World) {
+        let mut items = Vec::new();
+        for pair in world.pairs.active.iter().map(|&pair| &world.pairs[pair]) {
+            items.extend(world.contacts.chain(pair.first_contact).map(|index| {
+                let link = world.contacts.links[index as usize];
+                Item { index, bodies: pair.bodies, color: link.color, kind: 4 - link.point_count }
+            }));
+        }
+        let mut seating = std::mem::take(&mut self.contacts);
+        self.seat(&items, &world.bodies, true, &mut seating);
+        self.contacts = seating;
+    }
+
+    /// Sorts constraints by group, colour and kind, and fills packs with them.
+    fn seat(
+        &self,
+        items: &[Item],
+        bodies: &Slots<BodyInfo>,
+        mixes_kinds: bool,
+        seating: &mut Seating,
+    ) {
+        const COLORS: usize = OVERFLOW as usize + 1;
+        let kinds = items.iter().map(|item| usize::from(item.kind) + 1).max().unwrap_or(1);
+        let keys: Vec<usize> = Vec::from_iter(items.iter().map(|item| {
+            let body = item.bodies[usize::from(!bodies[item.bodies[0]].is_dynamic())];
+            let group = self.group_of[body as usize] as usize;
+            (group * COLORS + usize::from(item.color)) * kinds + usize::from(item.kind)
+        }));
+
+        seating.packs.clear();
+        seating.colors.clear();
+        seating.colors.resize(self.groups.len(), Vec::new());
+        let mut last_key = None;
+        for place in counting_sort(&keys, self.groups.len() * COLORS * kinds) {
+            let (item, key) = (&items[place as usize], keys[place as usize]);
+            let colors = &mut seating.colors[key / kinds / COLORS];
+            let is_new_color =
+                item.color == OVERFLOW || last_key.map(|key| key / kinds) != Some(key / kinds);
+            let is_full = seating.packs.last().is_none_or(|pack| pack.seats.count() == self.width);
+            if is_new_color {
+                colors.push(seating.packs.len()..seating.packs.len());
+            }
+            if is_new_color || is_full || (!mixes_kinds && last_key != Some(key)) {
+                let bodies = [[GROUND; Pack::WIDTH]; 2];
+                seating.packs.push(ConstraintSeats {
+                    bodies,
+                    kind: item.kind,
+                    ..Default::default()
+                });
+            }
+            if let (Some(color), Some(pack)) = (colors.last_mut(), seating.packs.last_mut()) {
+                pack.take(item, bodies);
+                color.end = seating.packs.len();
+            }
+            last_key = Some(key);
+        }
+    }
+}
+
+impl Seats {
+    fn count(&self) -> usize {
+        self.taken.trailing_ones() as usize
+    }
+
+    fn take(&mut self, item: u32) -> usize {
+        let lane = self.count();
+        self.items[lane] = item;
+        self.taken |= 1 << lane;
+        lane
+    }
+}
+
+impl ConstraintSeats {
+    fn take(&mut self, item: &Item, bodies: &Slots<BodyInfo>) {
+        let lane = self.seats.take(item.index);
+        for (side, body) in item.bodies.into_iter().enumerate() {
+            self.bodies[side][lane] = body;
+            self.dynamic[side] |= u8::from(bodies[body].is_dynamic()) << lane;
+            self.has_kinematic |= bodies[body].kind == crate::world::BodyKind::Kinematic;
+        }
+    }
+}
+
+/// The places of `keys` in ascending order, and in their own order where they are equal.
+fn counting_sort(keys: &[usize], limit: usize) -> Vec<u32> {
+    let mut starts = vec![0_u32; limit];
+    keys.iter().for_each(|&key| starts[key] += 1);
+    let mut total = 0;
+    for start in &mut starts {
+        total += std::mem::replace(start, total);
+    }
+    let mut order = vec![0; keys.len()];
+    for (place, &key) in (0..).zip(keys) {
+        order[starts[key] as usize] = place;
+        starts[key] += 1;
+    }
+    order
+}
