@@ -34,7 +34,7 @@ pub use model::{
 pub use narrow::{Manifold, ManifoldPoint, NarrowPhase, ShapePair};
 pub use phalanx_simd::Backend;
 pub use pose::Pose;
-pub use shape::{Aabb, ConvexHull, Heightfield, Shape, ShapeError, TriangleMesh};
+pub use shape::{Aabb, ConvexHull, Heightfield, Interpolation, Shape, ShapeError, TriangleMesh};
 pub use world::{
     BodyHandle, BodyKind, BodyMut, BodyRef, Collider, ColliderHandle, ColliderRef, CollisionGroups,
     Contact, ContactMaterial, ContactPoint, Event, RigidBody, World, WorldError, WorldSettings,

@@ -98,6 +98,15 @@ fn ball() -> GeomSpec {
 }
 
 #[test]
+fn a_hull_is_refused_by_name() {
+    let hull = phalanx::ConvexHull::new(&[Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z]).unwrap();
+    let error =
+        ModelBuilder::new("rock").geom(GeomSpec::new(Shape::Hull(hull))).build().unwrap_err();
+    assert_eq!(error.kind(), ModelErrorKind::Unsupported);
+    assert!(error.to_string().contains("convex hull"), "{error}");
+}
+
+#[test]
 fn the_builder_and_the_loader_make_equal_models() {
     assert_eq!(robot().build().unwrap(), Model::from_xml(ROBOT).unwrap());
     assert_ne!(robot().timestep(0.005).build().unwrap(), Model::from_xml(ROBOT).unwrap());

@@ -63,21 +63,9 @@ impl Manifold {
     }
 
     /// Adds a point, for which there must be room.
-    #[allow(dead_code)]
     pub(crate) fn push(&mut self, point: ManifoldPoint) {
         self.points[self.count as usize] = point;
         self.count += 1;
-    }
-
-    /// The same contact with the shapes in the other order. `offset` is that of the pair which
-    /// this manifold is for: from its first shape's origin to its second's.
-    #[allow(dead_code)]
-    pub(crate) fn flipped(mut self, offset: Vec3) -> Self {
-        self.normal = -self.normal;
-        for point in &mut self.points {
-            point.position -= offset;
-        }
-        self
     }
 }
 

@@ -3,12 +3,16 @@
 //! Pairs of simple shapes are sorted into packs of like kinds, and go through SIMD kernels eight at
 //! a time. The rest take the general path one by one.
 
+#[allow(dead_code)]
+pub(crate) mod cast;
+mod convex;
 mod found;
 mod general;
 mod group;
 mod kernels;
 mod kind;
 mod manifold;
+mod terrain;
 
 use phalanx_simd::Backend;
 

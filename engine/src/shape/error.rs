@@ -1,5 +1,7 @@
 //! Why a shape is refused.
 
+use glam::Vec3;
+
 /// Why a shape is not valid.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -14,15 +16,60 @@ pub enum ShapeError {
         /// What was given.
         value: f32,
     },
+    /// A point or a height is infinite or NaN.
+    #[error("{what} {index} is not finite")]
+    NotFinite {
+        /// What the list holds.
+        what: &'static str,
+        /// The place in the list.
+        index: usize,
+    },
+    /// A list is longer than the shape allows.
+    #[error("past the limit of {limit} {what}")]
+    TooMany {
+        /// What the list holds.
+        what: &'static str,
+        /// The most that are allowed.
+        limit: usize,
+    },
+    /// A hull's points lie in one plane, or nearly so.
+    #[error("the points of a convex hull must enclose a volume")]
+    Flat,
+    /// A heightfield has no cells, or not one height for each row and column.
+    #[error("{heights} heights do not fill {rows} rows and {columns} columns, of at least 2 each")]
+    Grid {
+        /// The number of rows.
+        rows: usize,
+        /// The number of columns.
+        columns: usize,
+        /// The number of heights.
+        heights: usize,
+    },
+    /// A mesh's triangle names a vertex that the mesh lacks.
+    #[error("triangle {triangle} uses vertex {vertex}, which does not exist")]
+    MissingVertex {
+        /// The triangle's index.
+        triangle: usize,
+        /// The index that it holds.
+        vertex: u32,
+    },
+    /// None of a mesh's triangles has an area.
+    #[error("a triangle mesh needs a triangle that has an area")]
+    NoTriangles,
 }
 
-impl ShapeError {
-    pub(super) fn require_positive(
-        shape: &'static str,
-        what: &'static str,
-        value: f32,
-    ) -> Result<(), Self> {
-        let is_valid = value > 0.0 && value.is_finite();
-        if is_valid { Ok(()) } else { Err(Self::Size { shape, what, value }) }
-    }
+type Checked = Result<(), ShapeError>;
+
+pub(super) fn require_positive(shape: &'static str, what: &'static str, value: f32) -> Checked {
+    let is_valid = value > 0.0 && value.is_finite();
+    if is_valid { Ok(()) } else { Err(ShapeError::Size { shape, what, value }) }
+}
+
+pub(super) fn require_at_most(limit: usize, what: &'static str, count: usize) -> Checked {
+    if count <= limit { Ok(()) } else { Err(ShapeError::TooMany { what, limit }) }
+}
+
+pub(super) fn require_finite(what: &'static str, points: &[Vec3]) -> Checked {
+    let fault = points.iter().position(|point| !point.is_finite());
+    fault.map_or(Ok(()), |index| Err(ShapeError::NotFinite { what, index }))
 }

@@ -12,8 +12,50 @@ pub(crate) struct MassProperties {
 }
 
 impl MassProperties {
+    /// Of what a closed surface holds, at a density of 1 kg/m³. Its triangles run anticlockwise as
+    /// seen from outside. Each makes a tetrahedron with the `apex`, which should be near them.
+    pub(super) fn within(triangles: impl Iterator<Item = [DVec3; 3]>, apex: DVec3) -> Self {
+        let square = |v: DVec3| DMat3::from_cols(v * v.x, v * v.y, v * v.z);
+        // The integrals of 1, r and r rᵀ.
+        let (mut mass, mut first, mut second) = (0.0, DVec3::ZERO, DMat3::ZERO);
+        for corners in triangles {
+            let [a, b, c] = corners.map(|corner| corner - apex);
+            let volume = a.dot(b.cross(c)) / 6.0;
+            mass += volume;
+            first += (a + b + c) * (volume / 4.0);
+            second += (square(a) + square(b) + square(c) + square(a + b + c)) * (volume / 20.0);
+        }
+        let center = first / mass;
+        let spread = second - square(center) * mass;
+        let trace = spread.x_axis.x + spread.y_axis.y + spread.z_axis.z;
+        Self { mass, center: apex + center, inertia: DMat3::IDENTITY * trace - spread }
+    }
+
     /// The same solid, `factor` times as dense.
-    pub fn scaled(self, factor: f64) -> Self {
+    pub(super) fn scaled(self, factor: f64) -> Self {
         Self { mass: self.mass * factor, center: self.center, inertia: self.inertia * factor }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::*;
+    use crate::shape::{ConvexHull, Shape};
+
+    #[test]
+    fn a_pyramid_has_the_textbook_mass_centre_and_moments() {
+        // Its base is 2 by 4 m, its height is 3 m, and it stands away from the origin.
+        let base = [[-1.0, -2.0, 0.0], [1.0, -2.0, 0.0], [1.0, 2.0, 0.0], [-1.0, 2.0, 0.0]];
+        let corners = base.into_iter().chain([[0.0, 0.0, 3.0]]);
+        let corners: Vec<_> = corners.map(|corner| Vec3::from(corner) + 10.0).collect();
+        let found = Shape::Hull(ConvexHull::new(&corners).unwrap()).mass_properties(5.0).unwrap();
+
+        let [x, y, z] = [4.0 / 20.0, 16.0 / 20.0, 9.0 * 3.0 / 80.0];
+        let inertia = DMat3::from_diagonal(40.0 * DVec3::new(y + z, x + z, x + y));
+        assert!((found.mass - 40.0).abs() < 1e-9);
+        assert!(found.center.abs_diff_eq(DVec3::new(10.0, 10.0, 10.75), 1e-9));
+        assert!(found.inertia.abs_diff_eq(inertia, 1e-9));
     }
 }

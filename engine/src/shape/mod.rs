@@ -1,5 +1,4 @@
 //! Collision shapes, with their bounds and mass properties.
-#![allow(dead_code)]
 
 mod aabb;
 mod error;
@@ -14,10 +13,11 @@ use glam::{DMat3, Quat, Vec3};
 
 pub use aabb::Aabb;
 pub use error::ShapeError;
-pub use heightfield::Heightfield;
+pub use heightfield::{Heightfield, Interpolation};
 pub use hull::ConvexHull;
 pub use mesh::TriangleMesh;
 
+pub(crate) use hull::Face;
 pub(crate) use mass::MassProperties;
 pub(crate) use pair_kind::PairKind;
 pub(crate) use solid::{Solid, SolidKind};
@@ -99,7 +99,7 @@ impl Shape {
     ///
     /// If a size is not positive and finite. Only a capsule's half-length may be zero.
     pub fn validate(&self) -> Result<(), ShapeError> {
-        let positive = |what, value| ShapeError::require_positive(self.name(), what, value);
+        let positive = |what, value| error::require_positive(self.name(), what, value);
         let all_positive =
             |what, sizes: Vec3| sizes.to_array().into_iter().try_for_each(|x| positive(what, x));
         match *self {
