@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use commands::{Forward, Inspect, Rollout, Run};
+use commands::{Forward, Inspect, Rollout, Run, Scene};
 
 /// Steps thousands of copies of an MJCF model at once.
 #[derive(Parser)]
@@ -27,6 +27,8 @@ enum Command {
     Rollout(Rollout),
     /// Step under random controls, and report the speed
     Run(Run),
+    /// Step a built-in scene of rigid bodies, and report the speed
+    Scene(Scene),
 }
 
 /// The conventional exit status for arguments that make no sense.
@@ -38,6 +40,7 @@ fn main() -> ExitCode {
         Ok(Command::Forward(forward)) => forward.execute(),
         Ok(Command::Rollout(rollout)) => rollout.execute(),
         Ok(Command::Run(run)) => run.execute(),
+        Ok(Command::Scene(scene)) => scene.execute(),
         Err(help) if !help.use_stderr() => console::print(help.to_string().trim_end()),
         Err(misuse) => {
             console::error(complaint(&misuse));

@@ -1,4 +1,4 @@
-//! An output file of fields, which appears whole or not at all.
+//! An output file, which appears whole or not at all.
 
 use std::fs::{self, File};
 use std::io::ErrorKind;
@@ -10,24 +10,49 @@ use tempfile::NamedTempFile;
 
 use crate::arrays::{Array, npz};
 
-pub struct Output<'a> {
+/// Where an archive is to go.
+pub struct Destination<'a> {
     path: &'a Path,
+}
+
+impl<'a> Destination<'a> {
+    /// Fails now, not after a long run, if `path` cannot be written.
+    pub fn new(path: &'a Path) -> Result<Self> {
+        // The trial draft is removed at once, so that an interrupted run leaves nothing behind.
+        Draft::beside(path).with_context(|| path.display().to_string())?;
+        Ok(Self { path })
+    }
+
+    /// Writes the arrays that `fill` adds.
+    pub fn write(&self, fill: impl FnOnce(&mut npz::Writer<&File>) -> Result<()>) -> Result<()> {
+        let write = || {
+            let draft = Draft::beside(self.path)?;
+            let mut archive = npz::Writer::new(draft.file.as_file());
+            fill(&mut archive)?;
+            archive.finish()?;
+            draft.publish()
+        };
+        write().with_context(|| self.path.display().to_string())
+    }
+}
+
+/// An archive of a model's fields.
+pub struct Output<'a> {
+    destination: Destination<'a>,
     model: &'a Model,
     fields: Vec<Field>,
 }
 
 impl<'a> Output<'a> {
-    /// Fails now, not after a long rollout, if `path` cannot be written.
     pub fn new(path: &'a Path, model: &'a Model, wanted: &[Field]) -> Result<Self> {
-        // The trial draft is removed at once, so that an interrupted run leaves nothing behind.
-        Draft::beside(path).with_context(|| path.display().to_string())?;
+        let destination = Destination::new(path)?;
         let mut fields = Vec::new();
         for &field in wanted {
             if !fields.contains(&field) {
                 fields.push(field);
             }
         }
-        Ok(Self { path, model, fields })
+        Ok(Self { destination, model, fields })
     }
 
     /// The fields, each once.
@@ -39,7 +64,7 @@ impl<'a> Output<'a> {
     pub fn table(&self, leading_axes: &[usize]) -> Result<Array> {
         let width = Field::total_len(&self.fields, self.model);
         Array::zeros(&[leading_axes, &[width]].concat())
-            .with_context(|| self.path.display().to_string())
+            .with_context(|| self.destination.path.display().to_string())
     }
 
     /// Writes the fields at the batch's current state.
@@ -51,17 +76,11 @@ impl<'a> Output<'a> {
 
     /// Writes a filled [`Self::table`] as one array for each field.
     pub fn write(&self, table: &Array) -> Result<()> {
-        let write = || {
-            let draft = Draft::beside(self.path)?;
-            self.write_archive(draft.file.as_file(), table)?;
-            draft.publish()
-        };
-        write().with_context(|| self.path.display().to_string())
+        self.destination.write(|archive| self.add_fields(archive, table))
     }
 
-    fn write_archive(&self, file: &File, table: &Array) -> Result<()> {
+    fn add_fields(&self, archive: &mut npz::Writer<&File>, table: &Array) -> Result<()> {
         let (&width, leading_axes) = table.shape.split_last().expect("a table has a row axis");
-        let mut archive = npz::Writer::new(file);
         let mut start = 0;
         for field in &self.fields {
             let columns = start..start + field.len(self.model);
@@ -71,7 +90,7 @@ impl<'a> Output<'a> {
             archive.add(field.name(), &shape, rows.map(|row| &row[columns.clone()]))?;
             start = columns.end;
         }
-        archive.finish()
+        Ok(())
     }
 }
 

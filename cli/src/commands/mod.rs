@@ -4,12 +4,14 @@ mod forward;
 mod inspect;
 mod rollout;
 mod run;
+mod scene;
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use phalanx::{Batch, Field, Model};
 use rayon::ThreadPoolBuilder;
 
@@ -19,6 +21,7 @@ pub use forward::Forward;
 pub use inspect::Inspect;
 pub use rollout::Rollout;
 pub use run::Run;
+pub use scene::Scene;
 
 #[derive(Args)]
 struct ModelFile {
@@ -54,6 +57,15 @@ impl Threads {
 fn field_parser() -> impl TypedValueParser<Value = Field> {
     PossibleValuesParser::new(Field::ALL.iter().map(|field| field.name()))
         .try_map(|name| name.parse::<Field>())
+}
+
+/// A bar on standard error, which draws nothing unless that is a terminal.
+fn progress_bar(steps: u64) -> Result<ProgressBar> {
+    let style =
+        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} steps, {eta} left");
+    let bar = ProgressBar::new(steps).with_style(style?).with_finish(ProgressFinish::AndClear);
+    bar.tick();
+    Ok(bar)
 }
 
 /// Names the worlds whose state has stopped being finite, if there are any.

@@ -5,11 +5,11 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use clap::{Args, value_parser};
-use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::HumanCount;
 use phalanx::{Batch, Model, Rollout};
 use serde::Serialize;
 
-use super::{ModelFile, Threads, warn_of_divergence};
+use super::{ModelFile, Threads, progress_bar, warn_of_divergence};
 use crate::arrays::Array;
 use crate::console;
 use crate::controls::RandomControls;
@@ -97,15 +97,6 @@ impl Run {
         }
         Ok(())
     }
-}
-
-/// A bar on standard error, which draws nothing unless that is a terminal.
-fn progress_bar(steps: u64) -> Result<ProgressBar> {
-    let style =
-        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} steps, {eta} left");
-    let bar = ProgressBar::new(steps).with_style(style?).with_finish(ProgressFinish::AndClear);
-    bar.tick();
-    Ok(bar)
 }
 
 #[derive(Serialize)]

@@ -6,4 +6,5 @@ mod forward;
 mod inspect;
 mod rollout;
 mod run;
+mod scene;
 mod support;

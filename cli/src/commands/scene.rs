@@ -1,0 +1,131 @@
+//! `phalanx scene`: a built-in scene of rigid bodies, and how fast and how well it is stepped.
+
+use std::fmt::{self, Display, Formatter};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use indicatif::HumanCount;
+use phalanx::BodyKind;
+use phalanx_scenes::{Recipe, SceneWorld, Simulation, TIMESTEP, Trial};
+use serde::Serialize;
+
+use super::{Threads, progress_bar};
+use crate::console;
+use crate::output::Destination;
+
+/// A day, in seconds.
+const LONGEST_RUN: f64 = 86_400.0;
+
+#[derive(Args)]
+pub struct Scene {
+    /// Which scene
+    #[arg(value_name = "NAME", value_parser = recipe_parser())]
+    recipe: Recipe,
+    /// How much time to simulate [default: 10, or 60 for the tower]
+    #[arg(long, value_name = "S", value_parser = parse_seconds, allow_negative_numbers = true)]
+    seconds: Option<f64>,
+    #[command(flatten)]
+    threads: Threads,
+    /// Print one JSON object instead of text
+    #[arg(long)]
+    json: bool,
+    /// An .npz file for the final `positions` of the dynamic bodies
+    #[arg(long, value_name = "OUT")]
+    output: Option<PathBuf>,
+}
+
+impl Scene {
+    pub fn execute(&self) -> Result<()> {
+        let destination = self.output.as_deref().map(Destination::new).transpose()?;
+        let (report, positions) = self.threads.install(|| self.measure())?;
+        if let Some(destination) = destination {
+            let rows = positions.iter().map(|position| &position[..]);
+            destination.write(|archive| archive.add("positions", &[positions.len(), 3], rows))?;
+        }
+        if self.json { console::print_json(&report) } else { console::print(report) }
+    }
+
+    /// The report, and where the dynamic bodies ended.
+    fn measure(&self) -> Result<(Report, Vec<[f32; 3]>)> {
+        let scene = self.recipe.scene(1.0);
+        let timestep = f64::from(TIMESTEP);
+        let steps =
+            self.seconds.map_or(scene.steps.into(), |time| (time / timestep).round() as u64);
+        let mut trial = Trial::new(&scene, SceneWorld::new(&scene, SceneWorld::settings())?);
+        let spent: Duration = progress_bar(steps)?.wrap_iter(0..steps).map(|_| trial.step()).sum();
+
+        let placed = scene.bodies.iter().zip(trial.simulation().poses());
+        let dynamic = placed.filter(|(body, _)| body.density.is_some());
+        let positions: Vec<_> = dynamic.map(|(_, pose)| pose.position.to_array()).collect();
+        let (world, seconds) = (&trial.simulation().world, spent.as_secs_f64());
+        let moving = world.bodies().filter(|body| body.kind() == BodyKind::Dynamic).count();
+        // A world makes a body static when its motion stops being finite.
+        let diverged = positions.len() - moving;
+        if diverged > 0 {
+            console::warning(format_args!("{diverged} of {} bodies diverged", positions.len()));
+        }
+
+        let steps_per_second = if seconds > 0.0 { steps as f64 / seconds } else { 0.0 };
+        let report = Report {
+            scene: self.recipe.name,
+            bodies: positions.len(),
+            steps,
+            threads: rayon::current_num_threads(),
+            backend: world.backend().name(),
+            seconds,
+            steps_per_second,
+            real_time_factor: steps_per_second * timestep,
+            measure: scene.measure.name(),
+            quality: trial.quality(),
+            diverged,
+            state_hash: format!("{:016x}", world.state_hash()),
+        };
+        Ok((report, positions))
+    }
+}
+
+fn recipe_parser() -> impl TypedValueParser<Value = Recipe> {
+    PossibleValuesParser::new(Recipe::ALL.iter().map(|recipe| recipe.name))
+        .try_map(|name| Recipe::named(&name).ok_or("no such scene"))
+}
+
+fn parse_seconds(text: &str) -> Result<f64> {
+    let seconds = text.parse()?;
+    ensure!((0.0..=LONGEST_RUN).contains(&seconds), "must be from 0 to {LONGEST_RUN}");
+    Ok(seconds)
+}
+
+#[derive(Serialize)]
+struct Report {
+    scene: &'static str,
+    /// The dynamic ones.
+    bodies: usize,
+    steps: u64,
+    threads: usize,
+    backend: &'static str,
+    seconds: f64,
+    steps_per_second: f64,
+    real_time_factor: f64,
+    measure: &'static str,
+    /// In metres.
+    quality: f32,
+    diverged: usize,
+    state_hash: String,
+}
+
+impl Display for Report {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let (rate, factor) = (HumanCount(self.steps_per_second as u64), self.real_time_factor);
+        writeln!(out, "scene       {}", self.scene)?;
+        writeln!(out, "bodies      {}", HumanCount(self.bodies as u64))?;
+        writeln!(out, "steps       {}, in {:.2} s", HumanCount(self.steps), self.seconds)?;
+        writeln!(out, "threads     {}", self.threads)?;
+        writeln!(out, "back end    {}", self.backend)?;
+        writeln!(out, "speed       {rate} steps a second, {factor:.1} times real time")?;
+        writeln!(out, "quality     {}: {:.1} mm", self.measure, self.quality * 1e3)?;
+        write!(out, "state hash  {}", self.state_hash)
+    }
+}

@@ -1,0 +1,65 @@
+use serde_json::Value;
+
+use crate::support::{BALL, Folder, quiet_success};
+
+#[test]
+fn each_scene_has_its_stated_bodies_and_starts_flawless() {
+    let folder = Folder::with_model(BALL);
+    let scenes = [
+        ("pyramid", 50 * 51 / 2),
+        ("many_pyramids", 100 * 55),
+        ("pile", 20 * 20 * 20),
+        ("tower", 20),
+        ("heavy", 2),
+    ];
+    for (name, bodies) in scenes {
+        let report = folder.json(&format!("scene {name} --seconds 0 --json"));
+        assert_eq!(report["bodies"], bodies, "{name}");
+        assert_eq!(report["quality"], 0.0, "{name}");
+    }
+}
+
+#[test]
+fn the_report_gives_the_speed_the_back_end_and_the_hash() {
+    let folder = Folder::with_model(BALL);
+    let (report, text) = (folder.json("scene heavy --json"), folder.text("scene heavy"));
+    assert_eq!(report["steps"], 600);
+    assert!(report["steps_per_second"].is_f64());
+    for key in ["backend", "measure", "state_hash"] {
+        assert!(text.contains(report[key].as_str().unwrap()), "no {key} in:\n{text}");
+    }
+}
+
+#[test]
+fn the_output_holds_the_dynamic_bodies_and_agrees_with_the_quality_figure() {
+    let folder = Folder::with_model(BALL);
+    let report = folder.json("scene heavy --seconds 1 --json --output out.npz");
+    let positions = &folder.output()["positions"];
+    assert_eq!(positions.shape, [2, 3]);
+    let [x, y, z] = positions.values[3..] else { panic!("a position has three values") };
+    let travel = x.hypot(y).hypot(z - 1.5);
+    assert!(travel < 0.1, "the upper cube moved {travel} m");
+    assert!((report["quality"].as_f64().unwrap() - f64::from(travel)).abs() < 1e-6);
+}
+
+#[test]
+fn the_hash_is_the_same_for_any_threads_and_back_end() {
+    let (folder, words) = (Folder::with_model(BALL), "scene pyramid --seconds 0.05 --json");
+    let one = folder.json(&format!("{words} --threads 1"));
+    let mut command = folder.command(&format!("{words} --threads 3"));
+    let text = quiet_success(command.env("PHALANX_SIMD", "portable"));
+    let three: Value = serde_json::from_str(&text).unwrap();
+    assert_eq!([&one["steps"], &three["threads"]], [3, 3]);
+    assert_eq!(three["backend"], "portable");
+    assert_eq!(one["state_hash"], three["state_hash"]);
+}
+
+#[test]
+fn bad_arguments_are_refused_by_name() {
+    let folder = Folder::with_model(BALL);
+    folder.assert_refused("scene castle", &["castle", "many_pyramids"]);
+    for seconds in ["-1", "nan", "inf", "soon"] {
+        folder.assert_refused(&format!("scene heavy --seconds {seconds}"), &["--seconds", seconds]);
+    }
+    folder.assert_refused("scene heavy --output missing/out.npz", &["missing"]);
+}

@@ -1,0 +1,135 @@
+//! The scenes themselves.
+
+use glam::Vec3;
+
+use crate::{Body, Measure, Pose, Scene, Solid};
+
+const WATER: f32 = 1000.0;
+const CUBE: Solid = Solid::Cuboid { half_extents: Vec3::splat(0.5) };
+
+/// A scene that can be made in any size.
+#[derive(Clone, Copy, Debug)]
+pub struct Recipe {
+    /// What the command and the benchmarks call it.
+    pub name: &'static str,
+    make: fn(f32) -> Scene,
+}
+
+impl Recipe {
+    /// Every scene.
+    pub const ALL: &[Self] = &[
+        Self { name: "pyramid", make: pyramid },
+        Self { name: "many_pyramids", make: many_pyramids },
+        Self { name: "pile", make: pile },
+        Self { name: "tower", make: tower },
+        Self { name: "heavy", make: heavy },
+    ];
+
+    /// The one with this name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|recipe| recipe.name == name)
+    }
+
+    /// The scene with about `scale` times its standard number of bodies.
+    pub fn scene(self, scale: f32) -> Scene {
+        (self.make)(scale)
+    }
+}
+
+/// One large island: a wall of cubes, 50 along its base.
+fn pyramid(scale: f32) -> Scene {
+    on_the_ground(pyramid_at(Vec3::ZERO, scaled(50, scale.sqrt())).collect())
+}
+
+/// Many small islands: 100 walls, each 10 along its base.
+fn many_pyramids(scale: f32) -> Scene {
+    let feet = plots(scaled(100, scale), 12.0);
+    on_the_ground(feet.flat_map(|foot| pyramid_at(foot, 10)).collect())
+}
+
+/// Contacts that come and go: a block of 20 × 20 × 20 mixed solids falls into a bin 30 m square.
+fn pile(scale: f32) -> Scene {
+    const LAYERS: usize = 20;
+    const SPACING: f32 = 1.2;
+    const SOLIDS: [Solid; 3] =
+        [Solid::Sphere { radius: 0.5 }, CUBE, Solid::Capsule { radius: 0.3, half_length: 0.3 }];
+
+    let side = scaled(20, scale.sqrt());
+    let heights = (1..=LAYERS).map(|layer| Vec3::Z * SPACING * layer as f32);
+    let places = heights.flat_map(|up| plots(side * side, SPACING).map(move |plot| plot + up));
+    let solids = places
+        .enumerate()
+        .map(|(index, place)| dynamic(SOLIDS[index % SOLIDS.len()], place + nudge(index)));
+    let bodies = solids.chain(walls(1.5 * side as f32, SPACING * LAYERS as f32)).collect();
+    Scene { measure: Measure::Penetration, ..on_the_ground(bodies) }
+}
+
+/// A column of 20 cubes, which has to stand for a minute.
+fn tower(scale: f32) -> Scene {
+    let cubes = (0..scaled(20, scale)).map(|level| dynamic(CUBE, Vec3::Z * (level as f32 + 0.5)));
+    Scene { steps: 3600, ..on_the_ground(cubes.collect()) }
+}
+
+/// A cube on one that is a hundred times lighter.
+fn heavy(scale: f32) -> Scene {
+    let pairs = plots(scaled(1, scale), 2.0).flat_map(|foot| {
+        let light = Body { density: Some(WATER / 100.0), ..dynamic(CUBE, foot + Vec3::Z * 0.5) };
+        [light, dynamic(CUBE, foot + Vec3::Z * 1.5)]
+    });
+    on_the_ground(pairs.collect())
+}
+
+/// Adds a slab whose top is at z = 0. It is not a plane, because some engines have none.
+fn on_the_ground(mut bodies: Vec<Body>) -> Scene {
+    let spread = bodies.iter().map(|body| body.pose.position.abs().max_element());
+    let reach = spread.fold(0.0, f32::max) + 20.0;
+    let slab = Solid::Cuboid { half_extents: Vec3::new(reach, reach, 1.0) };
+    bodies.insert(0, fixed(slab, Vec3::NEG_Z));
+    Scene { bodies, joints: Vec::new(), has_collisions: true, measure: Measure::Travel, steps: 600 }
+}
+
+fn pyramid_at(foot: Vec3, base: usize) -> impl Iterator<Item = Body> {
+    (0..base).flat_map(move |row| {
+        let (count, height) = (base - row, row as f32 + 0.5);
+        (0..count).map(move |at| dynamic(CUBE, foot + Vec3::new(centered(at, count), 0.0, height)))
+    })
+}
+
+/// Four walls, a metre thick, around a square of this width.
+fn walls(width: f32, height: f32) -> [Body; 4] {
+    [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y].map(|outward| {
+        let (along, up) = (outward.cross(Vec3::Z).abs(), Vec3::Z * height / 2.0);
+        let half_extents = outward.abs() / 2.0 + along * (width / 2.0 + 1.0) + up;
+        fixed(Solid::Cuboid { half_extents }, outward * (width + 1.0) / 2.0 + up)
+    })
+}
+
+/// Points on the ground, in a square about the origin.
+fn plots(count: usize, spacing: f32) -> impl Iterator<Item = Vec3> {
+    let side = (count - 1).isqrt() + 1;
+    (0..count).map(move |at| {
+        Vec3::new(centered(at % side, side), centered(at / side, side), 0.0) * spacing
+    })
+}
+
+/// Up to 5 cm sideways. In exact columns, only an engine's rounding would topple a pile.
+fn nudge(index: usize) -> Vec3 {
+    let [.., x, y] = (index as u32).wrapping_mul(0x9e37_79b9).to_le_bytes();
+    (Vec3::new(x.into(), y.into(), 127.5) - 127.5) * (0.05 / 127.5)
+}
+
+fn centered(index: usize, count: usize) -> f32 {
+    index as f32 - (count - 1) as f32 / 2.0
+}
+
+fn scaled(count: usize, scale: f32) -> usize {
+    ((count as f32 * scale).round() as usize).max(1)
+}
+
+fn dynamic(solid: Solid, position: Vec3) -> Body {
+    Body { solid, pose: Pose::at(position), density: Some(WATER) }
+}
+
+fn fixed(solid: Solid, position: Vec3) -> Body {
+    Body { solid, pose: Pose::at(position), density: None }
+}

@@ -1,0 +1,101 @@
+//! The rigid-body scenes that tests, benchmarks and `phalanx scene` share.
+//!
+//! A [`Scene`] is plain data that belongs to no engine. An engine builds it into a [`Simulation`],
+//! and a [`Trial`] times the steps and judges the result from the bodies' poses alone, so that every
+//! engine is held to the same measure. Units are SI, and z is up.
+
+#![forbid(unsafe_code)]
+
+mod catalog;
+mod penetration;
+mod trial;
+#[cfg(feature = "world")]
+mod world;
+
+pub use catalog::Recipe;
+pub use glam;
+use glam::{Quat, Vec3};
+pub use trial::{Measure, Simulation, Trial};
+#[cfg(feature = "world")]
+pub use world::SceneWorld;
+
+/// The length of a step, in seconds.
+pub const TIMESTEP: f32 = 1.0 / 60.0;
+
+/// The acceleration of free fall.
+pub const GRAVITY: Vec3 = Vec3::new(0.0, 0.0, -9.81);
+
+/// Coulomb's coefficient, for every surface. Nothing bounces.
+pub const FRICTION: f32 = 0.5;
+
+/// Bodies at rest, the joints between them, and how their motion is judged.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    /// Static and dynamic ones, in the order that they are to be added.
+    pub bodies: Vec<Body>,
+    /// These refer to bodies by index.
+    pub joints: Vec<BallJoint>,
+    /// Whether the bodies collide at all.
+    pub has_collisions: bool,
+    /// What its quality figure is.
+    pub measure: Measure,
+    /// After how many steps that figure is quoted.
+    pub steps: u32,
+}
+
+/// One solid, centred on its frame.
+#[derive(Clone, Copy, Debug)]
+pub struct Body {
+    /// Its shape.
+    pub solid: Solid,
+    /// Where it starts.
+    pub pose: Pose,
+    /// In kg/m³. A static body has none.
+    pub density: Option<f32>,
+}
+
+/// The shapes that every engine has.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub enum Solid {
+    Sphere {
+        radius: f32,
+    },
+    /// Along z. The length leaves out the caps.
+    Capsule {
+        radius: f32,
+        half_length: f32,
+    },
+    Cuboid {
+        half_extents: Vec3,
+    },
+}
+
+/// A body's frame in the world.
+#[derive(Clone, Copy, Debug)]
+pub struct Pose {
+    /// Its origin.
+    pub position: Vec3,
+    /// Turns its axes into the world's.
+    pub rotation: Quat,
+}
+
+impl Pose {
+    /// With the world's axes.
+    pub const fn at(position: Vec3) -> Self {
+        Self { position, rotation: Quat::IDENTITY }
+    }
+
+    fn place(self, point: Vec3) -> Vec3 {
+        self.position + self.rotation * point
+    }
+}
+
+/// Holds a point of one body to a point of another.
+#[derive(Clone, Copy, Debug)]
+pub struct BallJoint {
+    /// Indices into [`Scene::bodies`].
+    pub bodies: [usize; 2],
+    /// Each in its own body's frame.
+    pub anchors: [Vec3; 2],
+}
