@@ -90,7 +90,9 @@ impl World {
         self.islands.set_awake(island, is_awake, &mut self.bodies);
         for &body in self.islands.bodies(island) {
             self.pairs.review(body, &self.bodies);
-            *self.tables.get_mut(body) = Velocity::default();
+            if !is_awake {
+                *self.tables.get_mut(body) = Velocity::default();
+            }
             let placement = self.tables.get_mut::<Placement>(body);
             placement.rest_time = 0.0;
             *self.tables.get_mut(body) = Previous(*placement);

@@ -141,9 +141,9 @@ pub(crate) struct Motions<'a> {
 
 impl Motions<'_> {
     /// From one body's centre of mass to another's, to full precision wherever they are.
-    #[inline]
+    #[inline(always)]
     pub fn offset(&self, bodies: [u32; 2]) -> Vec3 {
-        let [from, to] = bodies.map(|body| body as usize);
+        let (from, to) = (bodies[0] as usize, bodies[1] as usize);
         (self.placements[to].position - self.placements[from].position)
             + (self.displacements[to].translation - self.displacements[from].translation)
     }

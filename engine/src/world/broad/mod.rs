@@ -104,7 +104,7 @@ fn loose_box(
     let (placement, velocity) =
         (&motions.placements[attached.body as usize], &motions.velocities[attached.body as usize]);
     let origin = placement.position + placement.rotation * attached.arm;
-    let travel = velocity.linear * tolerances.timestep;
+    let travel = velocity.linear * tolerances.horizon;
     let margin =
         tolerances.speculation(attached.inner_radius) + tolerances.swing(attached, velocity);
     let shape =

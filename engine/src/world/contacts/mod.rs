@@ -18,7 +18,8 @@ use super::body::tables::Velocity;
 
 /// The distances at which contacts are made, scaled to the shapes so that marbles work as crates do.
 pub(super) struct Tolerances {
-    pub timestep: f32,
+    /// How far ahead contacts act: a step, and the substep after it that relaxation provides for.
+    pub horizon: f32,
     /// How far gravity moves a body in a step, which no velocity foretells.
     fall: f32,
 }
@@ -28,7 +29,8 @@ impl Tolerances {
 
     pub fn new(settings: &WorldSettings) -> Self {
         let timestep = settings.timestep;
-        Self { timestep, fall: settings.gravity.length() * timestep * timestep }
+        let horizon = timestep + timestep / settings.substeps as f32;
+        Self { horizon, fall: settings.gravity.length() * timestep * timestep }
     }
 
     /// Shapes that are nearer than this have a contact, even if they are not closing.
@@ -40,6 +42,6 @@ impl Tolerances {
     /// How far turning can advance a collider's surface in a step.
     #[inline]
     pub fn swing(&self, attached: &Attached, velocity: &Velocity) -> f32 {
-        attached.swing * (velocity.angular.length() * self.timestep).min(1.0)
+        attached.swing * (velocity.angular.length() * self.horizon).min(1.0)
     }
 }

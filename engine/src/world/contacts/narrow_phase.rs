@@ -68,7 +68,7 @@ impl World {
         let mut sweeps = Vec::new();
         for &index in pairs {
             let pair = &self.pairs[index];
-            if is_recyclable(pair, motions, tolerances.timestep) {
+            if is_recyclable(pair, motions, tolerances.horizon) {
                 continue;
             }
             let boxes = pair.colliders.map(|collider| self.broad_phase.grid.bounds(collider));
@@ -88,13 +88,17 @@ impl World {
 
     /// Turns a pair's manifolds into records, which start from the impulses of its old ones.
     fn refresh(&self, sweep: &Sweep, manifolds: &[(u32, Manifold)], findings: &mut Findings) {
-        let first = findings.records.len();
-        findings
-            .records
-            .extend(manifolds.iter().filter_map(|(_, manifold)| record_of(sweep, manifold)));
+        let old = self.contacts.chain(self.pairs[sweep.pair].first_contact);
+        let old = old.map(|contact| &self.contacts.records[contact as usize]);
+        let bears_load = old.clone().any(|old| old.warm.normal != [0.0; 4]);
+        let (first, mut is_steady) = (findings.records.len(), sweep.is_steady());
+        for (_, manifold) in manifolds {
+            let clearance = sweep.clearance(manifold, bears_load);
+            is_steady &= clearance == 0.0;
+            findings.records.extend(record_of(sweep, manifold, clearance));
+        }
         let fresh = &mut findings.records[first..];
-        for old in self.contacts.chain(self.pairs[sweep.pair].first_contact) {
-            let old = &self.contacts.records[old as usize];
+        for old in old {
             let likeness = |record: &ContactRecord| record.normal.dot(old.normal);
             let heir = fresh.iter_mut().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
             if let Some(heir) = heir.filter(|heir| likeness(heir) > SIMILAR_NORMALS) {
@@ -103,8 +107,7 @@ impl World {
         }
         findings.refreshed.push(Refreshed {
             pair: sweep.pair,
-            // What was found further along a sweep says nothing of where the bodies are now.
-            seen: if sweep.has_advanced() { Stance::UNKNOWN } else { sweep.stance },
+            seen: if is_steady { sweep.stance } else { Stance::UNKNOWN },
             reaches: sweep.attached.map(|attached| attached.reach),
             speculation: sweep.speculation,
             contact_count: fresh.len(),
@@ -114,20 +117,20 @@ impl World {
 
 /// Whether the bodies will still be near where they were last seen at the end of this step.
 #[inline]
-fn is_recyclable(pair: &Pair, motions: Motions, timestep: f32) -> bool {
+fn is_recyclable(pair: &Pair, motions: Motions, horizon: f32) -> bool {
     let [first, second] = pair.bodies.map(|body| &motions.velocities[body as usize]);
     let mut drift = motions.offset(pair.bodies).distance(pair.seen.offset)
-        + first.linear.distance(second.linear) * timestep;
+        + first.linear.distance(second.linear) * horizon;
     for (side, velocity) in [first, second].into_iter().enumerate() {
         let rotation = motions.placements[pair.bodies[side] as usize].rotation;
         let turned = 2.0 * Vec4::from(rotation).distance(Vec4::from(pair.seen.rotations[side]));
-        drift += (turned + velocity.angular.length() * timestep) * pair.reaches[side];
+        drift += (turned + velocity.angular.length() * horizon) * pair.reaches[side];
     }
     drift < RECYCLING * pair.speculation
 }
 
 /// The record of a manifold's points that could touch in this step, if there are any.
-fn record_of(sweep: &Sweep, manifold: &Manifold) -> Option<ContactRecord> {
+fn record_of(sweep: &Sweep, manifold: &Manifold, clearance: f32) -> Option<ContactRecord> {
     let (normal, stance) = (manifold.normal(), &sweep.stance);
     let reach = sweep.reach_along(normal);
     let mut points = manifold.points().iter().filter(|point| point.distance < reach).peekable();
@@ -145,7 +148,8 @@ fn record_of(sweep: &Sweep, manifold: &Manifold) -> Option<ContactRecord> {
     };
     let from_second: Vec3 = sweep.first_arm - stance.offset;
     for (anchor, point) in record.points.iter_mut().zip(points) {
-        *anchor = Anchor { arm: point.position + from_second, distance: point.distance };
+        *anchor =
+            Anchor { arm: point.position + from_second, distance: point.distance + clearance };
     }
     Some(record)
 }

@@ -16,7 +16,11 @@ use crate::world::body::tables::Motions;
 /// Each round at least halves the way to a grazing contact.
 const MOST_ROUNDS: usize = 10;
 
-/// A gap or an overlap of this share of the speculation is too small to look into.
+/// A hit that goes no deeper than this share of the speculation is only a graze. That is deeper than
+/// a resting body sinks, so the edge of the next floor tile is not a step.
+const GRAZE: f32 = 0.05;
+
+/// A distance of this share of the speculation is too small to look into.
 const NEGLIGIBLE: f32 = 0.005;
 
 pub(super) struct Sweep<'a> {
@@ -30,6 +34,8 @@ pub(super) struct Sweep<'a> {
     shapes: ShapePair<'a>,
     /// How the second body will move against the first in the rest of the step.
     travel: Vec3,
+    /// How far it has been moved on already.
+    advanced: Vec3,
     /// How far turning can bring their surfaces together.
     swing: f32,
     rounds: usize,
@@ -47,7 +53,7 @@ impl<'a> Sweep<'a> {
         let velocities = bodies.map(|body| &motions.velocities[body as usize]);
         let arms = [0, 1].map(|side| rotations[side] * attached[side].arm);
         let offset = motions.offset(bodies);
-        let travel = (velocities[1].linear - velocities[0].linear) * tolerances.timestep;
+        let travel = (velocities[1].linear - velocities[0].linear) * tolerances.horizon;
         let swing = tolerances.swing(attached[0], velocities[0])
             + tolerances.swing(attached[1], velocities[1]);
         let speculation =
@@ -66,6 +72,7 @@ impl<'a> Sweep<'a> {
                 margin: speculation + swing + travel.length(),
             },
             travel,
+            advanced: Vec3::ZERO,
             swing,
             rounds: 0,
         }
@@ -103,8 +110,9 @@ impl<'a> Sweep<'a> {
         }
     }
 
-    pub fn has_advanced(&self) -> bool {
-        self.rounds > 0
+    /// Whether its manifolds hold for the bodies as they are now, and so may be kept.
+    pub fn is_steady(&self) -> bool {
+        self.rounds == 0 && self.travel.length() < self.speculation
     }
 
     /// Points that are nearer than this along `normal` may touch in this step.
@@ -112,19 +120,42 @@ impl<'a> Sweep<'a> {
         self.speculation + self.swing + (-normal.dot(self.travel)).max(0.0)
     }
 
-    /// At what share of the travel the manifold predicts a hit, if the shapes will have slid so far
-    /// across each other by then that it may be wrong.
-    fn doubtful_hit(&self, manifold: &Manifold) -> Option<f32> {
-        let gap = manifold.points().iter().map(|point| point.distance).reduce(f32::min)?;
-        let closing = -manifold.normal().dot(self.travel);
+    /// What to add to a manifold's distances, so that its plane does not act where its shapes do not.
+    /// `bears_load` says whether the pair pushed in the last step.
+    pub fn clearance(&self, manifold: &Manifold, bears_load: bool) -> f32 {
+        let (gap, closing) = self.outlook(manifold);
+        // Past the nearest point, the plane would cut through where the bodies are now.
+        let passed = manifold.normal().dot(self.advanced).max(0.0);
         let negligible = NEGLIGIBLE * self.speculation;
-        if gap < negligible || closing < gap + negligible {
-            return None;
+        let is_graze = closing > negligible && closing < gap + GRAZE * self.speculation;
+        if is_graze && !bears_load && self.slides_far(self.travel + self.advanced, manifold) {
+            passed + (closing - gap + negligible).max(0.0)
+        } else {
+            passed
         }
-        let share = gap / closing;
-        let sliding_squared = (self.travel.length_squared() - closing * closing) * share * share;
+    }
+
+    /// At what share of the travel the manifold predicts more than a graze, if the shapes will have
+    /// slid so far across each other by then that it may be wrong.
+    fn doubtful_hit(&self, manifold: &Manifold) -> Option<f32> {
+        let (gap, closing) = self.outlook(manifold);
+        let way = gap + GRAZE * self.speculation;
+        let is_ahead = way > NEGLIGIBLE * self.speculation && closing > way;
+        (is_ahead && self.slides_far(self.travel * (way / closing), manifold))
+            .then(|| way / closing)
+    }
+
+    /// The manifold's least gap, and how much of it the rest of the travel closes.
+    fn outlook(&self, manifold: &Manifold) -> (f32, f32) {
+        let gaps = manifold.points().iter().map(|point| point.distance);
+        (gaps.fold(f32::INFINITY, f32::min), -manifold.normal().dot(self.travel))
+    }
+
+    /// Whether a round surface falls away noticeably from the manifold's plane over this travel.
+    fn slides_far(&self, travel: Vec3, manifold: &Manifold) -> bool {
         let radius = self.attached[0].inner_radius.min(self.attached[1].inner_radius);
-        (sliding_squared > 2.0 * radius * negligible).then_some(share)
+        travel.cross(manifold.normal()).length_squared()
+            > 2.0 * radius * NEGLIGIBLE * self.speculation
     }
 
     fn advance(&mut self, share: f32) {
@@ -133,6 +164,7 @@ impl<'a> Sweep<'a> {
         self.shapes.offset += step;
         self.shapes.margin -= step.length();
         self.travel -= step;
+        self.advanced += step;
         self.rounds += 1;
     }
 }

@@ -22,6 +22,17 @@ use crate::world::contacts::ContactRecord;
 /// the last substep's impulses from ringing in a tall stack.
 const SOFTNESS: f32 = 0.06;
 
+/// A warm start is at most this many times the last, plus what this acceleration, in m/s², would
+/// take. A steady load is reached within a few steps. An impact is not repeated, which one
+/// iteration could not undo: a box that was dropped on a lighter one would bounce.
+const WARM_GROWTH: f32 = 1.2;
+const WARM_ACCELERATION: f32 = 20.0;
+
+/// A manifold's points are gone over again while one of them changes the bodies' speed by more than
+/// this, in m/s. In one pass the first point takes too much of an impact, and starts a spin.
+const IMPACT_SPEED: f32 = 0.02;
+const IMPACT_ROUNDS: usize = 8;
+
 /// A point that is this far from touching counts half towards the centre of friction, in metres.
 const FRICTION_REACH: f32 = 0.001;
 
@@ -39,6 +50,11 @@ pub(super) struct ContactPack<L> {
     normal: Vec3<L>,
     friction: Friction<L>,
     total_friction: Vec3<L>,
+    /// The sum of the impulses that the substep started from, and what any sum may start from.
+    warmth: L,
+    free_warmth: L,
+    /// The change in an impulse that calls for another pass. It is infinite for a single point.
+    impact: L,
     points: [Point<L>; 4],
     restitution: L,
     /// Each point's `Jv` before the step.
@@ -128,6 +144,16 @@ impl<L: Lanes> Constraints for ContactPack<L> {
         for (point, impulse) in self.points.iter_mut().zip([a, b, c, d]) {
             (point.impulse, point.total) = (impulse, L::zero());
         }
+        self.warmth = a + b + c + d;
+        let inverse_mass = self.yields[0].inverse_mass + self.yields[1].inverse_mass;
+        self.free_warmth = reciprocal(inverse_mass) * (WARM_ACCELERATION * context.span);
+        let has_several = self.points[1].base_gap.less(L::splat(0.5 * ContactRecord::ABSENT))
+            & Mask::splat(self.point_count > 1);
+        self.impact = L::select(
+            has_several,
+            reciprocal(inverse_mass) * IMPACT_SPEED,
+            L::splat(f32::INFINITY),
+        );
         let warm = (Vec3::new(x, y, z), twist);
         self.friction =
             Friction::new(friction, normal, [center + offset, center], &self.yields, warm);
@@ -167,11 +193,16 @@ impl<L: Lanes> Constraints for ContactPack<L> {
         for point in &mut self.points[..self.point_count] {
             point.gap = point.base_gap + point.opening(self.normal, &moved);
         }
-        self.press(context, 0.0, 1.0);
+        let pressure = self.press(context, 0.0, 1.0);
+        self.total_friction += self.friction.impulse();
+
+        self.warmth = pressure.min(self.warmth * WARM_GROWTH + self.free_warmth);
+        let kept = L::select(self.warmth.less(pressure), self.warmth / pressure, L::one());
         for point in &mut self.points[..self.point_count] {
             point.total += point.impulse;
+            point.impulse = point.impulse * kept;
         }
-        self.total_friction += self.friction.impulse();
+        self.friction.scale(kept);
     }
 
     #[inline(always)]
@@ -246,28 +277,40 @@ impl<L: Lanes> ContactPack<L> {
     }
 
     /// One pass over the points and then friction. An overlap is pushed out at `push_rate` times its
-    /// depth, and `firmness` is `w / (w + α̃)`.
+    /// depth, and `firmness` is `w / (w + α̃)`. Returns the sum of the points' impulses.
     #[inline(always)]
-    fn press(&mut self, context: &Context, push_rate: f32, firmness: f32) {
+    fn press(&mut self, context: &Context, push_rate: f32, firmness: f32) -> L {
         let mut velocities = context.velocities(&self.seats);
-        let (mut pressure, mut leverage) = (L::zero(), L::zero());
         let fastest_push = L::splat(-context.settings.push_out_speed);
-        for point in &mut self.points[..self.point_count] {
-            let is_open = point.gap.greater(L::zero());
-            let bias = L::select(
-                is_open,
-                point.gap * context.rate,
-                (point.gap * push_rate).max(fastest_push),
-            );
-            let firmness = L::select(is_open, L::one(), L::splat(firmness));
-            let speed = point.opening(self.normal, &velocities);
-            let impulse = ((point.impulse - point.mass * (speed + bias)) * firmness).max(L::zero());
-            point.push(self.normal, impulse - point.impulse, &self.yields, &mut velocities);
-            point.impulse = impulse;
-            (pressure, leverage) = (pressure + impulse, leverage + impulse * point.radius);
+        let mut unsettled = L::Mask::splat(true);
+        for _ in 0..IMPACT_ROUNDS {
+            let mut largest_change = L::zero();
+            for point in &mut self.points[..self.point_count] {
+                let is_open = point.gap.greater(L::zero());
+                let push_out = (point.gap * push_rate).max(fastest_push);
+                let bias = L::select(is_open, point.gap * context.rate, push_out);
+                let firmness = L::select(is_open, L::one(), L::splat(firmness));
+                let speed = point.opening(self.normal, &velocities);
+                let impulse =
+                    ((point.impulse - point.mass * (speed + bias)) * firmness).max(L::zero());
+                let change = (impulse - point.impulse).only(unsettled);
+                point.push(self.normal, change, &self.yields, &mut velocities);
+                point.impulse += change;
+                largest_change = largest_change.max(change.abs());
+            }
+            unsettled = largest_change.greater(self.impact);
+            if !unsettled.any() {
+                break;
+            }
+        }
+        let (mut pressure, mut leverage) = (L::zero(), L::zero());
+        for point in &self.points[..self.point_count] {
+            (pressure, leverage) =
+                (pressure + point.impulse, leverage + point.impulse * point.radius);
         }
         self.friction.solve(self.normal, (pressure, leverage), &self.yields, &mut velocities);
         context.set_velocities(&self.seats, velocities);
+        pressure
     }
 
     /// Gives points that struck in this step their share of the speed that they came with.

@@ -64,6 +64,12 @@ impl<L: Lanes> Friction<L> {
         self.along_tangents(self.sliding)
     }
 
+    #[inline(always)]
+    pub fn scale(&mut self, factor: L) {
+        self.sliding = [self.sliding[0] * factor, self.sliding[1] * factor];
+        self.twist = self.twist * factor;
+    }
+
     /// The impulse on each body about its centre of mass, before the first's is reversed.
     #[inline(always)]
     pub fn wrenches(&self, normal: Vec3<L>) -> [Force<L>; 2] {
