@@ -96,6 +96,22 @@ fn a_fast_ball_knows_of_a_ramp_ahead() {
 }
 
 #[test]
+fn a_falling_solid_stops_on_rough_ground_and_not_above_it() {
+    let [ground, ..] = grounds(0.5, |at| 0.6 * (7.4 * at.x + 5.2 * at.x * at.y).sin());
+    let mut random = Rng::with_seed(8);
+    for shape in (0..8).flat_map(|seed| solids(&mut Rng::with_seed(seed))) {
+        let (mut at, turn) =
+            ((2.0 * random_point(&mut random)).with_z(2.0), random_turn(&mut random));
+        let distance = |at, margin| least_distance(&collide(&ground, &shape, at, turn, margin));
+        while let gap @ 0.002.. = distance(at, 0.3) {
+            at.z -= gap.min(0.3) - 0.001;
+        }
+        assert!((0.0..0.003).contains(&distance(at, 0.003)), "{shape:?} at {at}");
+        assert!(distance(at - Vec3::Z * 0.05, 0.0) < 0.0, "{shape:?} at {at}");
+    }
+}
+
+#[test]
 fn a_sunken_solid_is_pushed_up() {
     let [triangles, _, bilinear] = grounds(0.5, |_| 0.0);
     for shape in solids(&mut Rng::with_seed(2)) {
@@ -146,7 +162,7 @@ fn a_box_mesh_is_as_far_away_as_the_box() {
             let (away, turn) =
                 (random_point(&mut random).normalize() * 2.5, random_turn(&mut random));
             let apart = only(collide(&solid, &shape, away, turn, 5.0));
-            for gap in [-0.005, 1e-5, 0.3] {
+            for gap in [-0.005, 0.0, 0.3] {
                 let at = away + apart.normal() * (gap - least_distance(&[apart]));
                 let expected = least_distance(&collide(&solid, &shape, at, turn, 0.5));
                 let found = collide(&mesh, &shape, at, turn, 0.5);

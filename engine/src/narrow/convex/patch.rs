@@ -29,9 +29,13 @@ impl Patch {
         Self { normal, contacts: ArrayVec::new(), tolerance: 1e-3 * size }
     }
 
+    pub fn deepest(&self) -> Option<Contact> {
+        self.contacts.iter().copied().min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+
     /// The least distance, which is infinite if there are no contacts.
     pub fn distance(&self) -> f64 {
-        self.contacts.iter().map(|contact| contact.distance).fold(f64::INFINITY, f64::min)
+        self.deepest().map_or(f64::INFINITY, |contact| contact.distance)
     }
 
     pub fn keep_within(&mut self, margin: f64) {
@@ -61,8 +65,7 @@ impl Patch {
 
     /// Keeps as many contacts as a manifold holds, spread wide, with the same least distance.
     pub fn reduce(&mut self) {
-        let deepest = self.contacts.iter().min_by(|a, b| a.distance.total_cmp(&b.distance));
-        let Some(&deepest) = deepest.filter(|_| self.contacts.len() > 1) else { return };
+        let Some(deepest) = self.deepest().filter(|_| self.contacts.len() > 1) else { return };
         self.contacts =
             self.widest(deepest.distance.max(0.0) + self.resolution()).into_iter().collect();
         if self.reach_down_to(deepest) && self.contacts.len() > Manifold::MOST_POINTS {

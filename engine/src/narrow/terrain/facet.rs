@@ -16,47 +16,57 @@ const LEVEL: f64 = 1e-3;
 /// The cosine of 45°. A solid that would leave a triangle more sideways than this only grazes it.
 const LEAST_FACING: f64 = std::f64::consts::FRAC_1_SQRT_2;
 
-pub(super) enum Touch {
-    Sure(Patch),
+/// How far a patch can be trusted before the other triangles have been met.
+pub(super) enum Trust {
+    Sure,
     /// The solid may be deep in the triangle, or may rest on a ledge of which the triangle is the
-    /// side. This counts unless the solid is pushed out, and only in other directions.
-    Doubtful(Patch),
+    /// side. It counts unless the solid is pushed out, and only in other directions.
+    Doubtful,
+    /// It is with the triangle's plane, where that runs on from a hollow, so that a fast ball knows
+    /// of a ramp before it is over it. It counts where the plane is underground.
+    Extended,
+    /// An overlap along a ghost's normal, which counts only if nothing else pushes the solid out.
+    /// Around a sharp vertex, that can be all there is.
+    Ghost,
 }
 
+/// Reports the patches between a solid and one triangle of a surface.
 pub(super) fn touch<S: Surface>(
     surface: &S,
     triangle: [S::Vertex; 3],
     solid: &Convex,
     margin: f64,
-) -> Option<Touch> {
+    mut found: impl FnMut(Trust, Patch),
+) {
     let corners @ [a, b, c] = surface.corners(triangle);
     let front = (b - a).cross(c - a).normalize();
     let clearance = (solid.extreme(-front) - a).dot(front);
     if clearance >= margin {
-        return None;
+        return;
     }
     let facet = Convex::triangle(corners);
-    let separation = Separation::between(&facet, solid, margin)?;
+    let Some(separation) = Separation::between(&facet, solid, margin) else { return };
     let facing = separation.normal.dot(front);
-    let is_head_on = facing >= 1.0 - LEVEL * LEVEL / 2.0;
+    let alone = || Patch::between(&facet, solid, &separation);
     let along_front = || Patch::clipped(&facet, solid, front);
 
     if facing >= -LEVEL {
+        let is_head_on = facing >= 1.0 - LEVEL * LEVEL / 2.0;
         let climb = (!is_head_on).then(|| climb(surface, triangle, corners, separation.normal));
-        let Some(climb) = climb.flatten() else {
-            return Some(Touch::Sure(Patch::between(&facet, solid, &separation)));
-        };
+        let Some(climb) = climb.flatten() else { return found(Trust::Sure, alone()) };
         if clearance >= 0.0 && climb.dot(front) > LEVEL {
-            // In a hollow, the triangle's plane runs on under the neighbour, so all of it is safe
-            // to use. A fast ball then knows of a ramp before it is over it.
-            return Some(Touch::Sure(Patch::over_plane(a, front, solid)));
-        }
-        if facing >= LEAST_FACING {
-            return Some(Touch::Sure(along_front()));
+            found(Trust::Extended, Patch::over_plane(a, front, solid));
         }
     }
     let is_in_front = (solid.center() - a).dot(front) >= 0.0;
-    (separation.distance < 0.0 && is_in_front).then(|| Touch::Doubtful(along_front()))
+    if facing >= LEAST_FACING || clearance >= 0.0 {
+        found(Trust::Sure, along_front());
+    } else if separation.distance < 0.0 && is_in_front {
+        found(Trust::Doubtful, along_front());
+    }
+    if separation.distance < 0.0 && (is_in_front || facing > LEVEL) {
+        found(Trust::Ghost, alone());
+    }
 }
 
 /// The steepest way in which the surface climbs along `up` from a triangle's highest edge or

@@ -28,6 +28,15 @@ impl Groups {
         Self { patches: [patch].into_iter().collect(), size }
     }
 
+    pub(super) fn nearest(&self) -> Option<&Patch> {
+        self.iter().min_by(|a, b| a.distance().total_cmp(&b.distance()))
+    }
+
+    /// Whether there is an overlap.
+    pub(super) fn pushes(&self) -> bool {
+        self.iter().any(|patch| patch.distance() < 0.0)
+    }
+
     /// Whether there is an overlap along about this normal.
     pub(super) fn pushes_along(&self, normal: DVec3) -> bool {
         self.iter().any(|patch| patch.normal.dot(normal) >= SAME_NORMAL && patch.distance() < 0.0)

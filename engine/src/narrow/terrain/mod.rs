@@ -11,7 +11,7 @@ use glam::DVec3;
 
 use super::convex::{Contact, Convex, Patch};
 use crate::shape::{Aabb, Heightfield, Interpolation, TriangleMesh};
-use facet::Touch;
+use facet::Trust;
 pub(super) use grid::Grid;
 use groups::Groups;
 
@@ -86,20 +86,37 @@ fn gather(
     margin: f64,
     add: impl Fn(&mut Groups, &Patch),
 ) -> Groups {
-    let (mut sure, mut doubtful) = (Groups::new(solid.size), Groups::new(solid.size));
+    let [mut sure, mut doubtful, mut extended, mut ghosts] =
+        [(); 4].map(|()| Groups::new(solid.size));
     surface.triangles_in(&solid.bounds(margin.max(0.0)), |triangle| {
-        let (groups, mut patch) = match facet::touch(surface, triangle, solid, margin) {
-            Some(Touch::Sure(patch)) => (&mut sure, patch),
-            Some(Touch::Doubtful(patch)) => (&mut doubtful, patch),
-            None => return,
-        };
-        patch.keep_within(margin);
-        add(groups, &patch);
+        facet::touch(surface, triangle, solid, margin, |trust, mut patch| {
+            patch.keep_within(margin);
+            let groups = match trust {
+                Trust::Sure => &mut sure,
+                Trust::Doubtful => &mut doubtful,
+                Trust::Extended => &mut extended,
+                Trust::Ghost => &mut ghosts,
+            };
+            add(groups, &patch);
+        });
     });
-    let is_pushed = sure.iter().any(|patch| patch.distance() < 0.0);
+
+    // Each kind of `Trust` says when it counts.
+    let is_pushed = sure.pushes();
     for patch in doubtful.iter() {
         if !is_pushed || sure.pushes_along(patch.normal) {
             sure.add_all(patch);
+        }
+    }
+    if !sure.pushes() {
+        ghosts.nearest().into_iter().for_each(|patch| sure.add_all(patch));
+    }
+    let nearest = sure.nearest().and_then(|patch| Some((patch.deepest()?.point, patch.normal)));
+    if let Some((ground, up)) = nearest {
+        for patch in extended.iter() {
+            let hidden =
+                patch.contacts.iter().filter(|hidden| (hidden.point - ground).dot(up) < 0.0);
+            hidden.for_each(|&contact| sure.add(patch.normal, contact));
         }
     }
     sure
