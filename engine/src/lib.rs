@@ -3,6 +3,8 @@
 //! Load a [`Model`] from MJCF, or make one with a [`ModelBuilder`]. Put any number of worlds of it
 //! in a [`Batch`], then set, step and read them through arrays that are named by [`Field`].
 //!
+//! For one large scene whose bodies come and go, add each [`RigidBody`] to a [`World`].
+//!
 //! Units are SI and radians, z is up, and values are `f32`. The API's vectors and quaternions are
 //! [`glam`]'s; arrays are laid out as MuJoCo's are.
 
