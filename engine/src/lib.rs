@@ -39,7 +39,8 @@ pub use pose::Pose;
 pub use shape::{Aabb, ConvexHull, Heightfield, Interpolation, Shape, ShapeError, TriangleMesh};
 pub use world::{
     BodyHandle, BodyKind, BodyMut, BodyRef, Collider, ColliderHandle, ColliderRef, CollisionGroups,
-    Contact, ContactMaterial, ContactPoint, Event, RigidBody, World, WorldError, WorldSettings,
+    Contact, ContactMaterial, ContactPoint, Event, Hit, QueryFilter, Ray, RigidBody, World,
+    WorldError, WorldSettings,
 };
 
 #[cfg(doctest)]

@@ -3,7 +3,6 @@
 //! Pairs of simple shapes are sorted into packs of like kinds, and go through SIMD kernels eight at
 //! a time. The rest take the general path one by one.
 
-#[allow(dead_code)]
 pub(crate) mod cast;
 mod convex;
 mod found;

@@ -7,6 +7,7 @@ mod contacts;
 mod error;
 mod islands;
 mod parallel;
+mod queries;
 mod settings;
 mod sleep;
 mod slots;
@@ -21,6 +22,7 @@ pub use body::{
 pub use contacts::{Contact, ContactPoint, Event};
 pub use error::WorldError;
 use phalanx_simd::Backend;
+pub use queries::{Hit, QueryFilter, Ray};
 pub use settings::WorldSettings;
 pub use slots::{BodyHandle, ColliderHandle};
 use xxhash_rust::xxh3::Xxh3;

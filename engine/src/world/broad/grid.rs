@@ -7,6 +7,7 @@
 use glam::{IVec3, Vec3};
 use rustc_hash::FxHashMap;
 
+use super::Path;
 use crate::shape::Aabb;
 use crate::world::slots::{enlist, unlist};
 
@@ -17,6 +18,13 @@ const GROWTH: f32 = 3.0;
 /// The widths of the smallest and the largest cells, in metres. Larger boxes are in no cell.
 const SMALLEST_CELL: f32 = 0.01;
 const LEVELS: usize = 16;
+
+/// A path is searched in strides of so many cells.
+const STRIDE: f64 = 2.0;
+
+/// A stride costs about as much as testing this many members. When walking has cost what testing them
+/// all would, the rest of the path is one stride, so that a long and empty one ends in bounded time.
+const MEMBERS_A_STRIDE: usize = 16;
 
 pub(crate) struct Grid {
     /// By id. Entries that are not in the grid are `None`.
@@ -37,6 +45,8 @@ struct Level {
     cell_width: f32,
     /// No member has ever been larger than this, since the level was last empty.
     largest: Vec3,
+    /// Nor has any been outside this.
+    extent: Aabb,
     members: Vec<u32>,
     cells: FxHashMap<IVec3, Vec<(Aabb, u32)>>,
 }
@@ -47,6 +57,7 @@ impl Default for Grid {
         let levels = widths.take(LEVELS).chain([f32::INFINITY]).map(|cell_width| Level {
             cell_width,
             largest: Vec3::ZERO,
+            extent: Aabb::around([]),
             members: Vec::new(),
             cells: FxHashMap::default(),
         });
@@ -69,6 +80,7 @@ impl Grid {
         let index = index.unwrap_or(LEVELS);
         let level = &mut self.levels[index];
         level.largest = level.largest.max(size);
+        level.extent = level.extent.union(&bounds);
         if index < LEVELS {
             level.cells.entry(level.cell_of(bounds.min)).or_default().push((bounds, id));
         }
@@ -86,7 +98,7 @@ impl Grid {
             moved.place = home.place;
         }
         if level.members.is_empty() {
-            level.largest = Vec3::ZERO;
+            (level.largest, level.extent) = (Vec3::ZERO, Aabb::around([]));
         }
         let key = level.cell_of(home.bounds.min);
         if let Some(cell) = level.cells.get_mut(&key) {
@@ -100,23 +112,56 @@ impl Grid {
     /// Visits each entry that overlaps `region`, once.
     pub fn visit(&self, region: &Aabb, mut visit: impl FnMut(u32)) {
         for level in self.levels.iter().filter(|level| !level.members.is_empty()) {
-            let (low, high) =
-                (level.cell_of(region.min - level.largest), level.cell_of(region.max));
-            let cell_count = (high.as_dvec3() - low.as_dvec3() + 1.0).element_product();
-            if level.cells.is_empty() || cell_count > level.members.len() as f64 {
-                let overlaps =
-                    |&&id: &&u32| self.bounds(id).is_some_and(|own| own.overlaps(region));
-                level.members.iter().filter(overlaps).for_each(|&id| visit(id));
-                continue;
-            }
-            for z in low.z..=high.z {
-                for y in low.y..=high.y {
-                    for x in low.x..=high.x {
-                        let Some(cell) = level.cells.get(&IVec3::new(x, y, z)) else { continue };
-                        cell.iter()
-                            .filter(|(own, _)| own.overlaps(region))
-                            .for_each(|&(_, id)| visit(id));
+            self.visit_level(level, region, &mut visit);
+        }
+    }
+
+    /// Visits each entry that `path` meets within `length`, at most once. `visit` is told the length
+    /// as it stands, and may answer with a shorter one, to skip the entries beyond that.
+    pub fn visit_along(
+        &self,
+        path: &Path,
+        mut length: f32,
+        mut visit: impl FnMut(u32, f32) -> Option<f32>,
+    ) {
+        // Large entries are few, and the likeliest to cut the path short.
+        for level in self.levels.iter().rev().filter(|level| !level.members.is_empty()) {
+            let Some((mut from, end)) = path.span(&level.extent, length.into()) else { continue };
+            let stride = STRIDE * f64::from(level.cell_width);
+            let mut done = f64::NEG_INFINITY;
+            for strides_left in (0..=level.members.len() / MEMBERS_A_STRIDE).rev() {
+                let to = if strides_left == 0 { end } else { end.min(from + stride) };
+                self.visit_level(level, &path.bounds(from, to), &mut |id| {
+                    // An entry belongs to the stride in which the path enters it.
+                    let span = self.bounds(id).and_then(|own| path.span(own, length.into()));
+                    if span.is_some_and(|(entry, _)| done < entry && entry <= to) {
+                        length = visit(id, length).unwrap_or(length);
                     }
+                });
+                if to >= end.min(length.into()) {
+                    break;
+                }
+                (from, done) = (to, to);
+            }
+        }
+    }
+
+    #[inline]
+    fn visit_level(&self, level: &Level, region: &Aabb, visit: &mut impl FnMut(u32)) {
+        let (low, high) = (level.cell_of(region.min - level.largest), level.cell_of(region.max));
+        let cell_count = (high.as_dvec3() - low.as_dvec3() + 1.0).element_product();
+        if level.cells.is_empty() || cell_count > level.members.len() as f64 {
+            let overlaps = |&&id: &&u32| self.bounds(id).is_some_and(|own| own.overlaps(region));
+            level.members.iter().filter(overlaps).for_each(|&id| visit(id));
+            return;
+        }
+        for z in low.z..=high.z {
+            for y in low.y..=high.y {
+                for x in low.x..=high.x {
+                    let Some(cell) = level.cells.get(&IVec3::new(x, y, z)) else { continue };
+                    cell.iter()
+                        .filter(|(own, _)| own.overlaps(region))
+                        .for_each(|&(_, id)| visit(id));
                 }
             }
         }

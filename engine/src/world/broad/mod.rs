@@ -4,9 +4,11 @@
 //! step and then some. Only a collider that outgrows its box is moved, and only those look for pairs.
 
 mod grid;
+mod path;
 
 use glam::Vec3;
 pub(super) use grid::Grid;
+pub(super) use path::Path;
 
 use super::World;
 use super::body::Attached;
