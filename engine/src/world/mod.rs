@@ -6,6 +6,7 @@ mod colors;
 mod contacts;
 mod error;
 mod islands;
+mod joints;
 mod parallel;
 mod queries;
 mod settings;
@@ -21,6 +22,7 @@ pub use body::{
 };
 pub use contacts::{Contact, ContactPoint, Event};
 pub use error::WorldError;
+pub use joints::{JointDrive, JointHandle, JointMut, JointRef, RigidJoint, Sensor, SensorHandle};
 use phalanx_simd::Backend;
 pub use queries::{Hit, QueryFilter, Ray};
 pub use settings::WorldSettings;
@@ -33,6 +35,7 @@ use self::broad::BroadPhase;
 use self::contacts::{Contacts, Pairs};
 use self::error::Result;
 use self::islands::Islands;
+use self::joints::{Joints, Reading};
 use self::slots::Slots;
 use self::solver::{Solver, new_solver};
 use crate::backend::choose_backend;
@@ -64,6 +67,8 @@ pub struct World {
     broad_phase: BroadPhase,
     pairs: Pairs,
     contacts: Contacts,
+    joints: Joints,
+    sensors: Slots<Reading>,
     islands: Islands,
     /// `None` only while it is at work on the rest.
     solver: Option<Box<dyn Solver>>,
@@ -92,6 +97,8 @@ impl World {
             broad_phase: BroadPhase::default(),
             pairs: Pairs::default(),
             contacts: Contacts::default(),
+            joints: Joints::default(),
+            sensors: Slots::default(),
             islands: Islands::default(),
             solver: Some(new_solver(backend)),
             events: Vec::new(),

@@ -38,7 +38,8 @@ impl World {
         } else {
             // It is in no island, so nothing else would tell the bodies around it.
             let pairs = self.bodies[body].pairs.iter().map(|&pair| &self.pairs[pair]);
-            let near: Vec<u32> = pairs.map(|pair| pair.other(body)).collect();
+            let jointed = self.joints.neighbours(body, &self.bodies[body].joints);
+            let near: Vec<u32> = pairs.map(|pair| pair.other(body)).chain(jointed).collect();
             near.into_iter().for_each(|other| self.rouse(other));
         }
         self.refit(&[body]);
@@ -63,11 +64,12 @@ impl World {
         drop(placements);
 
         for island in frayed {
-            let pairs = &self.pairs;
+            let (pairs, joints) = (&self.pairs, &self.joints);
             self.islands.split(island, &mut self.bodies, |body, info, found| {
                 let touching =
                     info.pairs.iter().map(|&pair| &pairs[pair]).filter(|pair| pair.has_contact());
                 found.extend(touching.map(|pair| pair.other(body)));
+                found.extend(joints.neighbours(body, &info.joints));
             });
         }
         for island in tired {
@@ -77,12 +79,13 @@ impl World {
         }
     }
 
-    /// A body that a moving kinematic one touches stays awake, however still it is.
+    /// A body that a moving kinematic one touches or is joined to stays awake, however still it is.
     fn may_sleep(&self, body: u32) -> bool {
         let is_driven =
             |other: u32| !self.bodies[other].is_dynamic() && self.bodies[other].is_awake;
         let mut pairs = self.bodies[body].pairs.iter().map(|&pair| &self.pairs[pair]);
         self.bodies[body].can_sleep
+            && !self.joints.neighbours(body, &self.bodies[body].joints).any(is_driven)
             && !pairs.any(|pair| pair.has_contact() && is_driven(pair.other(body)))
     }
 

@@ -67,6 +67,15 @@ impl<T> Slots<T> {
         self.values.get(index as usize)?.as_ref()
     }
 
+    /// Visits each value, and removes those that are not to be kept.
+    pub fn retain(&mut self, mut keep: impl FnMut(&mut T) -> bool) {
+        for index in 0..self.values.len() {
+            if self.values[index].as_mut().is_some_and(|value| !keep(value)) {
+                self.remove(index as u32);
+            }
+        }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
         (0..).zip(&self.values).filter_map(|(index, value)| Some((index, value.as_ref()?)))
     }

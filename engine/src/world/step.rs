@@ -13,14 +13,16 @@ use super::{Event, World};
 /// cannot keep up would fall further behind with every frame.
 const MOST_CATCH_UP: f32 = 0.25;
 
-/// With fewer active pairs than this, a step is not worth moving into the thread pool.
+/// With fewer joints and active pairs than this, a step is not worth moving into the thread pool.
 const POOL_PAIRS: usize = 512;
 
 impl World {
     /// Advances the world by one `timestep`, on the current rayon pool.
     pub fn step(&mut self) {
         // From outside the pool, each stage would have to wake it and wait to be woken in turn.
-        if self.pairs.active.len() >= POOL_PAIRS && rayon::current_num_threads() > 1 {
+        if self.pairs.active.len() + self.joints.infos.len() >= POOL_PAIRS
+            && rayon::current_num_threads() > 1
+        {
             rayon::scope(|_| self.run_stages());
         } else {
             self.run_stages();
@@ -28,12 +30,14 @@ impl World {
     }
 
     fn run_stages(&mut self) {
+        self.arm_sensors();
         self.broad_phase();
         self.narrow_phase();
         self.substeps();
         self.move_kinematic_bodies();
         self.contact_events();
         self.sleeping();
+        self.sensors();
         self.steps += 1;
         self.time += f64::from(self.settings.timestep);
     }

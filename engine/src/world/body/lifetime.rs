@@ -54,6 +54,7 @@ impl World {
     /// If the handle is stale.
     pub fn remove_body(&mut self, handle: BodyHandle) -> Result<()> {
         let body = self.find_body(handle)?;
+        self.remove_joints_of(body);
         self.leave_simulation(body);
         for collider in self.bodies.remove(body).colliders {
             self.colliders.remove(collider);
@@ -107,6 +108,7 @@ impl World {
         let colliders = info.colliders.iter().map(|&index| &self.colliders[index].collider);
         let mass = mass_of(kind, info.inertial.as_ref(), colliders)?;
         if kind != info.kind {
+            self.for_joints_of(body, Self::disengage);
             self.leave_simulation(body);
             self.bodies[body].kind = kind;
             self.set_mass(body, mass);
@@ -114,6 +116,7 @@ impl World {
                 *self.tables.get_mut(body) = Velocity::default();
             }
             self.enter_simulation(body);
+            self.for_joints_of(body, Self::engage);
         }
         Ok(())
     }

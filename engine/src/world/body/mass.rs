@@ -85,6 +85,7 @@ impl World {
         let velocity = self.tables.get_mut::<Velocity>(body);
         velocity.linear += velocity.angular.cross(shift);
 
+        self.for_joints_of(body, Self::mount);
         let mut radius = 0.0_f32;
         for &collider in &self.bodies[body].colliders {
             self.colliders[collider].set_center(center);

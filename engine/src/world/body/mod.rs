@@ -32,8 +32,10 @@ pub(super) struct BodyInfo {
     pub colliders: Vec<u32>,
     /// The pairs that its colliders are in.
     pub pairs: Vec<u32>,
-    /// Which colours its contacts have. Only dynamic bodies keep these, or have an island.
+    pub joints: Vec<u32>,
+    /// Which colours its contacts and joints have. Only dynamic bodies keep these, or have an island.
     pub contact_colors: u64,
+    pub joint_colors: u64,
     pub island: u32,
     /// Where it stands among its island's bodies, or among the moving kinematic ones.
     pub place: u32,
@@ -50,7 +52,9 @@ impl BodyInfo {
             inertial: None,
             colliders: Vec::new(),
             pairs: Vec::new(),
+            joints: Vec::new(),
             contact_colors: 0,
+            joint_colors: 0,
             island: NONE,
             place: NONE,
             user_data: 0,

@@ -71,7 +71,6 @@ impl World {
     }
 
     /// Has a body's colliders look for pairs again, after a filter between them and others is lifted.
-    #[allow(dead_code)]
     pub(super) fn seek_pairs_again(&mut self, body: u32) {
         self.broad_phase.moved.extend(&self.bodies[body].colliders);
     }

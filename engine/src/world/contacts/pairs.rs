@@ -128,7 +128,10 @@ impl World {
             (true, true) => false,
             _ => kinds != [BodyKind::Static; 2],
         };
-        can_meet && first.body != second.body && first.collider.groups.meets(second.collider.groups)
+        can_meet
+            && first.body != second.body
+            && !self.is_pair_jointed([first.body, second.body])
+            && first.collider.groups.meets(second.collider.groups)
     }
 
     /// Makes a pair, unless it is there already.

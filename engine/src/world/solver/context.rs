@@ -20,6 +20,8 @@ pub(super) struct Context<'a> {
     pub loads: &'a [SharedPack],
     /// The rows of every [`ContactRecord`](crate::world::contacts::ContactRecord).
     pub contacts: &'a [SharedPack],
+    /// The rows of every [`JointRecord`](crate::world::joints::JointRecord).
+    pub joints: &'a [SharedPack],
 }
 
 pub(super) type Rows = [u32; Pack::WIDTH];

@@ -7,6 +7,7 @@ mod bodies;
 mod contacts;
 mod context;
 mod friction;
+mod joints;
 mod program;
 mod schedule;
 mod team;
@@ -21,6 +22,7 @@ use rayon::prelude::*;
 
 use self::contacts::ContactPack;
 use self::context::Context;
+use self::joints::JointPack;
 use self::program::{Colored, Group, take_front};
 use self::schedule::{ConstraintSeats, Schedule, Seating};
 use super::World;
@@ -106,6 +108,7 @@ impl<L: Lanes> Solver for LaneSolver<L> {
             massiveness: share(&mut massiveness),
             loads: share(&mut loads),
             contacts: share(&mut world.contacts.records),
+            joints: share(&mut world.joints.records),
         })
     }
 
@@ -120,6 +123,10 @@ impl<L: Lanes> LaneSolver<L> {
         if islands_changed {
             self.schedule.seat_bodies(world);
         }
+        if std::mem::take(&mut world.joints.changed) || islands_changed {
+            self.schedule.seat_joints(world);
+            self.pool.seat::<JointPack<L>>(&self.schedule.joints);
+        }
         if std::mem::take(&mut world.pairs.changed) || islands_changed {
             self.schedule.seat_contacts(world);
             self.pool.seat::<ContactPack<L>>(&self.schedule.contacts);
@@ -128,19 +135,22 @@ impl<L: Lanes> LaneSolver<L> {
 
     /// Large groups are solved in turn, each by all the threads; then the small ones, a thread each.
     fn solve_groups(&mut self, context: &Context) -> bool {
-        let Schedule { bodies, groups, contacts, awake, .. } = &mut self.schedule;
+        let Schedule { bodies, groups, joints, contacts, awake, .. } = &mut self.schedule;
         let threads =
             if awake.len() >= 2 * BODIES_A_MEMBER { rayon::current_num_threads() } else { 1 };
         let mut contact_packs = self.pool.packs::<ContactPack<L>>();
         let mut contact_packs = contact_packs.as_deref_mut().unwrap_or_default();
+        let mut joint_packs = self.pool.packs::<JointPack<L>>();
+        let mut joint_packs = joint_packs.as_deref_mut().unwrap_or_default();
         let mut bodies = &mut bodies[..];
 
         let groups = groups.iter().enumerate().map(|(index, packs)| {
             let count = packs.len() * L::WIDTH;
             let is_large = count * threads * 2 > awake.len();
             let team_size = if is_large { (count / BODIES_A_MEMBER).clamp(1, threads) } else { 1 };
+            let joints = Colored::new(&mut joint_packs, &joints.colors[index], team_size);
             let contacts = Colored::new(&mut contact_packs, &contacts.colors[index], team_size);
-            Group::new(take_front(&mut bodies, packs.len()), contacts, team_size)
+            Group::new(take_front(&mut bodies, packs.len()), joints, contacts, team_size)
         });
         let (large, small): (Vec<_>, Vec<_>) =
             groups.partition(|group| threads == 1 || group.has_team());

@@ -7,6 +7,7 @@ use phalanx_simd::{Lanes, vectorize};
 
 use super::contacts::ContactPack;
 use super::context::Context;
+use super::joints::JointPack;
 use super::schedule::Seats;
 use super::team::{self, Block, Member};
 use super::{Constraints, bodies};
@@ -28,6 +29,7 @@ macro_rules! each {
 pub(super) struct Group<'a, L> {
     team_size: usize,
     bodies: Vec<Block<'a, Seats>>,
+    joints: Colored<'a, JointPack<L>>,
     contacts: Colored<'a, ContactPack<L>>,
 }
 
@@ -61,10 +63,11 @@ pub(super) fn take_front<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mu
 impl<'a, L: Lanes> Group<'a, L> {
     pub fn new(
         bodies: &'a mut [Seats],
+        joints: Colored<'a, JointPack<L>>,
         contacts: Colored<'a, ContactPack<L>>,
         team_size: usize,
     ) -> Self {
-        Self { team_size, bodies: team::blocks(bodies, team_size).collect(), contacts }
+        Self { team_size, bodies: team::blocks(bodies, team_size).collect(), joints, contacts }
     }
 
     pub fn has_team(&self) -> bool {
@@ -79,6 +82,7 @@ impl<'a, L: Lanes> Group<'a, L> {
                 self.forces(member, context);
                 self.warm_start(member, context);
                 for _ in 0..context.settings.contact_iterations {
+                    self.joints(member, context, elapsed);
                     self.contacts(member, context, elapsed);
                 }
                 self.integration(member, context);
@@ -90,6 +94,7 @@ impl<'a, L: Lanes> Group<'a, L> {
     }
 
     fn prepare(&self, member: &mut Member, context: &Context) {
+        each!(member, &self.joints.blocks, |pack| pack.prepare(context));
         each!(member, &self.contacts.blocks, |pack| pack.prepare(context));
     }
 
@@ -98,8 +103,17 @@ impl<'a, L: Lanes> Group<'a, L> {
     }
 
     fn warm_start(&self, member: &mut Member, context: &Context) {
+        for color in self.joints.colors() {
+            each!(member, color, |pack| pack.warm_start(context));
+        }
         for color in self.contacts.colors() {
             each!(member, color, |pack| pack.warm_start(context));
+        }
+    }
+
+    fn joints(&self, member: &mut Member, context: &Context, elapsed: f32) {
+        for color in self.joints.colors() {
+            each!(member, color, |pack| pack.solve(context, elapsed));
         }
     }
 
@@ -114,6 +128,9 @@ impl<'a, L: Lanes> Group<'a, L> {
     }
 
     fn relaxation(&self, member: &mut Member, context: &Context, elapsed: f32) {
+        for color in self.joints.colors() {
+            each!(member, color, |pack| pack.relax(context, elapsed));
+        }
         for color in self.contacts.colors() {
             each!(member, color, |pack| pack.relax(context, elapsed));
         }
@@ -129,6 +146,7 @@ impl<'a, L: Lanes> Group<'a, L> {
     }
 
     fn finish(&self, member: &mut Member, context: &Context, has_diverged: &AtomicBool) {
+        each!(member, &self.joints.blocks, |pack| pack.finish(context));
         each!(member, &self.bodies, |seats| if bodies::finish::<L>(context, seats) {
             has_diverged.store(true, Relaxed);
         });

@@ -11,6 +11,7 @@ use phalanx_simd::Pack;
 use crate::world::World;
 use crate::world::body::{BodyInfo, GROUND};
 use crate::world::colors::OVERFLOW;
+use crate::world::joints::JointInfo;
 use crate::world::slots::Slots;
 
 /// A group is closed once it has this many bodies. Their constraints then about fill an L2 cache.
@@ -61,6 +62,7 @@ pub(super) struct Schedule {
     pub bodies: Vec<Seats>,
     /// Each group's packs of bodies.
     pub groups: Vec<Range<usize>>,
+    pub joints: Seating,
     pub contacts: Seating,
     /// Every awake dynamic body, by group.
     pub awake: Vec<u32>,
@@ -74,6 +76,7 @@ impl Schedule {
             width,
             bodies: Vec::new(),
             groups: Vec::new(),
+            joints: Seating::default(),
             contacts: Seating::default(),
             awake: Vec::new(),
             group_of: Vec::new(),
@@ -127,6 +130,28 @@ impl Schedule {
         let mut seating = std::mem::take(&mut self.contacts);
         self.seat(&items, &world.bodies, true, &mut seating);
         self.contacts = seating;
+    }
+
+    pub fn seat_joints(&mut self, world: &World) {
+        let mut items = Vec::new();
+        let awake = if world.joints.infos.len() == 0 { &[] } else { &self.awake[..] };
+        for &body in awake {
+            for &index in &world.bodies[body].joints {
+                let JointInfo { bodies, color, layout, .. } = world.joints.infos[index];
+                // Each is listed by its last dynamic body.
+                if body == bodies[1] || !world.bodies[bodies[1]].is_dynamic() {
+                    items.extend(layout.map(|kind| Item {
+                        index,
+                        bodies,
+                        color,
+                        kind: kind as u8,
+                    }));
+                }
+            }
+        }
+        let mut seating = std::mem::take(&mut self.joints);
+        self.seat(&items, &world.bodies, false, &mut seating);
+        self.joints = seating;
     }
 
     /// Sorts constraints by group, colour and kind, and fills packs with them.

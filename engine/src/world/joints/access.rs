@@ -1,0 +1,166 @@
+//! Reading and driving a joint that is in a world.
+
+use std::f32::consts::TAU;
+
+use glam::{Quat, Vec3};
+
+use super::{JointHandle, JointInfo, JointRecord, Layout};
+use crate::world::World;
+use crate::world::body::GROUND;
+use crate::world::body::tables::{Placement, Velocity};
+use crate::world::error::{Result, WorldError, require};
+use crate::world::slots::BodyHandle;
+
+impl World {
+    /// A joint, to be read.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
+    pub fn joint(&self, handle: JointHandle) -> Result<JointRef<'_>> {
+        Ok(JointRef { world: self, index: self.find_joint(handle)? })
+    }
+
+    /// A joint, to be driven.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
+    pub fn joint_mut(&mut self, handle: JointHandle) -> Result<JointMut<'_>> {
+        Ok(JointMut { index: self.find_joint(handle)?, world: self })
+    }
+
+    /// Every joint.
+    pub fn joints(&self) -> impl Iterator<Item = JointRef<'_>> {
+        self.joints.infos.iter().map(|(index, _)| JointRef { world: self, index })
+    }
+
+    pub(in crate::world) fn find_joint(&self, handle: JointHandle) -> Result<u32> {
+        self.joints.infos.find(handle.0).ok_or(WorldError::StaleHandle("joint"))
+    }
+}
+
+/// A joint in a world. Vectors are in the world's axes.
+#[derive(Clone, Copy)]
+pub struct JointRef<'a> {
+    world: &'a World,
+    index: u32,
+}
+
+impl<'a> JointRef<'a> {
+    /// Its handle.
+    pub fn handle(self) -> JointHandle {
+        JointHandle(self.world.joints.infos.key(self.index))
+    }
+
+    /// Its bodies. The first is `None` if it is the world itself.
+    pub fn bodies(self) -> (Option<BodyHandle>, BodyHandle) {
+        let [first, second] = self.info().bodies.map(|body| self.world.body_at(body));
+        ((first.index != GROUND).then(|| first.handle()), second.handle())
+    }
+
+    /// A revolute joint's angle with its whole turns, or a prismatic one's travel. Otherwise zero.
+    pub fn position(self) -> f32 {
+        match self.info().layout {
+            Some(Layout::Revolute) => {
+                let turn = self.rotation();
+                let angle = 2.0 * libm::atan2f(turn.z, turn.w);
+                angle + ((self.record().coordinate - angle) / TAU).round() * TAU
+            }
+            Some(Layout::Prismatic) => self.separation().dot(self.axis()),
+            _ => 0.0,
+        }
+    }
+
+    /// The rate of its [`position`](Self::position).
+    pub fn velocity(self) -> f32 {
+        let [first, second] =
+            self.info().bodies.map(|body| self.world.tables.get::<Velocity>(body));
+        match self.info().layout {
+            Some(Layout::Revolute) => (second.angular - first.angular).dot(self.axis()),
+            Some(Layout::Prismatic) => {
+                let carried = first.linear + first.angular.cross(self.arm(0) + self.separation());
+                (second.linear + second.angular.cross(self.arm(1)) - carried).dot(self.axis())
+            }
+            _ => 0.0,
+        }
+    }
+
+    /// How its frame on the second body is turned, in its frame on the first.
+    pub fn rotation(self) -> Quat {
+        self.frame(0).conjugate() * self.frame(1)
+    }
+
+    /// How far its anchor on the second body is from where the joint should hold it, in metres.
+    pub fn gap(self) -> f32 {
+        match self.info().layout {
+            None => 0.0,
+            Some(Layout::Prismatic) => self.separation().cross(self.axis()).length(),
+            Some(_) => self.separation().length(),
+        }
+    }
+
+    /// Its force on the second body at the end of the last step, with its limit's and its drive's.
+    pub fn reaction_force(self) -> Vec3 {
+        Vec3::from_slice(&self.record().reaction[0])
+    }
+
+    /// The torque that goes with that force, about the anchor.
+    pub fn reaction_torque(self) -> Vec3 {
+        Vec3::from_slice(&self.record().reaction[1])
+    }
+
+    fn separation(self) -> Vec3 {
+        let offset = self.world.tables.with_motions(|motions| motions.offset(self.info().bodies));
+        offset - self.arm(0) + self.arm(1)
+    }
+
+    fn axis(self) -> Vec3 {
+        self.frame(0) * Vec3::Z
+    }
+
+    fn arm(self, side: usize) -> Vec3 {
+        self.body_rotation(side) * self.record().mounts[side].arm
+    }
+
+    fn frame(self, side: usize) -> Quat {
+        self.body_rotation(side) * self.record().mounts[side].rotation
+    }
+
+    fn body_rotation(self, side: usize) -> Quat {
+        self.world.tables.get::<Placement>(self.info().bodies[side]).rotation
+    }
+
+    fn info(self) -> &'a JointInfo {
+        &self.world.joints.infos[self.index]
+    }
+
+    fn record(self) -> &'a JointRecord {
+        &self.world.joints.records[self.index as usize]
+    }
+}
+
+/// A joint in a world, to be driven.
+pub struct JointMut<'a> {
+    world: &'a mut World,
+    index: u32,
+}
+
+impl JointMut<'_> {
+    /// Sets its drive's control, which lasts until it is set again. A change wakes its bodies.
+    ///
+    /// # Errors
+    ///
+    /// If it has no drive, or the control is not finite.
+    pub fn set_control(&mut self, control: f32) -> Result<()> {
+        let JointInfo { bodies, drive, .. } = self.world.joints.infos[self.index];
+        require(drive.is_some(), "a joint with a control", "driven", "passive")?;
+        let effort = drive.map(|drive| drive.effort(control)).unwrap_or_default();
+        require(control.is_finite() && effort.force.is_finite(), "a control", "finite", control)?;
+        let record = &mut self.world.joints.records[self.index as usize];
+        if std::mem::replace(&mut record.effort, effort).force != effort.force {
+            bodies.into_iter().for_each(|body| self.world.wake(body));
+        }
+        Ok(())
+    }
+}

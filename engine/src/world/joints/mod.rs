@@ -1,0 +1,56 @@
+//! Joints between bodies, their drives, and sensors.
+
+mod access;
+mod drive;
+mod lifetime;
+mod record;
+mod sensors;
+mod spec;
+
+pub use access::{JointMut, JointRef};
+pub use drive::JointDrive;
+pub(super) use record::{JointRecord, Layout};
+pub(super) use sensors::Reading;
+pub use sensors::{Sensor, SensorHandle};
+pub use spec::RigidJoint;
+
+use super::slots::{Key, Slots};
+use crate::pose::Pose;
+
+/// Names a joint of the [`World`](crate::World) that made it, until it or one of its bodies is removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct JointHandle(pub(crate) Key);
+
+/// What is kept for a joint beside its [`JointRecord`].
+pub(super) struct JointInfo {
+    pub bodies: [u32; 2],
+    /// Its frame in each body's own, which does not move when the centre of mass does.
+    pub frames: [Pose; 2],
+    /// `None` holds nothing, and is never seated.
+    pub layout: Option<Layout>,
+    pub drive: Option<JointDrive>,
+    pub collides: bool,
+    pub color: u8,
+}
+
+impl JointInfo {
+    pub fn other(&self, body: u32) -> u32 {
+        self.bodies[usize::from(self.bodies[0] == body)]
+    }
+}
+
+/// Every joint. Its index is the same in each list.
+#[derive(Default)]
+pub(super) struct Joints {
+    pub infos: Slots<JointInfo>,
+    pub records: Vec<JointRecord>,
+    /// Whether any has come or gone since the schedule last looked.
+    pub changed: bool,
+}
+
+impl Joints {
+    /// The bodies at the far ends of a body's joints.
+    pub fn neighbours(&self, body: u32, joints: &[u32]) -> impl Iterator<Item = u32> {
+        joints.iter().map(move |&joint| self.infos[joint].other(body))
+    }
+}

@@ -1,0 +1,87 @@
+//! What the solver reads of a joint, and what it leaves there.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Quat, Vec3};
+
+/// Which primitive constraints a joint is made of. The joints in a pack have the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Layout {
+    Ball,
+    Cone,
+    Universal,
+    Revolute,
+    Prismatic,
+    Fixed,
+}
+
+impl Layout {
+    /// In the order of their discriminants.
+    pub const ALL: &[Self] =
+        &[Self::Ball, Self::Cone, Self::Universal, Self::Revolute, Self::Prismatic, Self::Fixed];
+
+    #[inline(always)]
+    pub fn row_count(self) -> usize {
+        match self {
+            Self::Ball => 3,
+            Self::Cone | Self::Universal => 4,
+            _ => 6,
+        }
+    }
+
+    /// Whether its last row is a coordinate, which is limited or driven but not held at zero.
+    #[inline(always)]
+    pub fn has_freedom(self) -> bool {
+        matches!(self, Self::Cone | Self::Revolute | Self::Prismatic)
+    }
+
+    #[inline(always)]
+    pub fn held_count(self) -> usize {
+        self.row_count() - usize::from(self.has_freedom())
+    }
+}
+
+/// A joint in rows of eight that the solver gathers.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(crate) struct JointRecord {
+    pub mounts: [Mount; 2],
+    /// The last substep's, by row.
+    pub impulses: [f32; 6],
+    /// A hinge's angle, with its whole turns.
+    pub coordinate: f32,
+    pub padding: f32,
+    pub range: [f32; 2],
+    pub effort: Effort,
+    /// The force on the second body and the torque about its anchor, each with padding.
+    pub reaction: [[f32; 4]; 2],
+}
+
+impl JointRecord {
+    /// Where each part stands among a record's rows.
+    pub const ROWS: u32 = 5;
+    pub const STATE_ROW: usize = 2;
+    pub const FREEDOM_ROW: usize = 3;
+    pub const REACTION_ROW: usize = 4;
+}
+
+/// A joint's frame on one of its bodies.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Mount {
+    /// From the centre of mass, in the body's axes.
+    pub arm: Vec3,
+    /// The joint's compliance on the first body, and its damping on the second.
+    pub give: f32,
+    pub rotation: Quat,
+}
+
+/// A drive at its present control: `force − stiffness · q − damping · q̇`, kept in `range`.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Effort {
+    pub force: f32,
+    pub stiffness: f32,
+    pub damping: f32,
+    pub range: [f32; 2],
+    pub padding: f32,
+}

@@ -1,0 +1,175 @@
+//! The description of a joint that is to be added.
+
+use std::f32::consts::PI;
+
+use glam::{DMat3, DQuat, DVec3, Vec3};
+
+use super::JointDrive;
+use super::record::Layout;
+use crate::pose::{Pose, PrecisePose, SHORTEST_DIRECTION, rotation_from_z};
+use crate::world::error::{Result, finite, not_negative, require, valid_pose};
+
+pub(super) const UNBOUNDED: [f32; 2] = [f32::NEG_INFINITY, f32::INFINITY];
+
+/// A joint for [`World::add_joint`](crate::World::add_joint), which checks its values.
+///
+/// Anchors and axes are in the world's frame, with the bodies as they stand when it is added. That
+/// stance is the joint's zero.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct RigidJoint {
+    /// `None` holds nothing.
+    pub(super) layout: Option<Layout>,
+    /// `None` is the second body's origin.
+    anchor: Option<Vec3>,
+    axis: Vec3,
+    second_axis: Vec3,
+    local_frames: Option<[Pose; 2]>,
+    limits: Option<[f32; 2]>,
+    cone: Option<f32>,
+    pub(super) drive: Option<JointDrive>,
+    pub(super) compliance: f32,
+    pub(super) damping: f32,
+    pub(super) collides: bool,
+}
+
+impl RigidJoint {
+    /// Holds nothing. It keeps the bodies from colliding, and has them sleep and wake together.
+    pub fn free() -> Self {
+        Self {
+            layout: None,
+            anchor: None,
+            axis: Vec3::Z,
+            second_axis: Vec3::Y,
+            local_frames: None,
+            limits: None,
+            cone: None,
+            drive: None,
+            compliance: 0.0,
+            damping: 0.0,
+            collides: false,
+        }
+    }
+
+    /// Allows no motion. Its anchor is the second body's origin.
+    pub fn fixed() -> Self {
+        Self { layout: Some(Layout::Fixed), ..Self::free() }
+    }
+
+    /// Allows turning about `axis` through `anchor`.
+    pub fn revolute(anchor: Vec3, axis: Vec3) -> Self {
+        Self { layout: Some(Layout::Revolute), axis, ..Self::ball(anchor) }
+    }
+
+    /// Allows sliding along `axis`. Its anchor is the second body's origin.
+    pub fn prismatic(axis: Vec3) -> Self {
+        Self { layout: Some(Layout::Prismatic), axis, ..Self::free() }
+    }
+
+    /// Allows any turning about `anchor`.
+    pub fn ball(anchor: Vec3) -> Self {
+        Self { layout: Some(Layout::Ball), anchor: Some(anchor), ..Self::free() }
+    }
+
+    /// Allows turning about an axis of the first body and, square to that, an axis of the second.
+    pub fn universal(anchor: Vec3, first_axis: Vec3, second_axis: Vec3) -> Self {
+        Self {
+            layout: Some(Layout::Universal),
+            axis: first_axis,
+            second_axis,
+            ..Self::ball(anchor)
+        }
+    }
+
+    /// Its frame in each body's, in place of its anchor and axes, wherever the bodies stand.
+    ///
+    /// The axis of a hinge, a slider or a cone is z. A universal joint turns about the first frame's
+    /// x and the second's y.
+    pub fn local_frames(self, first: Pose, second: Pose) -> Self {
+        Self { local_frames: Some([first, second]), ..self }
+    }
+
+    /// Bounds on a revolute or prismatic joint's position. Angles may be beyond half a turn, and one
+    /// end may be infinite.
+    pub fn limits(self, low: f32, high: f32) -> Self {
+        Self { limits: Some([low, high]), ..self }
+    }
+
+    /// Keeps a ball joint's second body from tipping `axis` by more than `angle` against the first.
+    pub fn cone(self, axis: Vec3, angle: f32) -> Self {
+        Self { axis, cone: Some(angle), ..self }
+    }
+
+    /// Gives a revolute or prismatic joint an actuator, whose control starts at zero.
+    pub fn drive(self, drive: JointDrive) -> Self {
+        Self { drive: Some(drive), ..self }
+    }
+
+    /// Makes what it holds a spring, which gives so many m/N, and rad/(N·m). Zero is rigid.
+    pub fn compliance(self, compliance: f32) -> Self {
+        Self { compliance, ..self }
+    }
+
+    /// The damper beside that spring, in N·s/m, and N·m·s/rad.
+    pub fn damping(self, damping: f32) -> Self {
+        Self { damping, ..self }
+    }
+
+    /// Whether the two bodies collide with each other. By default they do not.
+    pub fn collides(self, collides: bool) -> Self {
+        Self { collides, ..self }
+    }
+
+    /// The joint with its final layout, and the range of its freedom.
+    pub(super) fn validated(mut self) -> Result<(Self, [f32; 2])> {
+        not_negative("a joint's compliance", self.compliance)?;
+        not_negative("a joint's damping", self.damping)?;
+        self.drive.as_ref().map(JointDrive::validate).transpose()?;
+        let has_axis = matches!(self.layout, Some(Layout::Revolute | Layout::Prismatic));
+        let needs_axis = self.limits.is_some() || self.drive.is_some();
+        let what = "a joint with limits or a drive";
+        require(has_axis || !needs_axis, what, "revolute or prismatic", "another kind")?;
+        let mut range = self.limits.unwrap_or(UNBOUNDED);
+        valid_range("a joint's limits", range)?;
+        if let Some(angle) = self.cone {
+            let is_ball = self.layout == Some(Layout::Ball);
+            require(is_ball, "a joint with a cone", "a ball joint", "another kind")?;
+            require(angle > 0.0 && angle <= PI, "a cone's angle", "above 0 and at most π", angle)?;
+            (self.layout, range[1]) = (Some(Layout::Cone), angle);
+        }
+        Ok((self, range))
+    }
+
+    /// Its frame in each of two bodies that stand at `poses`.
+    pub(super) fn frames(&self, poses: [Pose; 2]) -> Result<[Pose; 2]> {
+        if let Some([first, second]) = self.local_frames {
+            let what = "a joint's frame";
+            return Ok([valid_pose(what, first)?, valid_pose(what, second)?]);
+        }
+        let anchor = finite("a joint's anchor", self.anchor.unwrap_or(poses[1].position))?;
+        let axis = direction(self.axis)?;
+        let rotation = if self.layout == Some(Layout::Universal) {
+            let second = direction(self.second_axis)?;
+            let (what, is_square) =
+                ("a universal joint's second axis", axis.dot(second).abs() < 0.01);
+            require(is_square, what, "square to its first", self.second_axis)?;
+            let normal = axis.cross(second).normalize();
+            DQuat::from_mat3(&DMat3::from_cols(axis, normal.cross(axis), normal))
+        } else {
+            rotation_from_z(axis)
+        };
+        let frame = PrecisePose { position: anchor.as_dvec3(), rotation };
+        Ok(poses.map(|pose| (pose.precise().inverse() * frame).rounded()))
+    }
+}
+
+fn direction(axis: Vec3) -> Result<DVec3> {
+    let length = finite("a joint's axis", axis)?.as_dvec3().length();
+    require(length > SHORTEST_DIRECTION, "a joint's axis", "a direction", axis)?;
+    Ok(axis.as_dvec3() / length)
+}
+
+pub(super) fn valid_range(what: &'static str, [low, high]: [f32; 2]) -> Result<()> {
+    let holds = low <= high && low < f32::INFINITY && high > f32::NEG_INFINITY;
+    require(holds, what, "a range from low to high", format_args!("{low} to {high}"))
+}

@@ -1,0 +1,59 @@
+//! A small symmetric system, as `L D Lᵀ`.
+//!
+//! Between the two substitutions the last equation stands alone, with all the others satisfied. A
+//! limit or a drive is decided there, and so feels the whole inertia about its joint.
+
+use phalanx_simd::Lanes;
+
+use crate::world::solver::friction::reciprocal;
+
+/// A joint has no more rows than a body has freedoms.
+pub(super) const MOST_ROWS: usize = 6;
+
+/// A pivot is at least this share of its diagonal entry. Anything less is rounding error.
+const LEAST_PIVOT: f32 = 1e-6;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Factors<L> {
+    /// The matrix's lower triangle, and after `factorize` that of `L D`.
+    pub lower: [[L; MOST_ROWS]; MOST_ROWS],
+    /// `D⁻¹`.
+    pub masses: [L; MOST_ROWS],
+}
+
+impl<L: Lanes> Factors<L> {
+    #[inline(always)]
+    pub fn factorize(&mut self, count: usize) {
+        for row in 0..count {
+            let least = self.lower[row][row] * LEAST_PIVOT;
+            for column in 0..row {
+                let ratio = self.lower[row][column] * self.masses[column];
+                for later in column + 1..=row {
+                    self.lower[row][later] -= ratio * self.lower[later][column];
+                }
+            }
+            self.masses[row] = reciprocal(self.lower[row][row].max(least));
+        }
+    }
+
+    /// Multiplies by `D⁻¹ L⁻¹`.
+    #[inline(always)]
+    pub fn forward(&self, count: usize, values: &mut [L; MOST_ROWS]) {
+        for row in 0..count {
+            for column in 0..row {
+                values[row] -= self.lower[row][column] * values[column];
+            }
+            values[row] = values[row] * self.masses[row];
+        }
+    }
+
+    /// Multiplies by `L⁻ᵀ`.
+    #[inline(always)]
+    pub fn backward(&self, count: usize, values: &mut [L; MOST_ROWS]) {
+        for column in (0..count).rev() {
+            for row in column + 1..count {
+                values[column] -= self.lower[row][column] * self.masses[column] * values[row];
+            }
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! What joints, drives and sensors do.
+
+use std::f32::consts::TAU;
+
+use phalanx::glam::{Quat, Vec3};
+use phalanx::{JointDrive, Pose, RigidJoint, Sensor, WorldSettings};
+
+use super::{GRAVITY, assert_near, bob, chain, largest_gap, restless, run};
+
+#[test]
+fn a_pendulum_keeps_its_period_and_its_swing_even_far_from_the_origin() {
+    for pivot in [Vec3::ZERO, Vec3::Y * 1e4] {
+        for joint in [
+            RigidJoint::revolute(pivot, Vec3::Y),
+            RigidJoint::ball(pivot),
+            RigidJoint::universal(pivot, Vec3::X, Vec3::Y),
+        ] {
+            let mut world = restless(WorldSettings::default());
+            let body = bob(&mut world, pivot + Quat::from_rotation_y(0.1) * Vec3::NEG_Z);
+            world.add_joint(None, body, joint).unwrap();
+            let period = TAU * (1.001 / GRAVITY).sqrt() * (1.0 + 0.01 / 16.0);
+            run(&mut world, 2.25 * period);
+            let body = world.body(body).unwrap();
+            assert_near(body.pose().position.x, 0.0, 1e-3);
+            assert_near(body.linear_velocity().x, 0.1 * GRAVITY.sqrt(), 2e-3);
+        }
+    }
+}
+
+#[test]
+fn a_cantilever_reacts_with_its_weight_and_its_moment() {
+    for joint in [
+        RigidJoint::revolute(Vec3::ZERO, Vec3::Z),
+        RigidJoint::revolute(Vec3::ZERO, Vec3::Y).limits(-1.0, 0.0),
+        RigidJoint::fixed().local_frames(Pose::IDENTITY, Pose::new(Vec3::NEG_X, Quat::IDENTITY)),
+    ] {
+        let mut world = restless(WorldSettings::game());
+        let body = bob(&mut world, Vec3::X);
+        let joint = world.add_joint(None, body, joint).unwrap();
+        run(&mut world, 1.0);
+        let joint = world.joint(joint).unwrap();
+        assert_near(world.body(body).unwrap().pose().position.z, 0.0, 1e-4);
+        assert_near(joint.reaction_force().z, 2.0 * GRAVITY, 0.02);
+        assert_near(joint.reaction_torque().y, -2.0 * GRAVITY, 0.02);
+    }
+}
+
+#[test]
+fn a_compliant_joint_is_as_stiff_at_any_substep_count() {
+    for (compliance, substeps) in [1e-3, 1e-5].into_iter().flat_map(|c| [(c, 1), (c, 4), (c, 16)]) {
+        let mut settings = WorldSettings::game();
+        settings.substeps = substeps;
+        let mut world = restless(settings);
+        let body = bob(&mut world, Vec3::ZERO);
+        let spring = RigidJoint::fixed().compliance(compliance).damping(60.0);
+        let joint = world.add_joint(None, body, spring).unwrap();
+        run(&mut world, 2.0);
+        assert_near(world.joint(joint).unwrap().gap() / compliance, 2.0 * GRAVITY, 0.05);
+    }
+}
+
+#[test]
+fn a_slider_runs_down_its_slope_and_stops_at_its_limit() {
+    let mut world = restless(WorldSettings::default());
+    let body = bob(&mut world, Vec3::ZERO);
+    let slider = RigidJoint::prismatic(Vec3::new(0.8, 0.0, -0.6)).limits(-1.0, 2.0);
+    let joint = world.add_joint(None, body, slider).unwrap();
+    run(&mut world, 0.5);
+    assert_near(world.joint(joint).unwrap().velocity(), 0.6 * GRAVITY * 0.5, 1e-2);
+    run(&mut world, 1.0);
+    assert_near(world.joint(joint).unwrap().position(), 2.0, 1e-4);
+}
+
+#[test]
+fn a_cone_stops_a_falling_pole() {
+    let mut world = restless(WorldSettings::game());
+    let body = bob(&mut world, Vec3::new(0.0, 0.01, 1.0));
+    world.add_joint(None, body, RigidJoint::ball(Vec3::ZERO).cone(Vec3::Z, 0.5)).unwrap();
+    run(&mut world, 3.0);
+    assert_near(world.body(body).unwrap().pose().position.z, 0.51_f32.cos(), 2e-3);
+}
+
+#[test]
+fn limits_and_targets_beyond_half_a_turn_are_reached_the_long_way_round() {
+    let hinge = RigidJoint::revolute(Vec3::ZERO, Vec3::Z);
+    for (joint, control, end) in [
+        (hinge.drive(JointDrive::motor()).limits(-1.0, 4.5), 5.0, 4.5),
+        (hinge.drive(JointDrive::position(200.0, 40.0)), -8.0, -8.0),
+        (hinge.drive(JointDrive::position(1e7, 1e6).gear(2.0)), 8.0, 4.0),
+    ] {
+        let mut world = restless(WorldSettings::game());
+        let body = bob(&mut world, Vec3::X);
+        let joint = world.add_joint(None, body, joint).unwrap();
+        world.joint_mut(joint).unwrap().set_control(control).unwrap();
+        run(&mut world, 4.0);
+        assert_near(world.joint(joint).unwrap().position(), end, 2e-3);
+    }
+}
+
+#[test]
+fn a_drives_bounds_apply_before_its_gear() {
+    for drive in [
+        JointDrive::motor().control_range(-1.0, 1.0),
+        JointDrive::velocity(100.0).force_range(-1.0, 1.0),
+    ] {
+        let mut world = restless(WorldSettings::game());
+        let body = bob(&mut world, Vec3::ZERO);
+        let slider = RigidJoint::prismatic(Vec3::X).drive(drive.gear(3.0));
+        let joint = world.add_joint(None, body, slider).unwrap();
+        world.joint_mut(joint).unwrap().set_control(50.0).unwrap();
+        run(&mut world, 1.0);
+        assert_near(world.joint(joint).unwrap().velocity(), 3.0 / 2.0, 1e-3);
+    }
+}
+
+#[test]
+fn sensors_on_a_turntable_read_its_motion() {
+    let mut world = restless(WorldSettings::default());
+    let body = bob(&mut world, Vec3::ZERO);
+    let table = RigidJoint::revolute(Vec3::ZERO, Vec3::Z).drive(JointDrive::velocity(1e3));
+    let joint = world.add_joint(None, body, table).unwrap();
+    world.joint_mut(joint).unwrap().set_control(2.0).unwrap();
+    // The site's y points up.
+    let site = Pose::new(Vec3::X, Quat::from_rotation_x(TAU / 4.0));
+    let (sine, cosine) = 2.0_f32.sin_cos();
+    let turn = Quat::from_rotation_z(2.0) * site.rotation;
+    let expectations: [(_, &[f32]); 8] = [
+        (Sensor::JointPosition(joint), &[2.0]),
+        (Sensor::JointVelocity(joint), &[2.0]),
+        (Sensor::Accelerometer(body, site), &[-4.0, GRAVITY, 0.0]),
+        (Sensor::Gyro(body, site), &[0.0, 2.0, 0.0]),
+        (Sensor::FramePosition(body, site), &[cosine, sine, 0.0]),
+        (Sensor::FrameRotation(body, site), &[turn.w, turn.x, turn.y, turn.z]),
+        (Sensor::FrameLinearVelocity(body, site), &[-2.0 * sine, 2.0 * cosine, 0.0]),
+        (Sensor::FrameAngularVelocity(body, site), &[0.0, 0.0, 2.0]),
+    ];
+    let sensors = expectations.map(|(sensor, values)| (world.add_sensor(sensor).unwrap(), values));
+    run(&mut world, 1.0);
+    for (sensor, expected) in sensors {
+        let values = world.sensor(sensor).unwrap();
+        assert_eq!(values.len(), expected.len());
+        values.iter().zip(expected).for_each(|(&value, &wanted)| assert_near(value, wanted, 5e-3));
+    }
+}
+
+#[test]
+fn a_long_chain_holds_together_as_it_whips() {
+    let mut world = restless(WorldSettings::game());
+    chain(&mut world, Vec3::ZERO, 20);
+    let mut gap = 0.0_f32;
+    for _ in 0..1200 {
+        world.step();
+        gap = gap.max(largest_gap(&world));
+    }
+    assert!(gap < 0.073, "{gap}");
+}
