@@ -1,6 +1,7 @@
 //! Tests of a world's bodies, contacts and islands.
 
 mod bodies;
+mod churn;
 mod collision;
 mod determinism;
 mod errors;
@@ -10,3 +11,4 @@ mod motion;
 mod sleep;
 mod solver;
 mod support;
+mod terrain;
