@@ -1,8 +1,10 @@
 //! The scenes themselves.
 
-use glam::Vec3;
+use std::f32::consts::FRAC_1_SQRT_2;
 
-use crate::{Body, Measure, Pose, Scene, Solid};
+use glam::{Quat, Vec3};
+
+use crate::{BallJoint, Body, Measure, Pose, Scene, Solid};
 
 const WATER: f32 = 1000.0;
 const CUBE: Solid = Solid::Cuboid { half_extents: Vec3::splat(0.5) };
@@ -21,6 +23,7 @@ impl Recipe {
         Self { name: "pyramid", make: pyramid },
         Self { name: "many_pyramids", make: many_pyramids },
         Self { name: "pile", make: pile },
+        Self { name: "chains", make: chains },
         Self { name: "tower", make: tower },
         Self { name: "heavy", make: heavy },
     ];
@@ -62,6 +65,27 @@ fn pile(scale: f32) -> Scene {
         .map(|(index, place)| dynamic(SOLIDS[index % SOLIDS.len()], place + nudge(index)));
     let bodies = solids.chain(walls(1.5 * side as f32, SPACING * LAYERS as f32)).collect();
     Scene { measure: Measure::Penetration, ..on_the_ground(bodies) }
+}
+
+/// Joints alone: 200 chains of 20 links, each 1 m long, held at one end and released level.
+fn chains(scale: f32) -> Scene {
+    const LINKS: usize = 20;
+    const LINK: Solid = Solid::Capsule { radius: 0.1, half_length: 0.4 };
+    const Z_TO_X: Quat = Quat::from_xyzw(0.0, FRAC_1_SQRT_2, 0.0, FRAC_1_SQRT_2);
+    const TIP: Vec3 = Vec3::new(0.0, 0.0, 0.5);
+
+    let (mut bodies, mut joints) = (Vec::new(), Vec::new());
+    for chain in 0..scaled(200, scale) {
+        let hook = Vec3::new(0.0, chain as f32, LINKS as f32);
+        bodies.push(fixed(Solid::Sphere { radius: 0.1 }, hook));
+        for link in 0..LINKS {
+            let anchors = [if link == 0 { Vec3::ZERO } else { TIP }, -TIP];
+            joints.push(BallJoint { bodies: [bodies.len() - 1, bodies.len()], anchors });
+            let pose = Pose { position: hook + Vec3::X * (link as f32 + 0.5), rotation: Z_TO_X };
+            bodies.push(Body { solid: LINK, pose, density: Some(WATER) });
+        }
+    }
+    Scene { bodies, joints, has_collisions: false, measure: Measure::JointGap, steps: 600 }
 }
 
 /// A column of 20 cubes, which has to stand for a minute.

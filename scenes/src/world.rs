@@ -1,8 +1,9 @@
 //! Scenes in Phalanx's own `World`.
 
+use glam::{Quat, Vec3};
 use phalanx::{
-    BodyHandle, Collider, CollisionGroups, ContactMaterial, RigidBody, Shape, World, WorldError,
-    WorldSettings,
+    BodyHandle, Collider, CollisionGroups, ContactMaterial, RigidBody, RigidJoint, Shape, World,
+    WorldError, WorldSettings,
 };
 
 use crate::{Body, FRICTION, GRAVITY, Pose, Scene, Simulation, Solid, TIMESTEP};
@@ -35,6 +36,11 @@ impl SceneWorld {
             if scene.has_collisions { CollisionGroups::ALL } else { CollisionGroups::NONE };
         let added = scene.bodies.iter().map(|body| world.add_body(rigid_body(body, groups)));
         let bodies = added.collect::<Result<Vec<_>, _>>()?;
+        for joint in &scene.joints {
+            let [first, second] = joint.anchors.map(|at| phalanx::Pose::new(at, Quat::IDENTITY));
+            let ball = RigidJoint::ball(Vec3::ZERO).local_frames(first, second);
+            world.add_joint(bodies[joint.bodies[0]], bodies[joint.bodies[1]], ball)?;
+        }
         Ok(Self { world, bodies })
     }
 }

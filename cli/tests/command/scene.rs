@@ -9,6 +9,7 @@ fn each_scene_has_its_stated_bodies_and_starts_flawless() {
         ("pyramid", 50 * 51 / 2),
         ("many_pyramids", 100 * 55),
         ("pile", 20 * 20 * 20),
+        ("chains", 200 * 20),
         ("tower", 20),
         ("heavy", 2),
     ];
@@ -40,6 +41,18 @@ fn the_output_holds_the_dynamic_bodies_and_agrees_with_the_quality_figure() {
     let travel = x.hypot(y).hypot(z - 1.5);
     assert!(travel < 0.1, "the upper cube moved {travel} m");
     assert!((report["quality"].as_f64().unwrap() - f64::from(travel)).abs() < 1e-6);
+}
+
+#[test]
+fn the_chains_hang_from_their_hooks_while_their_far_ends_fall_freely() {
+    let folder = Folder::with_model(BALL);
+    let report = folder.json("scene chains --seconds 0.2 --json --output out.npz");
+    let positions = &folder.output()["positions"];
+    let drop = |link: usize| 20.0 - positions.values[3 * link + 2];
+    let free_fall = 9.81 * 0.2 * 0.2 / 2.0;
+    assert!(drop(0) < 0.75 * free_fall, "the first link fell {} m", drop(0));
+    assert!((drop(19) - free_fall).abs() < 0.01, "the last link fell {} m", drop(19));
+    assert!(report["quality"].as_f64().unwrap() < 0.01);
 }
 
 #[test]
