@@ -15,6 +15,8 @@ pub(crate) struct Pair {
     /// The larger first, so that contacts are anchored to the smaller.
     pub colliders: [u32; 2],
     pub bodies: [u32; 2],
+    /// Theirs. A body that changes kind leaves its pairs first.
+    pub kinds: [BodyKind; 2],
     /// How the bodies stood when the narrow phase last ran on them.
     pub seen: Stance,
     /// How far each collider reaches from its body's centre of mass, and the pair's speculation.
@@ -150,6 +152,7 @@ impl World {
         let index = self.pairs.pairs.insert(Pair {
             colliders,
             bodies,
+            kinds: bodies.map(|body| self.bodies[body].kind),
             seen: Stance::UNKNOWN,
             reaches: [0.0; 2],
             speculation: 0.0,

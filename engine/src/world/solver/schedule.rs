@@ -9,13 +9,15 @@ use std::ops::Range;
 use phalanx_simd::Pack;
 
 use crate::world::World;
-use crate::world::body::{BodyInfo, GROUND};
+use crate::world::body::{BodyKind, GROUND};
 use crate::world::colors::OVERFLOW;
 use crate::world::joints::JointInfo;
-use crate::world::slots::Slots;
+use crate::world::parallel::map_chunks;
 
 /// A group is closed once it has this many bodies. Their constraints then about fill an L2 cache.
 const GROUP_BODIES: usize = 256;
+
+const PAIRS_A_TASK: usize = 4096;
 
 /// The bodies or constraints in a pack's lanes. Vacant lanes have index zero.
 #[derive(Clone, Copy, Default)]
@@ -43,6 +45,7 @@ pub(super) struct ConstraintSeats {
 pub(super) struct Item {
     pub index: u32,
     pub bodies: [u32; 2],
+    pub body_kinds: [BodyKind; 2],
     pub color: u8,
     /// Within a colour, constraints are sorted by this.
     pub kind: u8,
@@ -120,15 +123,25 @@ impl Schedule {
 
     /// Contacts with the most points come first, so that a pack's lanes have about as many.
     pub fn seat_contacts(&mut self, world: &World) {
-        let mut items = Vec::new();
-        for pair in world.pairs.active.iter().map(|&pair| &world.pairs[pair]) {
-            items.extend(world.contacts.chain(pair.first_contact).map(|index| {
-                let link = world.contacts.links[index as usize];
-                Item { index, bodies: pair.bodies, color: link.color, kind: 4 - link.point_count }
-            }));
-        }
+        let items = map_chunks(&world.pairs.active, PAIRS_A_TASK, |pairs| {
+            let mut items = Vec::with_capacity(pairs.len());
+            for pair in pairs.iter().map(|&pair| &world.pairs[pair]) {
+                for index in world.contacts.chain(pair.first_contact) {
+                    let link = world.contacts.links[index as usize];
+                    let (bodies, body_kinds) = (pair.bodies, pair.kinds);
+                    items.push(Item {
+                        index,
+                        bodies,
+                        body_kinds,
+                        color: link.color,
+                        kind: 4 - link.point_count,
+                    });
+                }
+            }
+            items
+        });
         let mut seating = std::mem::take(&mut self.contacts);
-        self.seat(&items, &world.bodies, true, &mut seating);
+        self.seat(&items.concat(), true, &mut seating);
         self.contacts = seating;
     }
 
@@ -143,6 +156,7 @@ impl Schedule {
                     items.extend(layout.map(|kind| Item {
                         index,
                         bodies,
+                        body_kinds: bodies.map(|body| world.bodies[body].kind),
                         color,
                         kind: kind as u8,
                     }));
@@ -150,22 +164,16 @@ impl Schedule {
             }
         }
         let mut seating = std::mem::take(&mut self.joints);
-        self.seat(&items, &world.bodies, false, &mut seating);
+        self.seat(&items, false, &mut seating);
         self.joints = seating;
     }
 
     /// Sorts constraints by group, colour and kind, and fills packs with them.
-    fn seat(
-        &self,
-        items: &[Item],
-        bodies: &Slots<BodyInfo>,
-        mixes_kinds: bool,
-        seating: &mut Seating,
-    ) {
+    fn seat(&self, items: &[Item], mixes_kinds: bool, seating: &mut Seating) {
         const COLORS: usize = OVERFLOW as usize + 1;
         let kinds = items.iter().map(|item| usize::from(item.kind) + 1).max().unwrap_or(1);
         let keys: Vec<usize> = Vec::from_iter(items.iter().map(|item| {
-            let body = item.bodies[usize::from(!bodies[item.bodies[0]].is_dynamic())];
+            let body = item.bodies[usize::from(item.body_kinds[0] != BodyKind::Dynamic)];
             let group = self.group_of[body as usize] as usize;
             (group * COLORS + usize::from(item.color)) * kinds + usize::from(item.kind)
         }));
@@ -173,15 +181,16 @@ impl Schedule {
         seating.packs.clear();
         seating.colors.clear();
         seating.colors.resize(self.groups.len(), Vec::new());
-        let mut last_key = None;
+        let (mut last_key, mut group) = (None, 0);
         for place in counting_sort(&keys, self.groups.len() * COLORS * kinds) {
             let (item, key) = (&items[place as usize], keys[place as usize]);
-            let colors = &mut seating.colors[key / kinds / COLORS];
+            let color_key = key - usize::from(item.kind);
             let is_new_color =
-                item.color == OVERFLOW || last_key.map(|key| key / kinds) != Some(key / kinds);
+                item.color == OVERFLOW || last_key.is_none_or(|last| last < color_key);
             let is_full = seating.packs.last().is_none_or(|pack| pack.seats.count() == self.width);
             if is_new_color {
-                colors.push(seating.packs.len()..seating.packs.len());
+                group = key / kinds / COLORS;
+                seating.colors[group].push(seating.packs.len()..seating.packs.len());
             }
             if is_new_color || is_full || (!mixes_kinds && last_key != Some(key)) {
                 let bodies = [[GROUND; Pack::WIDTH]; 2];
@@ -191,8 +200,10 @@ impl Schedule {
                     ..Default::default()
                 });
             }
-            if let (Some(color), Some(pack)) = (colors.last_mut(), seating.packs.last_mut()) {
-                pack.take(item, bodies);
+            if let (Some(color), Some(pack)) =
+                (seating.colors[group].last_mut(), seating.packs.last_mut())
+            {
+                pack.take(item);
                 color.end = seating.packs.len();
             }
             last_key = Some(key);
@@ -214,12 +225,12 @@ impl Seats {
 }
 
 impl ConstraintSeats {
-    fn take(&mut self, item: &Item, bodies: &Slots<BodyInfo>) {
+    fn take(&mut self, item: &Item) {
         let lane = self.seats.take(item.index);
         for (side, body) in item.bodies.into_iter().enumerate() {
             self.bodies[side][lane] = body;
-            self.dynamic[side] |= u8::from(bodies[body].is_dynamic()) << lane;
-            self.has_kinematic |= bodies[body].kind == crate::world::BodyKind::Kinematic;
+            self.dynamic[side] |= u8::from(item.body_kinds[side] == BodyKind::Dynamic) << lane;
+            self.has_kinematic |= item.body_kinds[side] == BodyKind::Kinematic;
         }
     }
 }
