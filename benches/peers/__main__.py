@@ -5,11 +5,12 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 
-from peers import narrow, report, robots
+from peers import narrow, report, rigid, robots
 
 # A group yields each case as it finishes. Its argument asks for a quick, rough run.
 GROUPS: dict[str, Callable[[bool], Iterator[report.Result]]] = {
     "robots": robots.compare,
+    "rigid": rigid.compare,
     "narrow": narrow.compare,
 }
 
@@ -24,7 +25,7 @@ def main() -> None:
     show = report.print_json if arguments.json else report.print_table
     try:
         show(GROUPS[arguments.group](arguments.quick))
-    except (subprocess.CalledProcessError, FileNotFoundError) as failure:
+    except (subprocess.CalledProcessError, FileNotFoundError, BrokenPipeError) as failure:
         sys.exit(f"error: {failure}")
 
 

@@ -14,11 +14,14 @@ Trial = Callable[[], float]
 """Does some work, and returns the seconds taken by the part that counts."""
 
 
-def build(package: str, *options: str) -> Path:
-    """Build a package's executable as a user would, with no flags for this processor."""
+def build(package: str, *options: str, as_peer: bool = False) -> Path:
+    """Build a package's executable as a user would, or as a peer: tuned to this processor."""
     # This variable outranks RUSTFLAGS and Cargo's configuration files, even when it is empty.
     environment = os.environ | {"CARGO_ENCODED_RUSTFLAGS": ""}
-    command = ["cargo", "build", "--release", "--package", package, *options]
+    if as_peer:
+        environment |= {"CARGO_ENCODED_RUSTFLAGS": "-Ctarget-cpu=native", "CFLAGS": "-march=native"}
+    profile = "peers" if as_peer else "release"
+    command = ["cargo", "build", "--profile", profile, "--package", package, *options]
     command += ["--message-format", "json-render-diagnostics"]
     done = subprocess.run(command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, check=True)
     messages = map(json.loads, done.stdout.splitlines())

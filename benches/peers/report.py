@@ -17,7 +17,7 @@ class Figure:
 
 @dataclass(frozen=True)
 class Result:
-    """A case against its fastest peer. Every case of a group has the same figures."""
+    """A case against its fastest peer."""
 
     case: str
     peer: str
@@ -35,13 +35,17 @@ def print_json(results: Iterable[Result]) -> None:
 
 def print_table(results: Iterable[Result]) -> None:
     """Print Markdown, a row as each case finishes, so the headings have to set the widths."""
-    for index, result in enumerate(results):
+    last_headings: list[str] = []
+    for result in results:
         headings = ["Case".ljust(18), "Peer".ljust(12), " Ratio"]
         headings += [figure.heading for figure in result.figures]
         cells = [result.case, result.peer, f"{result.ratio:.1f}x"]
         cells += [figure.style.format(figure.value) for figure in result.figures]
         widths = [len(heading) for heading in headings]
-        if index == 0:
+        if headings != last_headings:
+            if last_headings:
+                print()
+            last_headings = headings
             print_row(headings, widths)
             print_row(["-" * width for width in widths], widths)
         print_row(cells, widths)
