@@ -1,4 +1,4 @@
-"""Scenes of rigid bodies, against Rapier and Box3D. The engines run in benches/rigid.
+"""Scenes of rigid bodies, against Rapier, Box3D and Jolt. The engines run in benches/rigid.
 
 Each engine is a process of its own, and they take turns of a few steps through the same scene.
 """
@@ -13,7 +13,7 @@ from peers import harness
 from peers.report import Figure, Result
 
 OURS = "phalanx"
-PEERS = {"rapier": "Rapier 0.36", "box3d": "Box3D"}
+PEERS = {"rapier": "Rapier 0.36", "box3d": "Box3D", "jolt": "Jolt 5.6"}
 SCENES = ["pyramid", "many_pyramids", "pile", "chains", "tower", "heavy"]
 
 TIMED_STEPS = 300

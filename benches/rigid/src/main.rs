@@ -12,6 +12,8 @@
 
 #[cfg(feature = "box3d")]
 mod box3d;
+#[cfg(feature = "jolt")]
+mod jolt;
 #[cfg(feature = "rapier")]
 mod rapier;
 
@@ -42,6 +44,8 @@ fn main() -> Result<()> {
         "rapier" => serve(&scene, || Ok(rapier::Rapier::new(&scene, sleeping))),
         #[cfg(feature = "box3d")]
         "box3d" => serve(&scene, || Ok(box3d::Box3d::new(&scene, threads, sleeping))),
+        #[cfg(feature = "jolt")]
+        "jolt" => serve(&scene, || Ok(jolt::Jolt::new(&scene, threads, sleeping))),
         _ => Err("name an engine, and build with the feature of the same name".into()),
     })
 }
