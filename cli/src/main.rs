@@ -7,6 +7,7 @@ mod commands;
 mod console;
 mod controls;
 mod input;
+mod maximal;
 mod output;
 
 use std::process::ExitCode;

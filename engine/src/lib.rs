@@ -39,9 +39,9 @@ pub use pose::Pose;
 pub use shape::{Aabb, ConvexHull, Heightfield, Interpolation, Shape, ShapeError, TriangleMesh};
 pub use world::{
     BodyHandle, BodyKind, BodyMut, BodyRef, Collider, ColliderHandle, ColliderRef, CollisionGroups,
-    Contact, ContactMaterial, ContactPoint, Event, Hit, JointDrive, JointHandle, JointMut,
-    JointRef, QueryFilter, Ray, RigidBody, RigidJoint, Sensor, SensorHandle, World, WorldError,
-    WorldSettings,
+    Contact, ContactMaterial, ContactPoint, Event, Hit, InstanceHandle, InstanceMut, InstanceRef,
+    JointDrive, JointHandle, JointMut, JointRef, QueryFilter, Ray, RigidBody, RigidJoint, Sensor,
+    SensorHandle, World, WorldError, WorldSettings,
 };
 
 #[cfg(doctest)]

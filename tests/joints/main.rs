@@ -2,6 +2,7 @@
 
 mod lifetime;
 mod mechanics;
+mod spawn;
 
 use phalanx::glam::Vec3;
 use phalanx::{BodyHandle, Inertial, Pose, RigidBody, RigidJoint, Shape, World, WorldSettings};

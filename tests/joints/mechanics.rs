@@ -145,12 +145,17 @@ fn sensors_on_a_turntable_read_its_motion() {
 
 #[test]
 fn a_long_chain_holds_together_as_it_whips() {
-    let mut world = restless(WorldSettings::game());
-    chain(&mut world, Vec3::ZERO, 20);
-    let mut gap = 0.0_f32;
-    for _ in 0..1200 {
-        world.step();
-        gap = gap.max(largest_gap(&world));
+    for iterations in [1, 8] {
+        let mut settings = WorldSettings::game();
+        settings.contact_iterations = iterations;
+        let mut world = restless(settings);
+        chain(&mut world, Vec3::ZERO, 20);
+        let mut gap = 0.0_f32;
+        for _ in 0..1200 {
+            world.step();
+            gap = gap.max(largest_gap(&world));
+        }
+        println!("{iterations} iterations: largest gap {gap} m");
+        assert!(gap < 0.073);
     }
-    assert!(gap < 0.073, "{gap}");
 }

@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use phalanx::{Batch, Field, Model};
+use phalanx::{Field, Model};
 use rayon::ThreadPoolBuilder;
 
 use crate::console;
@@ -69,14 +69,14 @@ fn progress_bar(steps: u64) -> Result<ProgressBar> {
 }
 
 /// Names the worlds whose state has stopped being finite, if there are any.
-fn warn_of_divergence(batch: &Batch) {
+fn warn_of_divergence(diverged: impl Iterator<Item = usize>, worlds: usize) {
     const MOST_NAMED: usize = 8;
-    let count = batch.diverged().count();
+    let diverged: Vec<usize> = diverged.collect();
+    let count = diverged.len();
     if count > 0 {
-        let named: Vec<String> =
-            batch.diverged().take(MOST_NAMED).map(|world| world.to_string()).collect();
+        let named =
+            Vec::from_iter(diverged.iter().take(MOST_NAMED).map(usize::to_string)).join(", ");
         let more = if count > MOST_NAMED { ", ..." } else { "" };
-        let (worlds, named) = (batch.worlds(), named.join(", "));
         console::warning(format_args!("{count} of {worlds} worlds diverged: {named}{more}"));
     }
 }

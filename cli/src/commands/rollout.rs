@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum, value_parser};
-use phalanx::{BatchSettings, Field, Integrator, Solver};
+use phalanx::{Batch, BatchSettings, Field, Integrator, Solver};
 
 use super::{ModelFile, Threads, field_parser, warn_of_divergence};
 use crate::arrays::Array;
 use crate::input::{ControlShape, Input};
+use crate::maximal::MaximalWorlds;
 use crate::output::Output;
 
 #[derive(Args)]
@@ -39,7 +40,7 @@ pub struct Rollout {
     /// The integrator [default: the model's]
     #[arg(long, value_name = "NAME", ignore_case = true)]
     integrator: Option<IntegratorName>,
-    /// The coordinates to solve in; maximal is not built yet
+    /// The coordinates to solve in
     #[arg(long, value_name = "NAME", default_value = "joint-space")]
     solver: Coordinates,
 }
@@ -69,6 +70,9 @@ impl Rollout {
                 None => Array::zeros(&[batch.worlds(), 1, model.actuators().len()])?,
             };
             let ticks = controls.shape[1];
+            if let Coordinates::Maximal = self.solver {
+                return self.roll_maximal(batch, &controls, &output);
+            }
             let rollout = phalanx::Rollout::new(ticks, &controls.values).hold(self.hold as usize);
             if self.last {
                 batch.rollout(rollout)?;
@@ -78,14 +82,36 @@ impl Rollout {
                 batch.rollout(rollout.record(output.fields(), &mut table.values))?;
                 output.write(&table)?;
             }
-            warn_of_divergence(&batch);
+            warn_of_divergence(batch.diverged(), batch.worlds());
             Ok(())
         })
     }
 
+    fn roll_maximal(&self, batch: Batch, controls: &Array, output: &Output) -> Result<()> {
+        let (worlds, ticks) = (batch.worlds(), controls.shape[1]);
+        let mut table = output.table(&[worlds, if self.last { 0 } else { ticks }])?;
+        let mut now = output.table(&[worlds])?;
+        let mut maximal = MaximalWorlds::new(batch)?;
+        for tick in 0..ticks {
+            maximal.step(controls, tick, self.hold)?;
+            if !self.last {
+                maximal.read(output.fields(), &mut now.values)?;
+                let width = now.shape[1];
+                for (world, row) in now.values.chunks_exact(width.max(1)).enumerate() {
+                    table.values[(world * ticks + tick) * width..][..width].copy_from_slice(row);
+                }
+            }
+        }
+        maximal.read(output.fields(), &mut now.values)?;
+        output.write(if self.last { &now } else { &table })?;
+        warn_of_divergence(maximal.diverged(), worlds);
+        Ok(())
+    }
+
     fn settings(&self) -> Result<BatchSettings> {
-        if let Coordinates::Maximal = self.solver {
-            bail!("--solver maximal is not built yet; use joint-space");
+        let is_tuned = self.iterations.is_some() || self.integrator.is_some();
+        if matches!(self.solver, Coordinates::Maximal) && is_tuned {
+            bail!("--iterations and --integrator do not apply to --solver maximal");
         }
         let solver = self.iterations.map_or_else(Solver::default, Solver::exhaustive);
         let settings = BatchSettings::default().solver(solver);

@@ -58,7 +58,7 @@ impl Run {
         let start = Instant::now();
         self.drive(model, &mut batch)?;
         let seconds = start.elapsed().as_secs_f64();
-        warn_of_divergence(&batch);
+        warn_of_divergence(batch.diverged(), batch.worlds());
 
         let steps = f64::from(self.worlds) * self.steps as f64;
         let steps_per_second = if seconds > 0.0 { steps / seconds } else { 0.0 };

@@ -38,7 +38,7 @@ fn help_is_a_result_and_not_a_failure() {
 #[test]
 fn what_is_not_built_is_refused_by_name() {
     let folder = ready();
-    folder.assert_refused(&format!("{ROLLOUT} --solver maximal"), &["maximal", "not built"]);
+    folder.assert_refused(&format!("{ROLLOUT} --solver maximal --integrator rk4"), &["maximal"]);
     folder.assert_refused(&format!("{ROLLOUT} --integrator implicit"), &["implicit", "rk4"]);
     folder.assert_refused(&format!("{FORWARD} --fields xpos,colour"), &["colour"]);
 }

@@ -17,6 +17,12 @@ fn the_state_is_recorded_after_each_held_control() {
 }
 
 #[test]
+fn the_maximal_solver_pushes_the_pucks_alike() {
+    let out = pushed_pucks().arrays(&format!("{ROLLOUT} --hold 5 --solver maximal"));
+    out["qvel"].assert_near(&[2, 2, 2], &[0.1, 0.0, 0.2, 0.2, -0.1, 0.05, -0.1, 0.05]);
+}
+
+#[test]
 fn last_keeps_only_the_final_tick() {
     let out = pushed_pucks().arrays(&format!("{ROLLOUT} --hold 5 --last --fields qvel"));
     assert_eq!(out.len(), 1);

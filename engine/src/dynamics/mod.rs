@@ -20,5 +20,6 @@ pub use constraints::Solver;
 pub use field::{Field, UnknownField};
 pub(crate) use mechanism::Mechanism;
 pub use pipeline::Stage;
+pub(crate) use smooth::{DragBox, Drives};
 pub(crate) use state::Columns;
 pub(crate) use worker::{Worker, new_worker};

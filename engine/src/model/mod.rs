@@ -13,6 +13,7 @@ pub(crate) mod spec;
 use std::sync::Arc;
 
 pub use builder::ModelBuilder;
+pub(crate) use compile::principal_axes::principal_axes;
 pub use elements::{
     Actuator, Body, ContactPair, Geom, Inertial, Joint, JointKind, Limit, Site, Tendon,
     Transmission,

@@ -13,6 +13,7 @@ mod settings;
 mod sleep;
 mod slots;
 mod solver;
+mod spawn;
 mod step;
 
 use std::fmt;
@@ -27,6 +28,7 @@ use phalanx_simd::Backend;
 pub use queries::{Hit, QueryFilter, Ray};
 pub use settings::WorldSettings;
 pub use slots::{BodyHandle, ColliderHandle};
+pub use spawn::{InstanceHandle, InstanceMut, InstanceRef};
 use xxhash_rust::xxh3::Xxh3;
 
 use self::body::tables::{Placement, Tables, Velocity};
@@ -38,6 +40,7 @@ use self::islands::Islands;
 use self::joints::{Joints, Reading};
 use self::slots::Slots;
 use self::solver::{Solver, new_solver};
+use self::spawn::Instance;
 use crate::backend::choose_backend;
 
 /// A scene of rigid bodies.
@@ -69,6 +72,7 @@ pub struct World {
     contacts: Contacts,
     joints: Joints,
     sensors: Slots<Reading>,
+    instances: Slots<Instance>,
     islands: Islands,
     /// `None` only while it is at work on the rest.
     solver: Option<Box<dyn Solver>>,
@@ -99,6 +103,7 @@ impl World {
             contacts: Contacts::default(),
             joints: Joints::default(),
             sensors: Slots::default(),
+            instances: Slots::default(),
             islands: Islands::default(),
             solver: Some(new_solver(backend)),
             events: Vec::new(),

@@ -76,6 +76,10 @@ impl<T> Slots<T> {
         }
     }
 
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.values.iter_mut().flatten()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
         (0..).zip(&self.values).filter_map(|(index, value)| Some((index, value.as_ref()?)))
     }

@@ -30,6 +30,7 @@ impl World {
     }
 
     fn run_stages(&mut self) {
+        self.actions();
         self.arm_sensors();
         self.broad_phase();
         self.narrow_phase();
@@ -37,6 +38,7 @@ impl World {
         self.move_kinematic_bodies();
         self.contact_events();
         self.sleeping();
+        self.joint_states();
         self.sensors();
         self.steps += 1;
         self.time += f64::from(self.settings.timestep);

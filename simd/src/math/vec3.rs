@@ -119,3 +119,9 @@ impl From<glam::Vec3> for Vec3<f32> {
         Self::new(vector.x, vector.y, vector.z)
     }
 }
+
+impl From<Vec3<f32>> for glam::Vec3 {
+    fn from(Vec3 { x, y, z }: Vec3<f32>) -> Self {
+        Self::new(x, y, z)
+    }
+}

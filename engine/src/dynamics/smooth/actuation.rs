@@ -2,9 +2,9 @@
 
 use std::f32::consts::TAU;
 
-use phalanx_simd::{Lanes, Vec3};
+use phalanx_simd::{Lanes, Pack, Vec3};
 
-use crate::dynamics::state::{ColumnRef, State};
+use crate::dynamics::state::{ColumnRef, Columns, State};
 use crate::model::{Actuator, Joint, JointKind, Model, Transmission};
 
 pub(crate) struct Drives {
@@ -42,6 +42,26 @@ impl Drives {
             drives: model.actuators().iter().map(|actuator| Drive::new(model, actuator)).collect(),
             bounded: model.joints().iter().filter_map(bounded).collect(),
         }
+    }
+
+    pub fn acts_on(&self, dof: usize) -> bool {
+        self.drives.iter().flat_map(|drive| &drive.moments).any(|&(moved, _)| moved == dof)
+    }
+
+    /// The actuators' force on each degree of freedom of a single world.
+    pub fn actuate_one(&self, positions: &[f32], velocities: &[f32], controls: &[f32]) -> Vec<f32> {
+        let mut forces = vec![0.0; velocities.len()];
+        let none: &[f32] = &[];
+        let values = Columns {
+            positions,
+            velocities,
+            controls,
+            row_multipliers: none,
+            pyramid_multipliers: none,
+        };
+        let packs = values.map(|values| Vec::from_iter(values.iter().copied().map(Pack::splat)));
+        self.actuate(&packs.by_ref().map(|packs| ColumnRef::new(packs, 0)), &mut forces);
+        forces
     }
 
     /// Writes the actuators' force on each degree of freedom.

@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use phalanx_simd::{Force, Lanes, Motion, Vec3};
+use phalanx_simd::{Force, Lanes, Mat3, Motion, Vec3};
 
 use crate::dynamics::kinematics::Kinematics;
 use crate::dynamics::skeleton::{GROUND, Mount, Skeleton};
@@ -14,12 +14,11 @@ const LEAST_MASS: f32 = 1e-15;
 pub(crate) struct Drag {
     wind: Vec3<f32>,
     /// Empty in a vacuum.
-    boxes: Vec<DragBox>,
+    boxes: Vec<(Mount, DragBox)>,
 }
 
 /// Along each principal axis, `force = −(viscous + quadratic |v|) v`, and likewise for torque.
-struct DragBox {
-    mount: Mount,
+pub(crate) struct DragBox {
     viscous: Force<f32>,
     quadratic: Force<f32>,
 }
@@ -27,12 +26,11 @@ struct DragBox {
 impl Drag {
     pub fn new(model: &Model, skeleton: &Skeleton) -> Self {
         let medium = &model.options().medium;
-        let has_medium = medium.density > 0.0 || medium.viscosity > 0.0;
         let boxes = model
             .body_ids()
             .map(|id| (skeleton.mount(id, model[id].inertial.frame), &model[id].inertial))
-            .filter(|(mount, body)| has_medium && mount.link != GROUND && body.mass >= LEAST_MASS)
-            .map(|(mount, body)| DragBox::new(mount, body, medium));
+            .filter(|(mount, _)| mount.link != GROUND)
+            .filter_map(|(mount, body)| Some((mount, DragBox::new(body, medium)?)));
         Self { wind: medium.wind.into(), boxes: boxes.collect() }
     }
 
@@ -44,16 +42,12 @@ impl Drag {
     #[inline(always)]
     pub fn push_links<L: Lanes>(&self, kinematics: &Kinematics<L>, on_links: &mut [Force<L>]) {
         on_links.fill(Force::default());
-        for DragBox { mount, viscous, quadratic } in &self.boxes {
+        for (mount, drag) in &self.boxes {
             let arm = kinematics.frames[mount.link].axes * Vec3::splat(mount.frame.position);
             let axes = mount.place(&kinematics.frames).axes;
             let Motion { angular, linear } = kinematics.velocities[mount.link].about(arm);
-            let spin = axes.transpose() * angular;
-            let flow = axes.transpose() * (linear - Vec3::splat(self.wind));
-            let wrench = Force {
-                angular: axes * resistance(spin, viscous.angular, quadratic.angular),
-                linear: axes * resistance(flow, viscous.linear, quadratic.linear),
-            };
+            let wrench =
+                drag.wrench(axes, Motion { angular, linear: linear - Vec3::splat(self.wind) });
             on_links[mount.link] += wrench.about(-arm);
         }
     }
@@ -65,13 +59,27 @@ fn resistance<L: Lanes>(velocity: Vec3<L>, viscous: Vec3<f32>, quadratic: Vec3<f
 }
 
 impl DragBox {
+    /// The drag on a body with these principal axes and this velocity through the medium.
+    #[inline(always)]
+    pub fn wrench<L: Lanes>(&self, axes: Mat3<L>, velocity: Motion<L>) -> Force<L> {
+        let (spin, flow) =
+            (axes.transpose() * velocity.angular, axes.transpose() * velocity.linear);
+        Force {
+            angular: axes * resistance(spin, self.viscous.angular, self.quadratic.angular),
+            linear: axes * resistance(flow, self.viscous.linear, self.quadratic.linear),
+        }
+    }
+
     /// With half-extents `r`, their mean `s`, viscosity `β` and density `ρ`:
     ///
     /// ```text
     /// viscous:    6π β s for force      8π β s³ for torque
     /// quadratic:  2 ρ rⱼ rₖ for force   ½ ρ rᵢ (rⱼ⁴ + rₖ⁴) for torque
     /// ```
-    fn new(mount: Mount, body: &Inertial, medium: &Medium) -> Self {
+    pub fn new(body: &Inertial, medium: &Medium) -> Option<Self> {
+        if (medium.density == 0.0 && medium.viscosity == 0.0) || body.mass < LEAST_MASS {
+            return None;
+        }
         let by_axis = |value: &dyn Fn(usize, usize, usize) -> f32| {
             Vec3::new(value(0, 1, 2), value(1, 2, 0), value(2, 0, 1))
         };
@@ -83,8 +91,7 @@ impl DragBox {
         let squares = r.scale(r);
         let fourths = squares.scale(squares);
         let &Medium { density, viscosity, .. } = medium;
-        Self {
-            mount,
+        Some(Self {
             viscous: Force {
                 angular: by_axis(&|_, _, _| 8.0 * PI * viscosity * mean * mean * mean),
                 linear: by_axis(&|_, _, _| 6.0 * PI * viscosity * mean),
@@ -93,6 +100,6 @@ impl DragBox {
                 angular: by_axis(&|i, j, k| 0.5 * density * r[i] * (fourths[j] + fourths[k])),
                 linear: by_axis(&|_, j, k| 2.0 * density * r[j] * r[k]),
             },
-        }
+        })
     }
 }

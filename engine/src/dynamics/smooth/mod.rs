@@ -9,7 +9,7 @@ mod springs;
 
 pub(crate) use actuation::Drives;
 pub(crate) use bias::Wrenches;
-pub(crate) use drag::Drag;
+pub(crate) use drag::{Drag, DragBox};
 pub(crate) use factor::{Factor, Sparsity};
 pub(crate) use mass::Mass;
 pub(crate) use springs::Springs;

@@ -5,7 +5,7 @@ mod contacts;
 mod joints;
 mod mass;
 mod mixing;
-mod principal_axes;
+pub(super) mod principal_axes;
 mod tree;
 
 use std::sync::Arc;

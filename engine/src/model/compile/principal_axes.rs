@@ -16,7 +16,7 @@ const TOLERANCE: f64 = 1e-12;
 /// Where two moments are equal, any axes in their plane would do for the inertia, but not for the
 /// medium's drag. Always clearing the largest product of inertia, by the smallest turn, arrives at
 /// the ones that MuJoCo picks, except where its own choice is decided by rounding.
-pub(super) fn principal_axes(tensor: DMat3) -> (DQuat, DVec3) {
+pub(crate) fn principal_axes(tensor: DMat3) -> (DQuat, DVec3) {
     let negligible = TOLERANCE * diagonal(tensor).abs().max_element();
     let in_axes = |axes: DQuat| {
         let basis = DMat3::from_quat(axes);

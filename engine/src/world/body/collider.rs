@@ -7,6 +7,7 @@ use crate::shape::Shape;
 use crate::world::World;
 use crate::world::error::{Result, not_negative, share, valid_pose};
 use crate::world::slots::BodyHandle;
+use crate::world::spawn::GeomTag;
 
 /// How a surface rubs and bounces.
 ///
@@ -161,12 +162,14 @@ pub(crate) struct Attached {
     /// How far its surface can advance for each radian that the body turns.
     pub swing: f32,
     pub inner_radius: f32,
+    /// What it was in its model, if it was spawned.
+    pub geom: Option<GeomTag>,
 }
 
 impl Attached {
     pub fn new(collider: Collider, body: u32) -> Self {
         let inner_radius = collider.shape.inner_radius();
-        Self { collider, body, arm: Vec3::ZERO, reach: 0.0, swing: 0.0, inner_radius }
+        Self { collider, body, arm: Vec3::ZERO, reach: 0.0, swing: 0.0, inner_radius, geom: None }
     }
 
     pub fn set_center(&mut self, center: Vec3) {

@@ -36,9 +36,20 @@ fn from_inertial(inertial: &Inertial) -> Result<MassProperties> {
     for moment in inertial.moments.to_array() {
         positive("a moment of inertia", moment)?;
     }
+    Ok(expanded(&Inertial { frame: valid_pose("an inertial frame", inertial.frame)?, ..*inertial }))
+}
+
+fn expanded(inertial: &Inertial) -> MassProperties {
     let inertia = DMat3::from_diagonal(inertial.moments.as_dvec3());
-    let principal = MassProperties { mass: inertial.mass.into(), center: DVec3::ZERO, inertia };
-    Ok(placed(principal, valid_pose("an inertial frame", inertial.frame)?))
+    placed(
+        MassProperties { mass: inertial.mass.into(), center: DVec3::ZERO, inertia },
+        inertial.frame,
+    )
+}
+
+/// Of bodies that are welded together, and given in one frame.
+pub(in crate::world) fn fuse(parts: &[Inertial]) -> MassProperties {
+    combined(parts.iter().map(expanded))
 }
 
 fn placed(part: MassProperties, pose: Pose) -> MassProperties {
@@ -50,9 +61,12 @@ fn placed(part: MassProperties, pose: Pose) -> MassProperties {
 }
 
 fn sum<'a>(colliders: impl Iterator<Item = &'a Collider> + Clone) -> MassProperties {
-    let parts = colliders.filter_map(|collider| {
+    combined(colliders.filter_map(|collider| {
         Some(placed(collider.shape.mass_properties(collider.density.into())?, collider.pose))
-    });
+    }))
+}
+
+fn combined(parts: impl Iterator<Item = MassProperties> + Clone) -> MassProperties {
     let mass: f64 = parts.clone().map(|part| part.mass).sum();
     let center = parts.clone().map(|part| part.center * part.mass).sum::<DVec3>() / mass;
     let about_center = parts.map(|part| {

@@ -10,9 +10,9 @@ use super::pairs::{Pair, Stance};
 use super::record::{Anchor, ContactRecord};
 use super::sweep::Sweep;
 use crate::narrow::{Manifold, NarrowPhase};
-use crate::world::World;
 use crate::world::body::tables::Motions;
 use crate::world::parallel::map_chunks;
+use crate::world::{ContactMaterial, World};
 
 const PAIRS_A_TASK: usize = 512;
 
@@ -92,10 +92,11 @@ impl World {
         let old = old.map(|contact| &self.contacts.records[contact as usize]);
         let bears_load = old.clone().any(|old| old.warm.normal != [0.0; 4]);
         let (first, mut is_steady) = (findings.records.len(), sweep.is_steady());
+        let material = self.material_between(sweep.attached).unwrap_or_default();
         for (_, manifold) in manifolds {
             let clearance = sweep.clearance(manifold, bears_load);
             is_steady &= clearance == 0.0;
-            findings.records.extend(record_of(sweep, manifold, clearance));
+            findings.records.extend(record_of(sweep, manifold, material, clearance));
         }
         let fresh = &mut findings.records[first..];
         for old in old {
@@ -130,14 +131,17 @@ fn is_recyclable(pair: &Pair, motions: Motions, horizon: f32) -> bool {
 }
 
 /// The record of a manifold's points that could touch in this step, if there are any.
-fn record_of(sweep: &Sweep, manifold: &Manifold, clearance: f32) -> Option<ContactRecord> {
+fn record_of(
+    sweep: &Sweep,
+    manifold: &Manifold,
+    material: ContactMaterial,
+    clearance: f32,
+) -> Option<ContactRecord> {
     let (normal, stance) = (manifold.normal(), &sweep.stance);
     let reach = sweep.reach_along(normal);
     let mut points = manifold.points().iter().filter(|point| point.distance < reach).peekable();
     points.peek()?;
 
-    let [first, second] = sweep.attached.map(|attached| attached.collider.material);
-    let material = first.against(second);
     let mut record = ContactRecord {
         normal,
         friction: material.friction,

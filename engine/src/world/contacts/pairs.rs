@@ -133,6 +133,7 @@ impl World {
         can_meet
             && first.body != second.body
             && !self.is_pair_jointed([first.body, second.body])
+            && (first.geom.is_none() || self.material_between([first, second]).is_some())
             && first.collider.groups.meets(second.collider.groups)
     }
 

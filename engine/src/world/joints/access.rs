@@ -93,6 +93,11 @@ impl<'a> JointRef<'a> {
 
     /// How far its anchor on the second body is from where the joint should hold it, in metres.
     pub fn gap(self) -> f32 {
+        if let Some(compound) = self.info().compound() {
+            return self
+                .separation()
+                .distance(self.frame(0) * Vec3::from(compound.reach(0.0).position));
+        }
         match self.info().layout {
             None => 0.0,
             Some(Layout::Prismatic) => self.separation().cross(self.axis()).length(),

@@ -3,7 +3,7 @@
 use super::record::{Effort, JointRecord, Mount};
 use super::{JointHandle, JointInfo, RigidJoint};
 use crate::world::World;
-use crate::world::body::GROUND;
+use crate::world::body::{BodyKind, GROUND};
 use crate::world::colors::{OVERFLOW, color_bit, free_color};
 use crate::world::error::{Result, require};
 use crate::world::slots::BodyHandle;
@@ -49,7 +49,8 @@ impl World {
             effort: drive.map_or_else(Effort::default, |drive| drive.effort(0.0)),
             ..JointRecord::default()
         };
-        let info = JointInfo { bodies, frames, layout, drive, collides, color: OVERFLOW };
+        let info =
+            JointInfo { bodies, frames, layout, drive, compound: None, collides, color: OVERFLOW };
         let index = self.insert_joint(info, record);
         Ok(JointHandle(self.joints.infos.key(index)))
     }
@@ -86,7 +87,7 @@ impl World {
             if let Some(place) = joints.iter().rposition(|&other| other == joint) {
                 joints.swap_remove(place);
             }
-            if self.bodies[body].is_dynamic() {
+            if self.bodies[body].kind != BodyKind::Static {
                 self.seek_pairs_again(body);
             }
         }

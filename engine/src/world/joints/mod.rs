@@ -1,13 +1,17 @@
 //! Joints between bodies, their drives, and sensors.
 
 mod access;
+mod compound;
 mod drive;
 mod lifetime;
 mod record;
 mod sensors;
 mod spec;
 
+use std::sync::{Mutex, MutexGuard};
+
 pub use access::{JointMut, JointRef};
+pub(super) use compound::{Compound, MOST_DOFS, Reach};
 pub use drive::JointDrive;
 pub(super) use record::{JointRecord, Layout};
 pub(super) use sensors::Reading;
@@ -29,11 +33,17 @@ pub(super) struct JointInfo {
     /// `None` holds nothing, and is never seated.
     pub layout: Option<Layout>,
     pub drive: Option<JointDrive>,
+    /// Only the one task that solves it takes the lock.
+    pub compound: Option<Box<Mutex<Compound>>>,
     pub collides: bool,
     pub color: u8,
 }
 
 impl JointInfo {
+    pub fn compound(&self) -> Option<MutexGuard<'_, Compound>> {
+        self.compound.as_ref()?.lock().ok()
+    }
+
     pub fn other(&self, body: u32) -> u32 {
         self.bodies[usize::from(self.bodies[0] == body)]
     }

@@ -12,12 +12,21 @@ pub(crate) enum Layout {
     Revolute,
     Prismatic,
     Fixed,
+    /// A spawned body's joints.
+    Compound,
 }
 
 impl Layout {
     /// In the order of their discriminants.
-    pub const ALL: &[Self] =
-        &[Self::Ball, Self::Cone, Self::Universal, Self::Revolute, Self::Prismatic, Self::Fixed];
+    pub const ALL: &[Self] = &[
+        Self::Ball,
+        Self::Cone,
+        Self::Universal,
+        Self::Revolute,
+        Self::Prismatic,
+        Self::Fixed,
+        Self::Compound,
+    ];
 
     #[inline(always)]
     pub fn row_count(self) -> usize {

@@ -97,10 +97,7 @@ impl World {
 
     pub(in crate::world) fn arm_sensors(&mut self) {
         let mut sensors = std::mem::take(&mut self.sensors);
-        sensors.retain(|reading| {
-            reading.begin(self);
-            true
-        });
+        sensors.values_mut().for_each(|reading| reading.begin(self));
         self.sensors = sensors;
     }
 

@@ -4,6 +4,8 @@ use phalanx_simd::{Force, Lanes, Motion, Pack, Quat, SharedPack, Symmetric3, Vec
 
 use super::schedule::ConstraintSeats;
 use crate::world::WorldSettings;
+use crate::world::joints::JointInfo;
+use crate::world::slots::Slots;
 
 pub(super) struct Context<'a> {
     pub settings: &'a WorldSettings,
@@ -22,6 +24,7 @@ pub(super) struct Context<'a> {
     pub contacts: &'a [SharedPack],
     /// The rows of every [`JointRecord`](crate::world::joints::JointRecord).
     pub joints: &'a [SharedPack],
+    pub joint_infos: &'a Slots<JointInfo>,
 }
 
 pub(super) type Rows = [u32; Pack::WIDTH];

@@ -109,6 +109,7 @@ impl<L: Lanes> Solver for LaneSolver<L> {
             loads: share(&mut loads),
             contacts: share(&mut world.contacts.records),
             joints: share(&mut world.joints.records),
+            joint_infos: &world.joints.infos,
         })
     }
 

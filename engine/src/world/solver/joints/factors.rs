@@ -36,6 +36,14 @@ impl<L: Lanes> Factors<L> {
         }
     }
 
+    /// Multiplies by the whole inverse.
+    #[inline(always)]
+    pub fn solve(&self, count: usize, mut values: [L; MOST_ROWS]) -> [L; MOST_ROWS] {
+        self.forward(count, &mut values);
+        self.backward(count, &mut values);
+        values
+    }
+
     /// Multiplies by `D⁻¹ L⁻¹`.
     #[inline(always)]
     pub fn forward(&self, count: usize, values: &mut [L; MOST_ROWS]) {

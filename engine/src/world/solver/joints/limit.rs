@@ -11,21 +11,30 @@ use std::f32::consts::TAU;
 use phalanx_simd::{Lanes, atan2};
 
 use super::row::{Row, Stance};
+use crate::world::solver::context::Context;
 
-/// The allowed rate that is nearest to `rate`. `room_rate` is `1/h`, and an overshoot is taken back
-/// at `push_rate` times its size.
+/// The allowed rate that is nearest to `rate`. An overshoot is taken back only while steering, and no
+/// faster than the push-out speed, which for an angle is in rad/s.
 #[inline(always)]
 pub(super) fn allowed<L: Lanes>(
+    context: &Context,
     rate: L,
     coordinate: L,
     [low, high]: [L; 2],
-    room_rate: f32,
-    push_rate: f32,
+    is_steering: bool,
 ) -> L {
-    let (below, above) = (coordinate - low, high - coordinate);
-    let least = -L::select(below.less(L::zero()), below * push_rate, below * room_rate);
-    let most = L::select(above.less(L::zero()), above * push_rate, above * room_rate);
-    rate.clamp(least, most)
+    let share = if is_steering { context.settings.baumgarte } else { 0.0 };
+    rate.clamp(
+        -approach(context, coordinate - low, share),
+        approach(context, high - coordinate, share),
+    )
+}
+
+/// How fast one end may be approached.
+#[inline(always)]
+fn approach<L: Lanes>(context: &Context, room: L, share: f32) -> L {
+    let retreat = (room * (share * context.rate)).max(L::splat(-context.settings.push_out_speed));
+    L::select(room.less(L::zero()), retreat, room * context.rate)
 }
 
 /// The angle about z, with as many whole turns as bring it nearest to what it was.

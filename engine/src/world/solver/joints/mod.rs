@@ -1,353 +1,96 @@
 //! Joints, one to a lane and one layout to a pack.
-//!
-//! A joint's primitive constraints give it up to six rows, which are solved as one block. This is
-//! XPBD's update, written for the impulse `p = λ/h`, with the compliance `α` and the damping `β`:
-//!
-//! ```text
-//! (J M⁻¹ Jᵀ + α̃) Δp = −(J v + b + α̃ p)          b = (C′ − C) / h − J v + s C / h
-//! s = 1 / (1 + α β / h)                          α̃ = s α / h²
-//! ```
-//!
-//! `C′` is the constraint where the bodies are heading, so a joint that swings fast does not open.
-//! A rigid joint has a fixed share `s`, and relaxation takes back the velocity that this gave.
 
 mod angular;
+mod block;
+mod compound;
 mod factors;
+mod freedom;
 mod limit;
 mod point;
 mod row;
 mod slider;
 mod weld;
 
-use phalanx_simd::{Force, Lanes, Motion, Quat, Vec3};
+use phalanx_simd::Lanes;
 
-use self::factors::{Factors, MOST_ROWS};
-use self::row::{Row, Stance};
+use self::block::Block;
+use self::compound::CompoundConstraint;
 use super::Constraints;
-use super::context::{Context, Rows, Shift, Yield, scatter_vectors};
-use super::friction::reciprocal;
+use super::context::Context;
 use super::schedule::ConstraintSeats;
-use crate::world::joints::{JointRecord, Layout};
+use crate::world::joints::Layout;
 
-/// The share of a rigid joint's error that one substep removes.
-const PUSH: f32 = 0.3;
-
-/// The share of its last impulse that a rigid joint starts from, and that a compliant one does.
-///
-/// An impulse that remembers errors for ever is an integrator, and sets a long chain ringing. What
-/// is forgotten must outweigh the share of the error that is pushed out.
-const RIGID_MEMORY: f32 = 0.9;
-const COMPLIANT_MEMORY: f32 = 0.6;
-
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub(super) struct JointPack<L> {
-    seats: ConstraintSeats,
-    /// The first row of each lane's record.
-    records: Rows,
-    /// When the step began: the joints, and the bodies' rotations.
-    start: Stance<L>,
-    rotations: [Quat<L>; 2],
-    /// `s / h` and `α̃`.
-    push_rate: L,
-    softness: L,
-    now: Stance<L>,
-    yields: [Yield<L>; 2],
-    impulses: [L; MOST_ROWS],
-    rows: [Row<L>; MOST_ROWS],
-    biases: [L; MOST_ROWS],
-    factors: Factors<L>,
-    freedom: Freedom<L>,
+    block: Block<L>,
+    /// One for each lane, in place of the block, if that is the pack's layout.
+    compounds: Vec<CompoundConstraint>,
 }
 
-/// The last row of a joint that has a limit or a drive, as [`JointRecord`] describes it.
-#[derive(Clone, Copy, Default)]
-struct Freedom<L> {
-    range: [L; 2],
-    force: L,
-    stiffness: L,
-    damping: L,
-    force_range: [L; 2],
-    /// The drive's part of the row's impulse.
-    driven: L,
-}
-
-/// Calls a method with the pack's layout. The plain ball joint's is a constant, so its loops unroll.
-macro_rules! with_layout {
-    ($pack:ident.$method:ident($($argument:expr),*)) => {
-        match Layout::ALL[usize::from($pack.seats.kind)] {
-            Layout::Ball => $pack.$method(Layout::Ball, $($argument),*),
-            layout => $pack.$method(layout, $($argument),*),
+/// Runs one body for a block or the other for each compound. The plain ball joint gets a copy of its
+/// own, in which the layout is a constant and the loops unroll.
+macro_rules! dispatch {
+    ($pack:ident, |$layout:ident| $block:expr, |$compound:ident| $alone:expr) => {
+        match Layout::ALL[usize::from($pack.block.seats.kind)] {
+            Layout::Compound => $pack.compounds.iter_mut().for_each(|$compound| $alone),
+            Layout::Ball => {
+                let $layout = Layout::Ball;
+                $block
+            }
+            $layout => $block,
         }
     };
 }
 
 impl<L: Lanes> Constraints for JointPack<L> {
     fn seat(&mut self, seats: &ConstraintSeats) {
-        self.seats = *seats;
-        self.records = seats.seats.items.map(|joint| joint * JointRecord::ROWS);
+        self.block.seat(seats);
+        let is_compound = seats.kind == Layout::Compound as u8;
+        let count = if is_compound { seats.seats.taken.count_ones() } else { 0 };
+        self.compounds.resize_with(count as usize, CompoundConstraint::default);
+        for (lane, compound) in self.compounds.iter_mut().enumerate() {
+            compound.seat(seats, lane);
+        }
     }
 
     #[inline(always)]
     fn prepare(&mut self, context: &Context) {
-        with_layout!(self.read(context));
-        with_layout!(self.linearize(context, 0.0));
+        dispatch!(
+            self,
+            |layout| {
+                self.block.read(layout, context);
+                self.block.linearize(layout, context, 0.0);
+                self.block.look_ahead(layout, context);
+            },
+            |compound| compound.prepare(context)
+        );
     }
 
     #[inline(always)]
     fn warm_start(&mut self, context: &Context) {
-        with_layout!(self.recall(context));
+        dispatch!(self, |layout| self.block.recall(layout, context), |one| one.warm_start(context));
     }
 
     #[inline(always)]
     fn solve(&mut self, context: &Context, _elapsed: f32) {
-        with_layout!(self.steer(context));
+        dispatch!(self, |layout| self.block.steer(layout, context), |one| one.solve(context));
     }
 
     #[inline(always)]
     fn relax(&mut self, context: &Context, elapsed: f32) {
-        with_layout!(self.linearize(context, elapsed));
-        with_layout!(self.settle(context));
+        dispatch!(
+            self,
+            |layout| {
+                self.block.linearize(layout, context, elapsed);
+                self.block.look_ahead(layout, context);
+                self.block.settle(layout, context);
+            },
+            |compound| compound.relax(context, elapsed)
+        );
     }
 
     #[inline(always)]
     fn finish(&mut self, context: &Context) {
-        with_layout!(self.write(context));
-    }
-}
-
-/// Assembles a joint from its primitive constraints. A hinge's angle continues from the last row's.
-#[inline(always)]
-fn assemble<L: Lanes>(layout: Layout, stance: &Stance<L>, rows: &mut [Row<L>; MOST_ROWS]) {
-    let first = if layout == Layout::Prismatic { weld::rows(stance) } else { point::rows(stance) };
-    [rows[0], rows[1], rows[2]] = first;
-    match layout {
-        Layout::Ball => {}
-        Layout::Cone => rows[3] = limit::swing(stance),
-        Layout::Universal => rows[3] = angular::cross(stance),
-        Layout::Revolute => {
-            [rows[3], rows[4]] = angular::hinge(stance);
-            rows[5] = limit::twist(stance, rows[5].value);
-        }
-        Layout::Prismatic => [rows[3], rows[4], rows[5]] = slider::rows(stance),
-        Layout::Fixed => [rows[3], rows[4], rows[5]] = weld::rows(stance),
-    }
-}
-
-#[inline(always)]
-fn travel<L: Lanes>(velocity: Motion<L>, span: f32) -> Shift<L> {
-    let Motion { angular, linear } = velocity * L::splat(span);
-    Shift { translation: linear, extra: L::zero(), rotation: Quat::from_scaled_axis(angular) }
-}
-
-impl<L: Lanes> JointPack<L> {
-    #[inline(always)]
-    fn read(&mut self, layout: Layout, context: &Context) {
-        let [first, second] = &self.seats.bodies;
-        let placed: [Shift<L>; 2] =
-            [Shift::gather(context.placements, first), Shift::gather(context.placements, second)];
-        let mounts: [Shift<L>; 2] = [
-            Shift::gather(context.joints, &self.records),
-            Shift::gather(&context.joints[1..], &self.records),
-        ];
-        for side in 0..2 {
-            self.rotations[side] = placed[side].rotation;
-            self.start.arms[side] = placed[side].rotation * mounts[side].translation;
-            self.start.frames[side] = placed[side].rotation * mounts[side].rotation;
-        }
-        let offset = placed[1].translation - placed[0].translation;
-        self.start.gap = offset - self.start.arms[0] + self.start.arms[1];
-
-        let (compliance, damping, rate) = (mounts[0].extra, mounts[1].extra, context.rate);
-        let share = L::one() / (L::one() + compliance * damping * rate);
-        self.push_rate = L::select(compliance.greater(L::zero()), share, L::splat(PUSH)) * rate;
-        self.softness = compliance * share * (rate * rate);
-
-        let [impulses @ .., coordinate, _] =
-            L::gather(&context.joints[JointRecord::STATE_ROW..], &self.records);
-        (self.impulses, self.rows[MOST_ROWS - 1].value) = (impulses, coordinate);
-        if layout.has_freedom() {
-            let [low, high, force, stiffness, damping, least, most, _] =
-                L::gather(&context.joints[JointRecord::FREEDOM_ROW..], &self.records);
-            let (range, force_range, driven) = ([low, high], [least, most], L::zero());
-            self.freedom = Freedom { range, force, stiffness, damping, force_range, driven };
-        }
-    }
-
-    /// Finds the rows, and factorises `J M⁻¹ Jᵀ + α̃`, where the bodies are at `elapsed`.
-    #[inline(always)]
-    fn linearize(&mut self, layout: Layout, context: &Context, elapsed: f32) {
-        let moved = [
-            context.displacement::<L>(&self.seats, 0, elapsed),
-            context.displacement::<L>(&self.seats, 1, elapsed),
-        ];
-        self.now = self.start.shifted(moved);
-        assemble(layout, &self.now, &mut self.rows);
-        self.yields = [
-            context.yielding(&self.seats.bodies[0], moved[0].rotation * self.rotations[0]),
-            context.yielding(&self.seats.bodies[1], moved[1].rotation * self.rotations[1]),
-        ];
-        for row in 0..layout.row_count() {
-            let Row { direction, levers, .. } = self.rows[row];
-            let response = [
-                -self.yields[0].to(Force { angular: levers[0], linear: direction }),
-                self.yields[1].to(Force { angular: levers[1], linear: direction }),
-            ];
-            for column in 0..=row {
-                self.factors.lower[row][column] = self.rows[column].rate(&response);
-            }
-            if row < layout.held_count() {
-                self.factors.lower[row][row] += self.softness;
-            }
-        }
-        self.factors.factorize(layout.row_count());
-        self.look_ahead(layout, context);
-    }
-
-    /// Finds `b`. This is done between substeps, when the velocities suit the joints. In the middle
-    /// of one, a light body can be spinning wildly for want of the impulse that is to come.
-    #[inline(always)]
-    fn look_ahead(&mut self, layout: Layout, context: &Context) {
-        let velocities = context.velocities::<L>(&self.seats);
-        let heading = self
-            .now
-            .shifted([travel(velocities[0], context.span), travel(velocities[1], context.span)]);
-        let mut ahead = [Row::default(); MOST_ROWS];
-        assemble(layout, &heading, &mut ahead);
-        for index in 0..layout.held_count() {
-            let row = &self.rows[index];
-            let curving = (ahead[index].value - row.value) * context.rate - row.rate(&velocities);
-            self.biases[index] = curving + row.value * self.push_rate;
-        }
-    }
-
-    #[inline(always)]
-    fn recall(&mut self, layout: Layout, context: &Context) {
-        let is_compliant = self.softness.greater(L::zero());
-        let memory = L::select(is_compliant, L::splat(COMPLIANT_MEMORY), L::splat(RIGID_MEMORY));
-        for row in 0..layout.row_count() {
-            self.impulses[row] = self.impulses[row] * memory;
-        }
-        self.apply(layout, context, context.velocities(&self.seats), &self.impulses);
-    }
-
-    #[inline(always)]
-    fn steer(&mut self, layout: Layout, context: &Context) {
-        let velocities = context.velocities::<L>(&self.seats);
-        let mut changes = [L::zero(); MOST_ROWS];
-        for row in 0..layout.held_count() {
-            let bias = self.biases[row] + self.softness * self.impulses[row];
-            changes[row] = -(self.rows[row].rate(&velocities) + bias);
-        }
-        self.correct(layout, context, velocities, changes, true);
-    }
-
-    /// Stops a rigid joint from opening or closing. A compliant one is a spring, and may.
-    #[inline(always)]
-    fn settle(&mut self, layout: Layout, context: &Context) {
-        let velocities = context.velocities::<L>(&self.seats);
-        let mut changes = [L::zero(); MOST_ROWS];
-        for row in 0..layout.held_count() {
-            changes[row] = (-self.rows[row].rate(&velocities)).only(self.softness.equal(L::zero()));
-        }
-        self.correct(layout, context, velocities, changes, false);
-    }
-
-    /// Applies the impulses that make these changes to the held rows' rates.
-    #[inline(always)]
-    fn correct(
-        &mut self,
-        layout: Layout,
-        context: &Context,
-        velocities: [Motion<L>; 2],
-        mut changes: [L; MOST_ROWS],
-        is_steering: bool,
-    ) {
-        let (count, last) = (layout.row_count(), layout.row_count() - 1);
-        if layout.has_freedom() {
-            changes[last] = -self.rows[last].rate(&velocities);
-        }
-        self.factors.forward(count, &mut changes);
-        if layout.has_freedom() {
-            let (mass, stopping) = (self.factors.masses[last], self.impulses[last] + changes[last]);
-            let coordinate = self.rows[last].value;
-            let impulse = self.freedom.impulse(context, coordinate, mass, -stopping, is_steering);
-            changes[last] = impulse - self.impulses[last];
-        }
-        self.factors.backward(count, &mut changes);
-        for row in 0..count {
-            self.impulses[row] += changes[row];
-        }
-        self.apply(layout, context, velocities, &changes);
-    }
-
-    /// `Jᵀ p` on the second body, and its opposite on the first.
-    #[inline(always)]
-    fn wrenches(&self, layout: Layout, impulses: &[L; MOST_ROWS]) -> [Force<L>; 2] {
-        let (mut linear, mut angular) = (Vec3::zero(), [Vec3::zero(); 2]);
-        for index in 0..layout.row_count() {
-            let (row, impulse) = (&self.rows[index], impulses[index]);
-            linear += row.direction * impulse;
-            angular = [angular[0] + row.levers[0] * impulse, angular[1] + row.levers[1] * impulse];
-        }
-        [Force { angular: angular[0], linear }, Force { angular: angular[1], linear }]
-    }
-
-    #[inline(always)]
-    fn apply(
-        &self,
-        layout: Layout,
-        context: &Context,
-        [first, second]: [Motion<L>; 2],
-        impulses: &[L; MOST_ROWS],
-    ) {
-        let wrenches = self.wrenches(layout, impulses);
-        let velocities =
-            [first - self.yields[0].to(wrenches[0]), second + self.yields[1].to(wrenches[1])];
-        context.set_velocities(&self.seats, velocities);
-    }
-
-    #[inline(always)]
-    fn write(&mut self, layout: Layout, context: &Context) {
-        let (records, lanes) = (&self.records, self.seats.seats.taken);
-        let mut state = [L::zero(); 8];
-        state[..MOST_ROWS].copy_from_slice(&self.impulses);
-        state[MOST_ROWS] = self.rows[MOST_ROWS - 1].value;
-        // A body that has diverged is frozen, and must not live on in its joints.
-        for value in &mut state {
-            *value = value.only(value.abs().less(L::splat(f32::INFINITY)));
-        }
-        L::scatter(state, &context.joints[JointRecord::STATE_ROW..], records, lanes);
-
-        let impulse = self.wrenches(layout, &self.impulses)[1].about(self.now.arms[1]);
-        let Force { angular, linear } = impulse * L::splat(context.rate);
-        let row = [(linear, L::zero()), (angular, L::zero())];
-        scatter_vectors(row, &context.joints[JointRecord::REACTION_ROW..], records, lanes);
-    }
-}
-
-impl<L: Lanes> Freedom<L> {
-    /// What the drive and the limit give a freedom that would have `momentum` without them.
-    ///
-    /// The drive is implicit, `f = F − k (q + h q̇) − c q̇`, so no gain is too high for the step.
-    #[inline(always)]
-    fn impulse(
-        &mut self,
-        context: &Context,
-        coordinate: L,
-        mass: L,
-        momentum: L,
-        is_steering: bool,
-    ) -> L {
-        let (span, response) = (context.span, reciprocal(mass));
-        if is_steering {
-            let drag = (self.stiffness * span + self.damping) * response;
-            let force = (self.force - self.stiffness * coordinate - drag * momentum)
-                / (L::one() + drag * span);
-            self.driven = force.clamp(self.force_range[0], self.force_range[1]) * span;
-        }
-        let rate = (momentum + self.driven) * response;
-        let push_rate = if is_steering { context.settings.baumgarte * context.rate } else { 0.0 };
-        let allowed = limit::allowed(rate, coordinate, self.range, context.rate, push_rate);
-        self.driven + (allowed - rate) * mass
+        dispatch!(self, |layout| self.block.write(layout, context), |one| one.finish(context));
     }
 }

@@ -1,0 +1,301 @@
+//! A pack of joints, each solved as one block.
+//!
+//! A joint's primitive constraints give it up to six rows, which are solved together. This is
+//! XPBD's update, written for the impulse `p = λ/h`, with the compliance `α` and the damping `β`:
+//!
+//! ```text
+//! (J M⁻¹ Jᵀ + α̃) Δp = −(J v + b + α̃ p)          b = (C′ − C) / h − J v + s C / h
+//! s = 1 / (1 + α β / h)                          α̃ = s α / h²
+//! ```
+//!
+//! `C′` is the constraint where the bodies are heading, so a joint that swings fast does not open.
+//! A rigid joint has a fixed share `s`, and relaxation takes back the velocity that this gave.
+
+use phalanx_simd::{Force, Lanes, Mat3, Motion, Quat, Vec3};
+
+use super::factors::{Factors, MOST_ROWS};
+use super::freedom::Freedom;
+use super::row::{Row, Stance};
+use super::{angular, limit, point, slider, weld};
+use crate::world::joints::{JointRecord, Layout};
+use crate::world::solver::context::{Context, Rows, Shift, Yield, scatter_vectors};
+use crate::world::solver::schedule::ConstraintSeats;
+
+/// The share of a rigid joint's error that one substep removes.
+pub(super) const PUSH: f32 = 0.3;
+
+/// The share of its last impulse that a compliant joint starts from. It pushes out all of its error
+/// and is never relaxed, so by the rule below it must forget a third.
+const COMPLIANT_MEMORY: f32 = 0.6;
+
+/// The share of its last impulse that a rigid joint starts from.
+///
+/// An impulse that remembers errors for ever is an integrator. Where the iterations are far from
+/// converging, as in a long chain or at a light link, it sets the bodies ringing. With `n` iterations
+/// and one relaxation, the ringing dies away only if more than `n s / (n + 1 + 2 n s)` is forgotten.
+#[inline(always)]
+pub(super) fn rigid_memory(context: &Context) -> f32 {
+    const SAFETY: f32 = 1.2;
+
+    let rounds = context.settings.contact_iterations as f32;
+    1.0 - SAFETY * rounds * PUSH / (rounds + 1.0 + 2.0 * rounds * PUSH)
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Block<L> {
+    pub seats: ConstraintSeats,
+    /// The first row of each lane's record.
+    records: Rows,
+    /// When the step began: the joints, and the bodies' rotations.
+    start: Stance<L>,
+    rotations: [Quat<L>; 2],
+    /// `s / h` and `α̃`.
+    push_rate: L,
+    softness: L,
+    pub now: Stance<L>,
+    yields: [Yield<L>; 2],
+    pub impulses: [L; MOST_ROWS],
+    pub rows: [Row<L>; MOST_ROWS],
+    biases: [L; MOST_ROWS],
+    pub factors: Factors<L>,
+    freedom: Freedom<L>,
+}
+
+/// Assembles a joint from its primitive constraints. A hinge's angle continues from the last row's.
+#[inline(always)]
+fn assemble<L: Lanes>(layout: Layout, stance: &Stance<L>, rows: &mut [Row<L>; MOST_ROWS]) {
+    let first = if layout == Layout::Prismatic { weld::rows(stance) } else { point::rows(stance) };
+    [rows[0], rows[1], rows[2]] = first;
+    match layout {
+        Layout::Ball => {}
+        Layout::Cone => rows[3] = limit::swing(stance),
+        Layout::Universal => rows[3] = angular::cross(stance),
+        Layout::Revolute => {
+            [rows[3], rows[4]] = angular::hinge(stance);
+            rows[5] = limit::twist(stance, rows[5].value);
+        }
+        Layout::Prismatic => [rows[3], rows[4], rows[5]] = slider::rows(stance),
+        Layout::Fixed => [rows[3], rows[4], rows[5]] = weld::rows(stance),
+        // Along and about the world's axes, at the child's origin. The compound finds their values.
+        Layout::Compound => {
+            let arms = [stance.arms[0] + stance.gap, stance.arms[1]];
+            let axes = Mat3::identity().columns();
+            for axis in 0..3 {
+                rows[axis] = Row::pushing(L::zero(), axes[axis], arms);
+                rows[axis + 3] = Row::turning(L::zero(), axes[axis]);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn travel<L: Lanes>(velocity: Motion<L>, span: f32) -> Shift<L> {
+    let Motion { angular, linear } = velocity * L::splat(span);
+    Shift { translation: linear, extra: L::zero(), rotation: Quat::from_scaled_axis(angular) }
+}
+
+impl<L: Lanes> Block<L> {
+    pub fn seat(&mut self, seats: &ConstraintSeats) {
+        self.seats = *seats;
+        self.records = seats.seats.items.map(|joint| joint * JointRecord::ROWS);
+    }
+
+    #[inline(always)]
+    pub fn velocities(&self, context: &Context) -> [Motion<L>; 2] {
+        context.velocities(&self.seats)
+    }
+
+    #[inline(always)]
+    pub fn read(&mut self, layout: Layout, context: &Context) {
+        let [first, second] = &self.seats.bodies;
+        let placed: [Shift<L>; 2] =
+            [Shift::gather(context.placements, first), Shift::gather(context.placements, second)];
+        let mounts: [Shift<L>; 2] = [
+            Shift::gather(context.joints, &self.records),
+            Shift::gather(&context.joints[1..], &self.records),
+        ];
+        for side in 0..2 {
+            self.rotations[side] = placed[side].rotation;
+            self.start.arms[side] = placed[side].rotation * mounts[side].translation;
+            self.start.frames[side] = placed[side].rotation * mounts[side].rotation;
+        }
+        let offset = placed[1].translation - placed[0].translation;
+        self.start.gap = offset - self.start.arms[0] + self.start.arms[1];
+
+        let (compliance, damping, rate) = (mounts[0].extra, mounts[1].extra, context.rate);
+        let share = L::one() / (L::one() + compliance * damping * rate);
+        self.push_rate = L::select(compliance.greater(L::zero()), share, L::splat(PUSH)) * rate;
+        self.softness = compliance * share * (rate * rate);
+
+        let [impulses @ .., coordinate, _] =
+            L::gather(&context.joints[JointRecord::STATE_ROW..], &self.records);
+        (self.impulses, self.rows[MOST_ROWS - 1].value) = (impulses, coordinate);
+        if layout.has_freedom() {
+            self.freedom =
+                Freedom::new(L::gather(&context.joints[JointRecord::FREEDOM_ROW..], &self.records));
+        }
+    }
+
+    /// Finds the rows, and factorises `J M⁻¹ Jᵀ + α̃`, where the bodies are at `elapsed`.
+    #[inline(always)]
+    pub fn linearize(&mut self, layout: Layout, context: &Context, elapsed: f32) {
+        let moved = [
+            context.displacement::<L>(&self.seats, 0, elapsed),
+            context.displacement::<L>(&self.seats, 1, elapsed),
+        ];
+        self.now = self.start.shifted(moved);
+        assemble(layout, &self.now, &mut self.rows);
+        self.yields = [
+            context.yielding(&self.seats.bodies[0], moved[0].rotation * self.rotations[0]),
+            context.yielding(&self.seats.bodies[1], moved[1].rotation * self.rotations[1]),
+        ];
+        for row in 0..layout.row_count() {
+            let Row { direction, levers, .. } = self.rows[row];
+            let response = [
+                -self.yields[0].to(Force { angular: levers[0], linear: direction }),
+                self.yields[1].to(Force { angular: levers[1], linear: direction }),
+            ];
+            for column in 0..=row {
+                self.factors.lower[row][column] = self.rows[column].rate(&response);
+            }
+            if row < layout.held_count() {
+                self.factors.lower[row][row] += self.softness;
+            }
+        }
+        self.factors.factorize(layout.row_count());
+    }
+
+    /// Finds `b`. This is done between substeps, when the velocities suit the joints. In the middle
+    /// of one, a light body can be spinning wildly for want of the impulse that is to come.
+    #[inline(always)]
+    pub fn look_ahead(&mut self, layout: Layout, context: &Context) {
+        let velocities = self.velocities(context);
+        let heading = self
+            .now
+            .shifted([travel(velocities[0], context.span), travel(velocities[1], context.span)]);
+        let mut ahead = [Row::default(); MOST_ROWS];
+        assemble(layout, &heading, &mut ahead);
+        for index in 0..layout.held_count() {
+            let row = &self.rows[index];
+            let curving = (ahead[index].value - row.value) * context.rate - row.rate(&velocities);
+            self.biases[index] = curving + row.value * self.push_rate;
+        }
+    }
+
+    #[inline(always)]
+    pub fn recall(&mut self, layout: Layout, context: &Context) {
+        let is_compliant = self.softness.greater(L::zero());
+        let memory =
+            L::select(is_compliant, L::splat(COMPLIANT_MEMORY), L::splat(rigid_memory(context)));
+        for row in 0..layout.row_count() {
+            self.impulses[row] = self.impulses[row] * memory;
+        }
+        self.apply(layout, context, self.velocities(context), &self.impulses);
+    }
+
+    #[inline(always)]
+    pub fn steer(&mut self, layout: Layout, context: &Context) {
+        let velocities = self.velocities(context);
+        let mut changes = [L::zero(); MOST_ROWS];
+        for row in 0..layout.held_count() {
+            let bias = self.biases[row] + self.softness * self.impulses[row];
+            changes[row] = -(self.rows[row].rate(&velocities) + bias);
+        }
+        self.correct(layout, context, velocities, changes, true);
+    }
+
+    /// Stops a rigid joint from opening or closing. A compliant one is a spring, and may.
+    #[inline(always)]
+    pub fn settle(&mut self, layout: Layout, context: &Context) {
+        let velocities = self.velocities(context);
+        let mut changes = [L::zero(); MOST_ROWS];
+        for row in 0..layout.held_count() {
+            changes[row] = (-self.rows[row].rate(&velocities)).only(self.softness.equal(L::zero()));
+        }
+        self.correct(layout, context, velocities, changes, false);
+    }
+
+    /// Applies the impulses that make these changes to the held rows' rates.
+    #[inline(always)]
+    fn correct(
+        &mut self,
+        layout: Layout,
+        context: &Context,
+        velocities: [Motion<L>; 2],
+        mut changes: [L; MOST_ROWS],
+        is_steering: bool,
+    ) {
+        let (count, last) = (layout.row_count(), layout.row_count() - 1);
+        if layout.has_freedom() {
+            changes[last] = -self.rows[last].rate(&velocities);
+        }
+        self.factors.forward(count, &mut changes);
+        if layout.has_freedom() {
+            let (mass, stopping) = (self.factors.masses[last], self.impulses[last] + changes[last]);
+            let coordinate = self.rows[last].value;
+            let impulse = self.freedom.impulse(context, coordinate, mass, -stopping, is_steering);
+            changes[last] = impulse - self.impulses[last];
+        }
+        self.factors.backward(count, &mut changes);
+        self.add(layout, context, velocities, &changes);
+    }
+
+    /// Applies further impulses to bodies that have `velocities`.
+    #[inline(always)]
+    pub fn add(
+        &mut self,
+        layout: Layout,
+        context: &Context,
+        velocities: [Motion<L>; 2],
+        impulses: &[L; MOST_ROWS],
+    ) {
+        for row in 0..layout.row_count() {
+            self.impulses[row] += impulses[row];
+        }
+        self.apply(layout, context, velocities, impulses);
+    }
+
+    /// `Jᵀ p` on the second body, and its opposite on the first.
+    #[inline(always)]
+    fn wrenches(&self, layout: Layout, impulses: &[L; MOST_ROWS]) -> [Force<L>; 2] {
+        let (mut linear, mut angular) = (Vec3::zero(), [Vec3::zero(); 2]);
+        for index in 0..layout.row_count() {
+            let (row, impulse) = (&self.rows[index], impulses[index]);
+            linear += row.direction * impulse;
+            angular = [angular[0] + row.levers[0] * impulse, angular[1] + row.levers[1] * impulse];
+        }
+        [Force { angular: angular[0], linear }, Force { angular: angular[1], linear }]
+    }
+
+    #[inline(always)]
+    fn apply(
+        &self,
+        layout: Layout,
+        context: &Context,
+        [first, second]: [Motion<L>; 2],
+        impulses: &[L; MOST_ROWS],
+    ) {
+        let wrenches = self.wrenches(layout, impulses);
+        let velocities =
+            [first - self.yields[0].to(wrenches[0]), second + self.yields[1].to(wrenches[1])];
+        context.set_velocities(&self.seats, velocities);
+    }
+
+    #[inline(always)]
+    pub fn write(&mut self, layout: Layout, context: &Context) {
+        let (records, lanes) = (&self.records, self.seats.seats.taken);
+        let mut state = [L::zero(); 8];
+        state[..MOST_ROWS].copy_from_slice(&self.impulses);
+        state[MOST_ROWS] = self.rows[MOST_ROWS - 1].value;
+        // A body that has diverged is frozen, and must not live on in its joints.
+        for value in &mut state {
+            *value = value.only(value.abs().less(L::splat(f32::INFINITY)));
+        }
+        L::scatter(state, &context.joints[JointRecord::STATE_ROW..], records, lanes);
+
+        let impulse = self.wrenches(layout, &self.impulses)[1].about(self.now.arms[1]);
+        let Force { angular, linear } = impulse * L::splat(context.rate);
+        let row = [(linear, L::zero()), (angular, L::zero())];
+        scatter_vectors(row, &context.joints[JointRecord::REACTION_ROW..], records, lanes);
+    }
+}

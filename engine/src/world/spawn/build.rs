@@ -1,0 +1,198 @@
+//! Turning a model into bodies, colliders and joints.
+
+use std::sync::Mutex;
+
+use super::{GeomTag, Instance, InstanceHandle, Link};
+use crate::dynamics::{DragBox, Drives};
+use crate::model::{ContactPair, Inertial, Joint, JointKind, Model, principal_axes};
+use crate::pose::Pose;
+use crate::world::body::fuse;
+use crate::world::colors::OVERFLOW;
+use crate::world::error::{Result, require, valid_pose};
+use crate::world::joints::{Compound, JointHandle, JointInfo, JointRecord, Layout, MOST_DOFS};
+use crate::world::{Collider, ContactMaterial, RigidBody, World};
+
+/// MJCF's default, for a geom that is in no pair and so has left no friction in its model.
+const UNPAIRED_FRICTION: f32 = 1.0;
+
+impl World {
+    /// Adds a model, at rest at its reference positions, with its own world's frame at `pose`.
+    ///
+    /// Its geoms touch each other as its contact pairs say, and touch everything else here. The
+    /// time step and gravity stay this world's: see [`for_model`](crate::WorldSettings::for_model).
+    ///
+    /// # Errors
+    ///
+    /// If the pose is not valid, or a moving body has no inertia or more than six freedoms.
+    pub fn spawn(&mut self, model: &Model, pose: Pose) -> Result<InstanceHandle> {
+        let pose = valid_pose("a model's pose", pose)?;
+        let frictions =
+            model.contact_pairs().iter().map(|&ContactPair { geoms, friction, .. }| {
+                let [one, other] = geoms.map(|geom| geom.0);
+                ([one.min(other), one.max(other)], friction.unwrap_or(0.0))
+            });
+        let index = self.instances.insert(Instance {
+            model: model.clone(),
+            links: Vec::new(),
+            places: Vec::new(),
+            frictions: frictions.collect(),
+            drives: Drives::new(model),
+            drags: Vec::new(),
+            positions: model.reference_positions().to_vec(),
+            velocities: vec![0.0; model.dof_count()],
+            controls: vec![0.0; model.actuators().len()],
+        });
+        let handle = InstanceHandle(self.instances.key(index));
+        if let Err(error) = self.add_links(index, model, pose) {
+            self.despawn(handle)?;
+            return Err(error);
+        }
+        Ok(handle)
+    }
+
+    /// Removes a spawned model, with those of its bodies that are still here.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
+    pub fn despawn(&mut self, handle: InstanceHandle) -> Result<()> {
+        let index = self.find_instance(handle)?;
+        for link in self.instances.remove(index).links {
+            if self.find_body(link.body).is_ok() {
+                self.remove_body(link.body)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_links(&mut self, instance: u32, model: &Model, pose: Pose) -> Result<()> {
+        let (places, heads) = fuse_welded(model);
+        let mut geoms = vec![Vec::new(); heads.len()];
+        for (index, (link, collider)) in (0..).zip(colliders(model, &places)) {
+            geoms[link].push((GeomTag { instance, geom: index }, collider));
+        }
+        let mut parts = vec![Vec::new(); heads.len()];
+        for (body, &(link, place)) in model.bodies().iter().zip(&places) {
+            let inertial = Inertial { frame: compose(place, body.inertial.frame), ..body.inertial };
+            let drag = DragBox::new(&inertial, &model.options().medium).filter(|_| link != 0);
+            self.instances[instance].drags.extend(drag.map(|drag| (link, inertial.frame, drag)));
+            parts[link].push(inertial);
+        }
+
+        for ((head, geoms), parts) in heads.into_iter().zip(geoms).zip(parts) {
+            let body = match head {
+                0 => RigidBody::fixed(),
+                _ => RigidBody::dynamic().inertial(inertial_of(&parts)),
+            };
+            let body = body.position(pose.position).rotation(pose.rotation);
+            let body =
+                geoms.iter().fold(body, |body, (_, collider)| body.collider(collider.clone()));
+            let body = self.add_body(body)?;
+            for (&collider, (tag, _)) in self.bodies[body.0.index].colliders.iter().zip(geoms) {
+                self.colliders[collider].geom = Some(tag);
+            }
+
+            let (parent, place) = places[model.bodies()[head].parent.index()];
+            let joints = joints_of(model, head);
+            let is_free =
+                model.joints()[joints.clone()].iter().any(|joint| joint.kind == JointKind::Free);
+            let origin =
+                if is_free { Pose::IDENTITY } else { compose(place, model.bodies()[head].pose) };
+            self.instances[instance].links.push(Link {
+                body,
+                parent,
+                origin,
+                joints,
+                constraint: None,
+            });
+        }
+        self.instances[instance].places = places;
+        (1..self.instances[instance].links.len())
+            .try_for_each(|link| self.constrain(instance, link))?;
+        self.pose_instance(instance, model.reference_positions(), &vec![0.0; model.dof_count()])
+    }
+
+    fn constrain(&mut self, instance: u32, index: usize) -> Result<()> {
+        let Instance { model, links, drives, .. } = &self.instances[instance];
+        let (link, joints) = (&links[index], &model.joints()[links[index].joints.clone()]);
+        let count: usize = joints.iter().map(|joint| joint.kind.dof_count()).sum();
+        require(count <= MOST_DOFS, "a body's degrees of freedom", "at most six", count)?;
+        if let [
+            Joint {
+                kind: JointKind::Free,
+                armature: 0.0,
+                damping: 0.0,
+                stiffness: 0.0,
+                first_dof,
+                ..
+            },
+        ] = *joints
+            && !drives.acts_on(first_dof)
+        {
+            return Ok(());
+        }
+        let info = JointInfo {
+            bodies: [links[link.parent].body.0.index, link.body.0.index],
+            frames: [link.origin, Pose::IDENTITY],
+            layout: Some(Layout::Compound),
+            drive: None,
+            compound: Some(Box::new(Mutex::new(Compound::new(model, joints)))),
+            // The model's contact pairs decide.
+            collides: true,
+            color: OVERFLOW,
+        };
+        let joint = self.insert_joint(info, JointRecord::default());
+        self.instances[instance].links[index].constraint =
+            Some(JointHandle(self.joints.infos.key(joint)));
+        Ok(())
+    }
+}
+
+/// Each body's link with its frame there, and each link's first body.
+fn fuse_welded(model: &Model) -> (Vec<(usize, Pose)>, Vec<usize>) {
+    let (mut places, mut heads) = (vec![(0, Pose::IDENTITY)], vec![0]);
+    for (index, body) in model.bodies().iter().enumerate().skip(1) {
+        if joints_of(model, index).is_empty() {
+            let (link, place) = places[body.parent.index()];
+            places.push((link, compose(place, body.pose)));
+        } else {
+            places.push((heads.len(), Pose::IDENTITY));
+            heads.push(index);
+        }
+    }
+    (places, heads)
+}
+
+fn joints_of(model: &Model, body: usize) -> std::ops::Range<usize> {
+    let start_of = |body| model.joints().partition_point(|joint| joint.body.index() < body);
+    start_of(body)..start_of(body + 1)
+}
+
+/// Each geom's link and collider. Against strangers it has the least friction of any of its pairs.
+fn colliders(model: &Model, places: &[(usize, Pose)]) -> impl Iterator<Item = (usize, Collider)> {
+    let mut frictions = vec![None; model.geoms().len()];
+    for pair in model.contact_pairs() {
+        for geom in pair.geoms {
+            let least = &mut frictions[geom.index()];
+            *least = least.iter().copied().chain(pair.friction).reduce(f32::min);
+        }
+    }
+    model.geoms().iter().zip(frictions).map(|(geom, friction)| {
+        let (link, place) = places[geom.body.index()];
+        let Pose { position, rotation } = compose(place, geom.pose);
+        let material = ContactMaterial::new(friction.unwrap_or(UNPAIRED_FRICTION), 0.0);
+        let collider = Collider::new(geom.shape.clone()).position(position).rotation(rotation);
+        (link, collider.material(material))
+    })
+}
+
+fn inertial_of(parts: &[Inertial]) -> Inertial {
+    let whole = fuse(parts);
+    let (axes, moments) = principal_axes(whole.inertia);
+    let frame = Pose::new(whole.center.as_vec3(), axes.as_quat());
+    Inertial { mass: whole.mass as f32, frame, moments: moments.as_vec3() }
+}
+
+pub(super) fn compose(outer: Pose, inner: Pose) -> Pose {
+    (outer.precise() * inner.precise()).rounded()
+}

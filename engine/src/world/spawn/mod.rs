@@ -1,0 +1,87 @@
+//! Instances of a [`Model`] in a world.
+
+mod build;
+mod state;
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+pub use state::{InstanceMut, InstanceRef};
+
+use super::body::Attached;
+use super::joints::JointHandle;
+use super::slots::{BodyHandle, Key};
+use super::{ContactMaterial, World, WorldSettings};
+use crate::dynamics::{DragBox, Drives};
+use crate::model::Model;
+use crate::pose::Pose;
+
+/// Names a spawned model of the [`World`] that made it, until that is despawned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct InstanceHandle(Key);
+
+pub(super) struct Instance {
+    model: Model,
+    /// Parents stand before their children. The first is static, and is the model's world.
+    links: Vec<Link>,
+    /// Each of the model's bodies' link, and its frame in the link's.
+    places: Vec<(usize, Pose)>,
+    /// The friction of each pair of geoms that may touch, the lesser first.
+    frictions: FxHashMap<[u32; 2], f32>,
+    drives: Drives,
+    /// Each of the model's bodies that the medium resists: its link, its inertial frame there, and how.
+    drags: Vec<(usize, Pose, DragBox)>,
+    /// `qpos`, `qvel` and `ctrl`.
+    positions: Vec<f32>,
+    velocities: Vec<f32>,
+    controls: Vec<f32>,
+}
+
+/// A body of the model that has joints, fused with those that are welded to it.
+struct Link {
+    body: BodyHandle,
+    parent: usize,
+    /// The frame that its joints start from, in its parent's.
+    origin: Pose,
+    /// Among the model's.
+    joints: Range<usize>,
+    /// `None` for the first link, and for a free joint that nothing acts on.
+    constraint: Option<JointHandle>,
+}
+
+/// Which geom of which instance a collider is.
+#[derive(Clone, Copy)]
+pub(crate) struct GeomTag {
+    instance: u32,
+    geom: u32,
+}
+
+impl World {
+    /// How two colliders rub and bounce, or `None` if their model says that they never touch.
+    #[inline]
+    pub(super) fn material_between(
+        &self,
+        [first, second]: [&Attached; 2],
+    ) -> Option<ContactMaterial> {
+        match (first.geom, second.geom) {
+            (Some(one), Some(other)) if one.instance == other.instance => {
+                let key = [one.geom.min(other.geom), one.geom.max(other.geom)];
+                let friction = self.instances[one.instance].frictions.get(&key)?;
+                Some(ContactMaterial::new(*friction, 0.0))
+            }
+            _ => Some(first.collider.material.against(second.collider.material)),
+        }
+    }
+}
+
+impl WorldSettings {
+    /// A model's time step and gravity, in substeps of half a millisecond at most, with no sleeping.
+    pub fn for_model(model: &Model) -> Self {
+        /// A little over half a millisecond, so that rounding does not add a substep.
+        const LONGEST_SUBSTEP: f32 = 0.501e-3;
+
+        let (timestep, gravity) = (model.options().timestep, model.options().gravity);
+        let substeps = ((timestep / LONGEST_SUBSTEP).ceil() as u32).clamp(1, 1000);
+        Self { timestep, substeps, gravity, sleeping: false, ..Self::default() }
+    }
+}
