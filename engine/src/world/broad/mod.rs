@@ -11,8 +11,8 @@ pub(super) use grid::Grid;
 pub(super) use path::Path;
 
 use super::World;
-use super::body::Attached;
 use super::body::tables::Motions;
+use super::body::{Attached, CollisionGroups};
 use super::contacts::Tolerances;
 use super::parallel::map_chunks;
 use crate::shape::Aabb;
@@ -55,6 +55,10 @@ impl World {
             let mut pairs = Vec::new();
             for &collider in colliders {
                 let Some(bounds) = self.broad_phase.grid.bounds(collider) else { continue };
+                if !self.colliders[collider].collider.groups.meets(CollisionGroups::ALL) {
+                    // It has a box only so that queries find it.
+                    continue;
+                }
                 self.broad_phase.grid.visit(bounds, |other| {
                     if !self.pairs.contains([collider, other]) && self.may_pair([collider, other]) {
                         pairs.push([collider, other]);
