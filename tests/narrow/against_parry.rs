@@ -24,6 +24,14 @@ impl SupportMap for Ellipsoid {
     }
 }
 
+struct Cloud(Vec<Vector>);
+
+impl SupportMap for Cloud {
+    fn local_support_point(&self, direction: Vector) -> Vector {
+        parry3d_f64::utils::point_cloud_support_point(direction, &self.0)
+    }
+}
+
 fn precise(vector: Vec3) -> Vector {
     Vector::from_array(vector.as_dvec3().to_array())
 }
@@ -42,6 +50,9 @@ fn solid(shape: &Shape, rotation: Quat) -> (Box<dyn SupportMap>, Rotation) {
         }
         Shape::Box { half_extents } => Box::new(Cuboid::new(precise(half_extents))),
         Shape::Ellipsoid { radii } => Box::new(Ellipsoid(precise(radii))),
+        Shape::Hull(ref hull) => {
+            Box::new(Cloud(hull.vertices().iter().copied().map(precise).collect()))
+        }
         _ => unreachable!("{shape:?} is not solid"),
     };
     (solid, Rotation::from_array(rotation.to_array()))

@@ -3,4 +3,5 @@
 #[cfg(feature = "parry")]
 mod against_parry;
 mod dispatch;
+mod found_by_fuzzing;
 mod support;

@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use fastrand::Rng;
 use phalanx::glam::{Quat, Vec3};
-use phalanx::{Shape, ShapePair};
+use phalanx::{ConvexHull, Shape, ShapePair};
 
 /// A vector whose components are at most `reach` in magnitude.
 pub fn vector(random: &mut Rng, reach: f32) -> Vec3 {
@@ -18,6 +18,7 @@ pub fn rotation(random: &mut Rng) -> Quat {
 /// A plane, and one of each solid, with sizes from 0.1 to 0.6.
 pub fn convex_shapes(random: &mut Rng) -> Vec<Shape> {
     let size = vector(random, 0.25) + 0.35;
+    let points: [_; 12] = from_fn(|_| vector(random, 1.0) * size);
     vec![
         Shape::Plane,
         Shape::sphere(size.x),
@@ -25,6 +26,7 @@ pub fn convex_shapes(random: &mut Rng) -> Vec<Shape> {
         Shape::cuboid(size),
         Shape::cylinder(size.z, size.x),
         Shape::ellipsoid(size),
+        Shape::Hull(ConvexHull::new(&points).expect("random points enclose a volume")),
     ]
 }
 

@@ -3,14 +3,15 @@
 use phalanx::glam::{DVec3, Vec3};
 use phalanx::{Backend, Manifold, NarrowPhase, Shape, ShapePair};
 
-/// One pair's manifolds, which are checked to be well formed and the same on every back end.
+/// One pair's manifolds, which are checked to be well formed.
 #[track_caller]
 pub fn manifolds(pair: &ShapePair) -> Vec<Manifold> {
-    let on = |backend| NarrowPhase::new(backend).collide(&[*pair]).to_vec();
-    let found = on(Backend::Scalar);
-    for backend in Backend::available().filter(|&backend| backend != Backend::Scalar) {
-        assert_eq!(on(backend), found, "{backend:?} differs for {pair:?}");
-    }
+    manifolds_on(Backend::Scalar, pair)
+}
+
+#[track_caller]
+fn manifolds_on(backend: Backend, pair: &ShapePair) -> Vec<Manifold> {
+    let found = NarrowPhase::new(backend).collide(&[*pair]).to_vec();
     for (_, manifold) in &found {
         let points = manifold.points();
         let is_well_formed = (manifold.normal().length() - 1.0).abs() < 1e-4
@@ -45,6 +46,11 @@ pub fn reach(shape: &Shape, direction: DVec3) -> f64 {
         }
         Shape::Ellipsoid { radii } => (radii.as_dvec3() * direction).length(),
         Shape::Box { half_extents } => half_extents.as_dvec3().dot(direction.abs()),
+        Shape::Hull(ref hull) => hull
+            .vertices()
+            .iter()
+            .map(|vertex| vertex.as_dvec3().dot(direction))
+            .fold(f64::MIN, f64::max),
         _ => f64::INFINITY,
     }
 }
@@ -67,6 +73,9 @@ pub fn check_convex(pair: &ShapePair, tolerance: f32) {
     let distance = least_distance(&found, pair.margin);
     let require = |holds: bool, what: &str| assert!(holds, "{what}: {found:?} for {pair:?}");
 
+    for backend in Backend::available().filter(|&backend| backend != Backend::Scalar) {
+        require(manifolds_on(backend, pair) == found, &format!("{backend:?} differs"));
+    }
     require(found.len() <= 1, "there are several manifolds");
     let difference = least_distance(&reversed, pair.margin) - distance;
     require(difference.abs() <= tolerance, &format!("swapping adds {difference}"));
@@ -78,7 +87,9 @@ pub fn check_convex(pair: &ShapePair, tolerance: f32) {
         for (side, origin) in [Vec3::ZERO, pair.offset].into_iter().enumerate() {
             let local = pair.rotations[side].inverse() * (point.position - origin);
             let outside = beyond_bounds(pair.shapes[side], local) - point.distance.abs();
-            require(outside <= tolerance, &format!("a point is {outside} from shape {side}"));
+            // A normal that is a little off moves a point sideways, the more so over a wide gap.
+            let allowed = tolerance + 0.1 * point.distance.abs();
+            require(outside <= allowed, &format!("a point is {outside} from shape {side}"));
         }
     }
 

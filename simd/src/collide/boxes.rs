@@ -22,15 +22,17 @@ pub fn box_box<L: Lanes>(first: Cuboid<L>, second: Cuboid<L>, margin: L) -> [Con
 
     // Boxes that are apart can also be nearest between a corner and an edge, or two corners.
     let mut middle = (first.center + second.center) * L::splat(0.5);
+    let mut corner_gap = L::splat(f32::MAX);
     let apart = separation.greater(-bias);
     if apart.any() {
         let [on_first, on_second] = nearest_at_a_corner(first, second);
-        let (direction, _) = (on_second - on_first).direction_or(axis.direction);
+        let (direction, length) = (on_second - on_first).direction_or(axis.direction);
         let gap = (second.center - first.center).dot(direction)
             - (reach(first, direction) + reach(second, direction));
         let gap = L::select(apart, gap, L::splat(f32::NEG_INFINITY));
         axis.consider(Axis { direction, separation: gap }, bias);
         separation = gap.max(separation);
+        corner_gap = L::select(apart, length, corner_gap);
         middle = Vec3::select(apart, (on_first + on_second) * L::splat(0.5), middle);
     }
 
@@ -38,14 +40,16 @@ pub fn box_box<L: Lanes>(first: Cuboid<L>, second: Cuboid<L>, margin: L) -> [Con
     let (near, far) = (Face::towards(first, normal), Face::towards(second, -normal));
     let mut contacts = overlap(near, far, normal, margin);
 
-    let mut least = contacts[0].distance;
-    for contact in &contacts[1..] {
-        least = least.min(contact.distance);
-    }
-    let missed = !least.less(L::splat(f32::INFINITY));
-    contacts[0].point = Vec3::select(missed, middle, contacts[0].point);
+    // Seen along the normal, the nearest points can be on the very border of the overlap, and lost.
+    let missed = (corner_gap + bias).less(least_distance(&contacts));
+    contacts[0] = Contact::select(
+        missed,
+        Contact { distance: corner_gap, point: middle, normal },
+        contacts[0],
+    );
 
-    // The bias can leave the nearest points outside the overlap. One contact answers for them.
+    // No distance may overstate the gap, which the bias could otherwise make it do.
+    let least = least_distance(&contacts);
     let mut pending = L::Mask::splat(true);
     for contact in &mut contacts {
         let nearest = pending & contact.distance.equal(least);
@@ -53,6 +57,11 @@ pub fn box_box<L: Lanes>(first: Cuboid<L>, second: Cuboid<L>, margin: L) -> [Con
         pending = pending & !nearest;
     }
     contacts
+}
+
+#[inline(always)]
+fn least_distance<L: Lanes>([a, b, c, d]: &[Contact<L>; 4]) -> L {
+    a.distance.min(b.distance).min(c.distance.min(d.distance))
 }
 
 /// The best so far of the axes that have been tried.

@@ -10,6 +10,10 @@ const PARALLEL: f32 = 1e-8;
 /// Segments count as crossing when they are nearer than this share of the two radii.
 const CROSSING: f32 = 1e-4;
 
+/// Between segments that are nearer than this share of their lengths, round-off turns the line from
+/// one nearest point to the other enough to matter at their ends.
+const CLOSE: f32 = 0.01;
+
 /// One contact on the line of centres, or along x if the centres coincide.
 #[inline(always)]
 pub fn sphere_sphere<L: Lanes>(first: Sphere<L>, second: Sphere<L>) -> [Contact<L>; 1] {
@@ -42,21 +46,10 @@ pub fn sphere_capsule_manifold<L: Lanes>(
     sphere: Sphere<L>,
     capsule: Capsule<L>,
 ) -> [Contact<L>; 1] {
-    let [mut contact] = sphere_capsule(sphere, capsule);
-    let radii = sphere.radius + capsule.radius;
-    let on_segment = (contact.distance + radii).less(radii * CROSSING);
-    if on_segment.any() {
-        let sideways =
-            contact_along(any_side(capsule), L::zero(), sphere, capsule.sphere_at(L::zero()));
-        contact = Contact::select(on_segment, sideways, contact);
-    }
-    [contact]
-}
-
-/// Some unit vector that is square to the capsule's axis.
-#[inline(always)]
-fn any_side<L: Lanes>(capsule: Capsule<L>) -> Vec3<L> {
-    Contact { normal: capsule.axis, ..Contact::default() }.frame(Vec3::zero()).y
+    let Sphere { center, radius } = sphere;
+    let ball = Capsule { center, axis: capsule.axis, half_length: L::zero(), radius };
+    let along = capsule.clamp((center - capsule.center).dot(capsule.axis));
+    [way_out(ball, capsule, [L::zero(), along], Vec3::zero())]
 }
 
 /// One contact at the nearest points; for parallel capsules, one at each end of their overlap.
@@ -98,22 +91,45 @@ pub fn capsule_capsule_manifold<L: Lanes>(
     let skew = sine_squared.greater(L::splat(f32::EPSILON * f32::EPSILON));
     let [station, on_second] = stations_from(first, second, L::select(skew, guess, level));
 
-    let (a, b) = (first.sphere_at(station), second.sphere_at(on_second));
-    let (mut normal, mut separation) = (b.center - a.center).direction_or(first.axis);
-    let radii = first.radius + second.radius;
-    let crossing = separation.less(radii * CROSSING);
-    if crossing.any() {
-        let across = Vec3::select(skew, across * (L::one() / sine_squared.sqrt()), any_side(first));
-        normal = Vec3::select(crossing, across * across.dot(offset).sign(), normal);
-        separation = L::select(crossing, across.dot(offset).abs(), separation);
-    }
-    let nearest = contact_along(normal, separation, a, b);
+    let nearest = way_out(first, second, [station, on_second], across);
 
     let shadow = second.half_length * cosine.abs();
     let span = Span { start: first.clamp(level - shadow), stop: first.clamp(level + shadow) };
     let [start] = sphere_capsule(first.sphere_at(span.start), second);
     let [stop] = sphere_capsule(first.sphere_at(span.stop), second);
     support_along_line(nearest, station, [start, stop], span, first.radius.min(second.radius))
+}
+
+/// The contact between the nearest points of two capsules, with a normal that parts them even if
+/// their segments cross. `across` is square to both axes, or zero if they are parallel.
+#[inline(always)]
+fn way_out<L: Lanes>(
+    first: Capsule<L>,
+    second: Capsule<L>,
+    stations: [L; 2],
+    across: Vec3<L>,
+) -> Contact<L> {
+    let (a, b) = (first.sphere_at(stations[0]), second.sphere_at(stations[1]));
+    let between = b.center - a.center;
+    let (mut normal, mut separation) = between.direction_or(first.axis);
+    let close = separation.less((first.half_length + second.half_length) * CLOSE);
+    if close.any() {
+        let offset = second.center - first.center;
+        let any_side = Contact { normal: first.axis, ..Contact::default() }.frame(Vec3::zero()).y;
+        let square_to_first = first.axis.cross(between.cross(first.axis));
+        let square_to_second = second.axis.cross(between.cross(second.axis));
+        separation = L::select(close, L::splat(f32::NEG_INFINITY), separation);
+        for candidate in [across, square_to_first, square_to_second, between] {
+            let (direction, _) = candidate.direction_or(any_side);
+            let level = offset.dot(direction);
+            let reach = first.axis.dot(direction).abs() * first.half_length
+                + second.axis.dot(direction).abs() * second.half_length;
+            let wider = close & (level.abs() - reach).greater(separation);
+            normal = Vec3::select(wider, direction * level.sign(), normal);
+            separation = L::select(wider, level.abs() - reach, separation);
+        }
+    }
+    contact_along(normal, separation, a, b)
 }
 
 /// Projects a position along the first segment onto the second and back, which gives the nearest

@@ -18,10 +18,10 @@ const MOST_FACES: usize = 2 * MOST_VERTICES - 4;
 pub(super) fn expand(search: &mut Search, simplex: Simplex) -> DVec3 {
     let touching_point = simplex.nearest.on_first;
     let Some(mut polytope) = Polytope::around(search, simplex) else { return touching_point };
-    while let Some(&face) = polytope.faces.iter().min_by(|a, b| a.offset.total_cmp(&b.offset)) {
+    while let Some((index, face)) = polytope.nearest_face() {
         let vertex = search.probe(face.normal);
         let has_converged = -search.gap - face.offset <= search.tolerance;
-        if has_converged || polytope.grow(vertex, search.tolerance / 2.0).is_none() {
+        if has_converged || polytope.grow(index, vertex, search.tolerance / 2.0).is_none() {
             break;
         }
     }
@@ -31,6 +31,8 @@ pub(super) fn expand(search: &mut Search, simplex: Simplex) -> DVec3 {
 struct Polytope {
     vertices: ArrayVec<Vertex, MOST_VERTICES>,
     faces: ArrayVec<Face, MOST_FACES>,
+    /// A point that is behind every face.
+    inside: DVec3,
 }
 
 #[derive(Clone, Copy)]
@@ -40,6 +42,18 @@ struct Face {
     normal: DVec3,
     /// The plane's distance from the origin.
     offset: f64,
+}
+
+impl Face {
+    fn edges(&self) -> [[u8; 2]; 3] {
+        let [a, b, c] = self.corners;
+        [[a, b], [b, c], [c, a]]
+    }
+
+    /// Whether it is on the other side of this edge of another face.
+    fn is_across(&self, [start, end]: [u8; 2]) -> bool {
+        self.edges().contains(&[end, start])
+    }
 }
 
 impl Polytope {
@@ -63,38 +77,53 @@ impl Polytope {
         if (b - a).cross(c - a).dot(d - a) > 0.0 {
             vertices.swap(0, 1);
         }
-        let mut polytope = Self { vertices, faces: ArrayVec::new() };
+        let mut polytope = Self { vertices, faces: ArrayVec::new(), inside: (a + b + c + d) / 4.0 };
         for corners in [[0, 1, 2], [1, 0, 3], [2, 1, 3], [0, 2, 3]] {
-            polytope.add_face(corners)?;
+            polytope.faces.push(polytope.face(corners)?);
         }
         Some(polytope)
     }
 
-    /// Replaces the faces that a vertex is `clear` of with a cone. `None` if it cannot go on.
-    fn grow(&mut self, vertex: Vertex, clear: f64) -> Option<()> {
-        let apex = self.vertices.len() as u8;
-        self.vertices.try_push(vertex).ok()?;
-        let mut horizon = ArrayVec::<[u8; 2], { 3 * MOST_FACES }>::new();
-        self.faces.retain(|&mut Face { corners: [a, b, c], normal, offset }| {
-            let is_lit = normal.dot(vertex.point) - offset > clear;
-            if is_lit {
-                for [start, end] in [[a, b], [b, c], [c, a]] {
-                    match horizon.iter().position(|&edge| edge == [end, start]) {
-                        Some(shared) => _ = horizon.swap_remove(shared),
-                        None => horizon.push([start, end]),
-                    }
-                }
-            }
-            !is_lit
-        });
-        horizon.first()?;
-        horizon.into_iter().try_for_each(|[start, end]| self.add_face([start, end, apex]))
+    fn nearest_face(&self) -> Option<(usize, Face)> {
+        self.faces.iter().copied().enumerate().min_by(|a, b| a.1.offset.total_cmp(&b.1.offset))
     }
 
-    fn add_face(&mut self, corners: [u8; 3]) -> Option<()> {
+    /// Replaces a face, and those around it that the vertex is `clear` of, with a cone. `None` if
+    /// it cannot go on.
+    ///
+    /// On a flat side, round-off decides which faces the vertex is clear of. So the hole also takes
+    /// in any face against which the cone would fold over.
+    fn grow(&mut self, first: usize, vertex: Vertex, clear: f64) -> Option<()> {
+        let apex = self.vertices.len() as u8;
+        self.vertices.try_push(vertex).ok()?;
+        let mut cone = ArrayVec::<Face, MOST_FACES>::new();
+        let mut rim = ArrayVec::<[u8; 2], { 3 * MOST_FACES }>::new();
+        rim.extend(self.faces.swap_remove(first).edges());
+        while let Some(edge @ [start, end]) = rim.pop() {
+            let Some(index) = self.faces.iter().position(|face| face.is_across(edge)) else {
+                continue;
+            };
+            let neighbour = self.faces[index];
+            let is_lit = neighbour.normal.dot(vertex.point) - neighbour.offset > clear;
+            if !is_lit && let Some(face) = self.face([start, end, apex]) {
+                cone.try_push(face).ok()?;
+            } else {
+                cone.retain(|face| !neighbour.is_across(face.edges()[0]));
+                rim.extend(self.faces.swap_remove(index).edges());
+            }
+        }
+        self.faces.try_extend_from_slice(&cone).ok()
+    }
+
+    /// `None` if it has no area, or faces inwards.
+    fn face(&self, corners: [u8; 3]) -> Option<Face> {
         let [a, b, c] = corners.map(|corner| self.vertices[usize::from(corner)].point);
         let normal = (b - a).cross(c - a).try_normalize()?;
-        self.faces.try_push(Face { corners, normal, offset: normal.dot(a) }).ok()
+        (normal.dot(a - self.inside) > 0.0).then_some(Face {
+            corners,
+            normal,
+            offset: normal.dot(a),
+        })
     }
 
     /// The first core's share in the point of the surface that is nearest to `target`. A flat side
