@@ -107,3 +107,20 @@ fn hashes_are_equal_across_threads_and_back_ends_as_joints_come_and_go() {
     let expected = hash(Backend::fastest(), 3);
     Backend::available().for_each(|backend| assert_eq!(hash(backend, 1), expected, "{backend:?}"));
 }
+
+#[test]
+fn a_drive_that_is_slower_than_the_sleep_speed_keeps_going() {
+    // The bob has 2 kg, so the motor takes it as far in four seconds as the other does.
+    for (drive, control) in [(JointDrive::velocity(1e4), 0.01), (JointDrive::motor(), 0.01)] {
+        let mut world = World::new(WorldSettings::game()).unwrap();
+        let body = bob(&mut world, Vec3::ZERO);
+        let joint =
+            world.add_joint(None, body, RigidJoint::prismatic(Vec3::X).drive(drive)).unwrap();
+        world.joint_mut(joint).unwrap().set_control(control).unwrap();
+        run(&mut world, 4.0);
+        assert_near(world.joint(joint).unwrap().position(), 0.04, 1e-3);
+        world.joint_mut(joint).unwrap().set_control(0.0).unwrap();
+        run(&mut world, 1.0);
+        assert!(world.body(body).unwrap().is_sleeping());
+    }
+}

@@ -1,7 +1,7 @@
 //! Models in a world. The joint-space solver is an independent implementation of the same mechanics.
 
 use phalanx::glam::{Quat, Vec3};
-use phalanx::{Batch, Field, Model, Pose, World, WorldError, WorldSettings};
+use phalanx::{Backend, Batch, Field, Model, Pose, World, WorldError, WorldSettings};
 
 use super::{assert_near, largest_gap, run};
 
@@ -80,9 +80,9 @@ fn the_bundled_models_hold_together_under_random_controls() {
 }
 
 #[test]
-#[ignore = "needs the folder of Gymnasium's models, in GYMNASIUM_ASSETS"]
+#[cfg(feature = "gymnasium")]
 fn gymnasiums_models_hold_together_under_random_controls() {
-    let folder = std::env::var("GYMNASIUM_ASSETS").unwrap();
+    let folder = std::env::var("GYMNASIUM_ASSETS").expect("GYMNASIUM_ASSETS names their folder");
     for name in ["ant", "hopper", "humanoid"] {
         shake(&Model::from_file(format!("{folder}/{name}.xml")).unwrap(), 10_000);
     }
@@ -150,4 +150,55 @@ fn a_bad_state_is_refused_and_a_despawned_model_leaves_nothing() {
     world.step();
     assert_eq!((world.body_count(), world.joints().count()), (0, 0));
     assert_eq!(world.despawn(handle), Err(WorldError::StaleHandle("instance")));
+}
+
+#[test]
+fn a_model_in_a_medium_sleeps_unless_a_motor_is_running() {
+    let model = Model::from_xml(
+        r#"<mujoco><option density="1.2" viscosity="2e-5"/><worldbody><geom type="plane" size="1 1 1"/>
+        <body name="ball" pos="0 0 0.1"><freejoint/><geom size="0.1"/></body>
+        <body name="cart" pos="1 0 1"><joint name="rail" type="slide" axis="1 0 0"/><geom size="0.1" mass="2"/></body>
+        </worldbody><actuator><motor joint="rail"/></actuator></mujoco>"#,
+    )
+    .unwrap();
+    let mut world = World::new(WorldSettings::game()).unwrap();
+    let handle = world.spawn(&model, Pose::IDENTITY).unwrap();
+    world.instance_mut(handle).unwrap().set_controls(&[0.01]).unwrap();
+    run(&mut world, 4.0);
+    assert_eq!(Vec::from_iter(world.bodies().map(|body| body.is_sleeping())), [false, true, false]);
+    assert_near(world.instance(handle).unwrap().positions()[7], 0.04, 1e-3);
+    let rail = world.joints().next().unwrap();
+    assert_near(rail.position(), 0.04, 1e-3);
+    assert_near(rail.velocity(), 0.02, 1e-3);
+}
+
+#[test]
+fn hashes_are_equal_across_threads_and_back_ends_as_models_come_and_go() {
+    let model = scenes::bundled("quadruped");
+    let hash = |backend, threads| {
+        let mut settings = WorldSettings::fast();
+        (settings.backend, settings.substeps) = (Some(backend), 2);
+        let (mut world, mut random) = (World::new(settings).unwrap(), fastrand::Rng::with_seed(2));
+        // They overlap their neighbours, so they make one island that is large enough for a team.
+        let place = |at: usize| Vec3::new((at % 6) as f32, (at / 6) as f32, 0.0) * 0.45;
+        let spawn =
+            |world: &mut World, at| world.spawn(&model, Pose::new(place(at), Quat::IDENTITY));
+        let mut handles = Vec::from_iter((0..30).map(|at| spawn(&mut world, at).unwrap()));
+        scenes::pool(threads).install(|| {
+            for round in 0..4 {
+                world.despawn(handles[round * 7]).unwrap();
+                handles[round * 7] = spawn(&mut world, round * 7).unwrap();
+                for &handle in &handles {
+                    let controls = Vec::from_iter(model.actuators().iter().map(|_| random.f32()));
+                    world.instance_mut(handle).unwrap().set_controls(&controls).unwrap();
+                }
+                run(&mut world, 0.05);
+            }
+        });
+        assert_eq!(world.drain_events().count(), 0, "it diverged");
+        let rates = handles.iter().flat_map(|&handle| world.instance(handle).unwrap().velocities());
+        (world.state_hash(), Vec::from_iter(rates.map(|rate| rate.to_bits())))
+    };
+    let expected = hash(Backend::fastest(), 3);
+    Backend::available().for_each(|backend| assert!(hash(backend, 1) == expected, "{backend:?}"));
 }

@@ -1,7 +1,7 @@
 //! Fast bodies, seams, corners and filters.
 
 use phalanx::glam::Vec3;
-use phalanx::{Collider, CollisionGroups, ContactMaterial, RigidBody, Shape};
+use phalanx::{Collider, CollisionGroups, ContactMaterial, RigidBody, Shape, TriangleMesh};
 
 use crate::support::*;
 
@@ -26,6 +26,57 @@ fn a_fast_body_does_not_pass_a_thin_wall() {
             assert!(velocity(&world, bullet).x < 0.1 * start.x, "{shape:?} at {start}");
         }
     }
+}
+
+/// A thin wall across the x axis: a static slab, a heavy one that is free, and two triangles.
+fn thin_walls() -> [RigidBody; 3] {
+    let slab = Shape::cuboid(Vec3::new(0.005, 20.0, 20.0));
+    let corners = [[-9.0, -8.0], [9.0, -8.0], [9.0, 9.0], [-9.0, 9.0]];
+    let corners = corners.map(|[y, z]| Vec3::new(0.0, y, z));
+    let sheet = TriangleMesh::new(&corners, &[[0, 2, 1], [0, 3, 2]]).unwrap();
+    [
+        RigidBody::fixed().collider(slab.clone()),
+        RigidBody::dynamic().collider(slab),
+        RigidBody::fixed().collider(Shape::Mesh(sheet)),
+    ]
+}
+
+#[test]
+fn a_body_that_is_struck_or_pushed_does_not_pass_a_thin_wall_in_that_step() {
+    let shapes =
+        [Shape::sphere(0.05), Shape::cuboid(Vec3::splat(0.05)), Shape::capsule(0.05, 0.05)];
+    for (shape, wall) in shapes.iter().flat_map(|shape| thin_walls().map(|wall| (shape, wall))) {
+        for is_struck in [true, false] {
+            let mut world = weightless();
+            let wall = world.add_body(wall.clone()).unwrap();
+            let body = add(&mut world, [-0.5, 0.0, 0.0], shape.clone());
+            let mass = world.body(body).unwrap().mass();
+            // Either gives it about 60 m/s, which is a metre in a step.
+            if is_struck {
+                let bullet = add(&mut world, [-0.7, 0.0, 0.0], Shape::sphere(0.02));
+                let share = world.body(bullet).unwrap().mass() / mass;
+                launch(&mut world, bullet, Vec3::X * 60.0 * (1.0 + share) / share);
+            } else {
+                world.body_mut(body).unwrap().apply_force(Vec3::X * mass * 3600.0).unwrap();
+            }
+            let furthest =
+                peak(&mut world, 0.2, |world| position(world, body).x - position(world, wall).x);
+            assert!((-0.06..-0.02).contains(&furthest), "{shape:?} reached {furthest}");
+        }
+    }
+}
+
+#[test]
+fn a_plate_that_is_set_moving_does_not_pass_a_ball_in_that_step() {
+    let mut world = weightless();
+    let plate = add(&mut world, Vec3::ZERO, Shape::cuboid(Vec3::new(0.01, 1.0, 1.0)));
+    let ball = add(&mut world, [0.3, 0.4, 0.0], Shape::sphere(0.05));
+    let masses = [plate, ball].map(|body| world.body(body).unwrap().mass());
+    world.body_mut(plate).unwrap().apply_force(Vec3::X * masses[0] * 3600.0).unwrap();
+    run_for(&mut world, 0.1);
+    assert!(position(&world, ball).x > position(&world, plate).x);
+    let momentum = velocity(&world, plate) * masses[0] + velocity(&world, ball) * masses[1];
+    assert_close(momentum / masses[0], Vec3::X * 60.0, 1e-2);
 }
 
 #[test]

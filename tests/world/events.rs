@@ -1,7 +1,10 @@
 //! Contact events and triggers.
 
-use phalanx::glam::Vec3;
-use phalanx::{BodyHandle, Collider, ColliderHandle, ContactMaterial, Event, Shape, World};
+use phalanx::glam::{Quat, Vec3};
+use phalanx::{
+    BodyHandle, BodyKind, Collider, ColliderHandle, ContactMaterial, Event, Pose, RigidBody, Shape,
+    World,
+};
 
 use crate::support::*;
 
@@ -69,4 +72,49 @@ fn a_body_that_overflows_is_frozen_and_reported_and_harms_no_other() {
     let ((reported, disturbed), (false_alarm, calm)) = (run(f32::MAX), run(0.0));
     assert!(reported && !false_alarm);
     assert_eq!(disturbed, calm);
+}
+
+#[test]
+fn a_trigger_sees_bodies_that_are_put_in_and_out_of_it_with_no_velocity() {
+    use BodyKind::{Kinematic, Static};
+    for (kinds, mover) in [[Static, Kinematic], [Kinematic, Static], [Kinematic, Kinematic]]
+        .into_iter()
+        .flat_map(|kinds| [(kinds, 0), (kinds, 1)])
+    {
+        let mut world = weightless();
+        let colliders = [Collider::new(cube()).trigger(), Shape::sphere(0.1).into()];
+        let bodies = [0, 1].map(|side| {
+            world.add_body(RigidBody::new(kinds[side]).collider(colliders[side].clone())).unwrap()
+        });
+        let [trigger, other] = bodies.map(|body| collider_of(&world, body));
+        let (entered, left) =
+            (Event::TriggerEntered { trigger, other }, Event::TriggerLeft { trigger, other });
+        assert_eq!(events_in(&mut world, 0.1), [entered]);
+        for (x, event) in [(0.61, left), (0.59, entered), (9.0, left), (0.0, entered)] {
+            let pose = Pose::new(Vec3::X * x, Quat::IDENTITY);
+            world.body_mut(bodies[mover]).unwrap().set_pose(pose).unwrap();
+            assert_eq!(events_in(&mut world, 1.0 / 60.0), [event], "{kinds:?} at {x}");
+        }
+    }
+}
+
+#[test]
+fn an_absurd_velocity_is_refused_or_leaves_everything_finite() {
+    for kind in [BodyKind::Kinematic, BodyKind::Dynamic] {
+        for size in [1e6, 1e12, 1e19, 1e30, f32::MAX] {
+            for (linear, angular) in [(Vec3::X, Vec3::ZERO), (Vec3::ZERO, Vec3::Y)] {
+                let mut world = on_floor();
+                let wild = RigidBody::new(kind).position(Vec3::Z * 0.5).collider(cube());
+                let wild = world.add_body(wild).unwrap();
+                add(&mut world, [1.0, 0.0, 0.5], cube());
+                let bystander = add(&mut world, [0.0, 9.0, 0.5], cube());
+                world.body_mut(wild).unwrap().set_velocity(linear * size, angular * size).ok();
+                run_for(&mut world, 1.5);
+                for Pose { position, rotation } in world.bodies().map(|body| body.pose()) {
+                    assert!(position.is_finite() && rotation.is_normalized(), "{kind:?} {size}");
+                }
+                assert_close(position(&world, bystander), [0.0, 9.0, 0.5], 1e-3);
+            }
+        }
+    }
 }

@@ -93,3 +93,18 @@ fn a_kinematic_platform_keeps_its_course_and_carries_its_load() {
         0.02,
     );
 }
+
+#[test]
+fn the_largest_friction_holds_a_box_on_a_steep_slope() {
+    let glue = ContactMaterial::new(f32::MAX, 0.0);
+    let slope = world_with(|settings| settings.gravity = Vec3::new(8.0, 0.0, -5.0));
+    let mut world = floored(slope, glue);
+    let body = add(
+        &mut world,
+        [0.0, 0.0, 0.11],
+        Collider::new(Shape::cuboid(Vec3::new(1.0, 1.0, 0.1))).material(glue),
+    );
+    run_for(&mut world, 1.0);
+    assert_eq!(world.drain_events().count(), 0);
+    assert_close(position(&world, body), [0.016, 0.0, 0.1], 0.01);
+}

@@ -140,3 +140,26 @@ fn leftover_time_is_kept_and_shows_in_the_interpolated_pose() {
     assert_eq!(world.advance(0.8 / 60.0), Ok(1));
     assert_eq!(world.advance(1e9), Ok(15));
 }
+
+#[test]
+fn a_body_that_starts_again_is_drawn_where_it_stopped_and_has_no_old_force() {
+    use phalanx::BodyKind::{Dynamic, Kinematic, Static};
+    for (stopped, started) in [(Static, Dynamic), (Kinematic, Kinematic)] {
+        let mut world = weightless();
+        let handle = add(&mut world, Vec3::ZERO, cube());
+        launch(&mut world, handle, Vec3::X * 6.0);
+        world.step();
+        let mut body = world.body_mut(handle).unwrap();
+        body.apply_force(Vec3::Z * 1e4).unwrap();
+        body.set_kind(stopped).unwrap();
+        body.set_velocity(Vec3::ZERO, Vec3::ZERO).unwrap();
+        world.step();
+        let mut body = world.body_mut(handle).unwrap();
+        body.set_kind(started).unwrap();
+        body.set_velocity(Vec3::Y, Vec3::ZERO).unwrap();
+        assert_close(body.get().interpolated_pose().position, [0.1, 0.0, 0.0], 1e-6);
+        body.set_kind(Dynamic).unwrap();
+        world.step();
+        assert_eq!(velocity(&world, handle), Vec3::Y);
+    }
+}

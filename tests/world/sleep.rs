@@ -1,7 +1,9 @@
 //! Sleeping and waking.
 
-use phalanx::glam::Vec3;
-use phalanx::{BodyHandle, ContactMaterial, RigidBody, Shape, World};
+use phalanx::glam::{Quat, Vec3};
+use phalanx::{
+    BodyHandle, Collider, ContactMaterial, Pose, RigidBody, Shape, World, WorldSettings,
+};
 
 use crate::support::*;
 
@@ -82,4 +84,41 @@ fn a_change_of_gravity_wakes_everything() {
     settings.gravity = Vec3::Z;
     world.set_settings(settings).unwrap();
     assert_eq!(asleep(&world, bodies), [false; 4]);
+}
+
+/// In a step this short, a body that starts to fall is still slower than `sleep_speed`.
+#[test]
+fn a_body_that_loses_its_support_as_it_dozes_off_does_not_sleep_in_the_air() {
+    let losses: [fn(&mut World, BodyHandle); 3] = [
+        |world, shelf| world.remove_body(shelf).unwrap(),
+        |world, shelf| {
+            let below = Pose::new(Vec3::NEG_Z * 50.0, Quat::IDENTITY);
+            world.body_mut(shelf).unwrap().set_pose(below).unwrap();
+        },
+        |world, shelf| launch(world, shelf, Vec3::NEG_Z * 50.0),
+    ];
+    for (way, lose) in losses.into_iter().enumerate() {
+        for steps in 490..510 {
+            let mut world = World::new(WorldSettings::accurate()).unwrap();
+            let shelf = world.add_body(RigidBody::kinematic().collider(cube())).unwrap();
+            let body = add(&mut world, Vec3::Z, cube());
+            (0..steps).for_each(|_| world.step());
+            lose(&mut world, shelf);
+            run_for(&mut world, 0.05);
+            let speed = -velocity(&world, body).z;
+            assert!((speed - 0.05 * GRAVITY).abs() < 0.02, "{speed} m/s: way {way}, step {steps}");
+        }
+    }
+}
+
+#[test]
+fn neither_a_force_of_zero_nor_a_trigger_wakes_a_body() {
+    let (mut world, bodies) = sleeping_stacks();
+    world.body_mut(bodies[0]).unwrap().apply_force(Vec3::ZERO).unwrap();
+    let zone = add_fixed(&mut world, Vec3::ZERO, Collider::new(cube()).trigger());
+    world.step();
+    world.body_mut(zone).unwrap().set_pose(Pose::new(Vec3::Z, Quat::IDENTITY)).unwrap();
+    world.step();
+    assert_eq!(asleep(&world, bodies), [true; 4]);
+    assert_eq!(world.drain_events().count(), 2);
 }

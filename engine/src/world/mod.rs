@@ -185,7 +185,7 @@ impl World {
     ///
     /// If the handle is stale.
     pub fn collider(&self, handle: ColliderHandle) -> Result<ColliderRef<'_>> {
-        Ok(ColliderRef { world: self, attached: &self.colliders[self.find_collider(handle)?] })
+        Ok(self.collider_at(self.find_collider(handle)?))
     }
 
     /// A hash of every body's place and velocity.
@@ -202,6 +202,10 @@ impl World {
 
     fn body_at(&self, index: u32) -> BodyRef<'_> {
         BodyRef { world: self, index }
+    }
+
+    fn collider_at(&self, index: u32) -> ColliderRef<'_> {
+        ColliderRef { world: self, attached: &self.colliders[index] }
     }
 
     fn find_body(&self, handle: BodyHandle) -> Result<u32> {

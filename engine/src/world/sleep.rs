@@ -30,6 +30,9 @@ impl World {
         if self.bodies[body].kind == BodyKind::Kinematic {
             let Velocity { linear, angular, .. } = self.tables.get(body);
             let is_moving = (linear, angular) != (Vec3::ZERO, Vec3::ZERO);
+            if !self.bodies[body].is_awake {
+                *self.tables.get_mut(body) = Previous(self.tables.get(body));
+            }
             self.islands.set_moving(body, is_moving, &mut self.bodies);
             self.pairs.review(body, &self.bodies);
         }
@@ -38,9 +41,11 @@ impl World {
         } else {
             // It is in no island, so nothing else would tell the bodies around it.
             let pairs = self.bodies[body].pairs.iter().map(|&pair| &self.pairs[pair]);
+            let pairs = pairs.filter(|pair| !pair.is_trigger);
             let jointed = self.joints.neighbours(body, &self.bodies[body].joints);
             let near: Vec<u32> = pairs.map(|pair| pair.other(body)).chain(jointed).collect();
-            near.into_iter().for_each(|other| self.rouse(other));
+            near.into_iter().for_each(|other| self.wake(other));
+            self.pairs.stir(body, &self.bodies);
         }
         self.refit(&[body]);
     }
@@ -79,12 +84,14 @@ impl World {
         }
     }
 
-    /// A body that a moving kinematic one touches or is joined to stays awake, however still it is.
+    /// However still it is, a body stays awake while a motor runs on it, or a moving kinematic body
+    /// touches it or is joined to it.
     fn may_sleep(&self, body: u32) -> bool {
         let is_driven =
             |other: u32| !self.bodies[other].is_dynamic() && self.bodies[other].is_awake;
         let mut pairs = self.bodies[body].pairs.iter().map(|&pair| &self.pairs[pair]);
         self.bodies[body].can_sleep
+            && !self.bodies[body].joints.iter().any(|&joint| self.joints.is_running(joint))
             && !self.joints.neighbours(body, &self.bodies[body].joints).any(is_driven)
             && !pairs.any(|pair| pair.has_contact() && is_driven(pair.other(body)))
     }

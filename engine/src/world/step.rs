@@ -34,8 +34,9 @@ impl World {
         self.arm_sensors();
         self.broad_phase();
         self.narrow_phase();
-        self.substeps();
+        let strays = self.substeps();
         self.move_kinematic_bodies();
+        self.stop_strays(&strays);
         self.contact_events();
         self.sleeping();
         self.joint_states();
@@ -67,14 +68,15 @@ impl World {
         (self.time_owed as f32 / self.settings.timestep).min(1.0)
     }
 
-    fn substeps(&mut self) {
-        let Some(mut solver) = self.solver.take() else { return };
+    /// Returns the bodies that have strayed from the course that their contacts were made for.
+    fn substeps(&mut self) -> Vec<u32> {
+        let Some(mut solver) = self.solver.take() else { return Vec::new() };
         let has_diverged = solver.solve(self);
         self.refit(solver.awake_bodies());
         if has_diverged {
             solver.awake_bodies().iter().for_each(|&body| self.freeze_if_diverged(body));
         }
-        self.solver = Some(solver);
+        self.solver.insert(solver).strays()
     }
 
     fn freeze_if_diverged(&mut self, body: u32) {

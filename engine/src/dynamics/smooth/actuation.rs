@@ -1,6 +1,7 @@
 //! From controls to forces on the degrees of freedom.
 
 use std::f32::consts::TAU;
+use std::ops::Range;
 
 use phalanx_simd::{Lanes, Pack, Vec3};
 
@@ -46,6 +47,14 @@ impl Drives {
 
     pub fn acts_on(&self, dof: usize) -> bool {
         self.drives.iter().flat_map(|drive| &drive.moments).any(|&(moved, _)| moved == dof)
+    }
+
+    /// Whether an actuator that has a control, and no position to reach, acts on any of `dofs`.
+    pub fn runs_on(&self, dofs: Range<usize>, controls: &[f32]) -> bool {
+        self.drives.iter().zip(controls).any(|(drive, &control)| {
+            let acts = || drive.moments.iter().any(|(dof, _)| dofs.contains(dof));
+            control != 0.0 && drive.stiffness == 0.0 && acts()
+        })
     }
 
     /// The actuators' force on each degree of freedom of a single world.

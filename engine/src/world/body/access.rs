@@ -193,12 +193,20 @@ impl BodyMut<'_> {
     }
 
     fn load(&mut self, force: Vec3, torque: Vec3) -> Result<()> {
+        self.add_load(force, torque)?;
+        if (force, torque) != (Vec3::ZERO, Vec3::ZERO) {
+            self.wake();
+        }
+        Ok(())
+    }
+
+    /// Leaves the body free to fall asleep.
+    pub(in crate::world) fn add_load(&mut self, force: Vec3, torque: Vec3) -> Result<()> {
         self.require_dynamic("a force")?;
         let load = *self.row::<Load>();
         let (force, torque) =
             (finite("a force", load.force + force)?, finite("a torque", load.torque + torque)?);
         *self.row() = Load { force, torque, ..load };
-        self.wake();
         Ok(())
     }
 

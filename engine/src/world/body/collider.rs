@@ -28,7 +28,11 @@ impl ContactMaterial {
     }
 
     pub(crate) fn against(self, other: Self) -> Self {
-        Self::new((self.friction * other.friction).sqrt(), self.restitution.max(other.restitution))
+        /// Nothing slides at this, and the solver's products of it stay finite.
+        const MOST_FRICTION: f32 = 1e9;
+
+        let friction = (self.friction * other.friction).sqrt().min(MOST_FRICTION);
+        Self::new(friction, self.restitution.max(other.restitution))
     }
 }
 
@@ -170,6 +174,10 @@ impl Attached {
     pub fn new(collider: Collider, body: u32) -> Self {
         let inner_radius = collider.shape.inner_radius();
         Self { collider, body, arm: Vec3::ZERO, reach: 0.0, swing: 0.0, inner_radius, geom: None }
+    }
+
+    pub fn can_collide(&self) -> bool {
+        self.collider.groups.meets(CollisionGroups::ALL)
     }
 
     pub fn set_center(&mut self, center: Vec3) {

@@ -115,6 +115,9 @@ impl World {
             if kind == BodyKind::Static {
                 *self.tables.get_mut(body) = Velocity::default();
             }
+            *self.tables.get_mut(body) = Previous(self.tables.get(body));
+            let load = self.tables.get_mut::<Load>(body);
+            (load.force, load.torque) = (Vec3::ZERO, Vec3::ZERO);
             self.enter_simulation(body);
             self.for_joints_of(body, Self::engage);
         }
@@ -156,5 +159,9 @@ pub(super) fn valid_velocity(kind: BodyKind, linear: Vec3, angular: Vec3) -> Res
     if kind == BodyKind::Static && (linear, angular) != (Vec3::ZERO, Vec3::ZERO) {
         return Err(WorldError::WrongKind { kind: kind.name(), what: "a velocity" });
     }
+    // Only a dynamic body can be quarantined, so a kinematic one must never overflow.
+    let speed = linear.abs().max(angular.abs()).max_element();
+    let is_safe = kind != BodyKind::Kinematic || speed <= 1e9;
+    require(is_safe, "a kinematic body's velocity", "at most 1e9", speed)?;
     Ok(Velocity { linear, angular, ..Velocity::default() })
 }

@@ -100,11 +100,17 @@ impl World {
         velocity.linear += velocity.angular.cross(shift);
 
         self.for_joints_of(body, Self::mount);
-        let mut radius = 0.0_f32;
+        let (mut radius, mut inner_radius) = (0.0_f32, f32::INFINITY);
         for &collider in &self.bodies[body].colliders {
-            self.colliders[collider].set_center(center);
-            radius = radius.max(self.colliders[collider].reach);
+            let attached = &mut self.colliders[collider];
+            attached.set_center(center);
+            radius = radius.max(attached.reach);
+            if attached.can_collide() && !attached.collider.is_trigger {
+                inner_radius = inner_radius.min(attached.inner_radius);
+            }
         }
+        self.bodies[body].inner_radius = inner_radius;
+        self.islands.changed |= mass.is_some();
         let massiveness = self.tables.get_mut::<Massiveness>(body);
         (massiveness.mass, massiveness.inertia) =
             mass.map_or_else(Default::default, |mass| (mass.mass as f32, packed(mass.inertia)));

@@ -28,6 +28,8 @@ pub(super) struct BodyInfo {
     pub can_sleep: bool,
     /// The centre of mass, in the body's frame.
     pub center: Vec3,
+    /// The least of those of its colliders that can touch anything.
+    pub inner_radius: f32,
     /// Mass properties that take the place of the colliders'.
     pub inertial: Option<Inertial>,
     pub colliders: Vec<u32>,
@@ -50,6 +52,7 @@ impl BodyInfo {
             is_awake: false,
             can_sleep: true,
             center: Vec3::ZERO,
+            inner_radius: f32::INFINITY,
             inertial: None,
             colliders: Vec::new(),
             pairs: Vec::new(),

@@ -11,8 +11,8 @@ pub(super) use grid::Grid;
 pub(super) use path::Path;
 
 use super::World;
+use super::body::Attached;
 use super::body::tables::Motions;
-use super::body::{Attached, CollisionGroups};
 use super::contacts::Tolerances;
 use super::parallel::map_chunks;
 use crate::shape::Aabb;
@@ -55,7 +55,7 @@ impl World {
             let mut pairs = Vec::new();
             for &collider in colliders {
                 let Some(bounds) = self.broad_phase.grid.bounds(collider) else { continue };
-                if !self.colliders[collider].collider.groups.meets(CollisionGroups::ALL) {
+                if !self.colliders[collider].can_collide() {
                     // It has a box only so that queries find it.
                     continue;
                 }

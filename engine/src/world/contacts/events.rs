@@ -48,13 +48,19 @@ impl World {
             return;
         }
         let watched = self.pairs.active.iter().copied().filter(|&pair| self.pairs[pair].is_watched);
-        let (triggers, solid): (Vec<u32>, Vec<u32>) =
+        let (mut triggers, solid): (Vec<u32>, Vec<u32>) =
             watched.partition(|&pair| self.pairs[pair].is_trigger);
+        triggers.extend(self.pairs.stirred.drain());
+        triggers.sort_unstable();
+        triggers.dedup();
         for pair in solid {
             self.set_touching(pair, self.is_pressed(pair));
         }
         for (&pair, is_inside) in triggers.iter().zip(self.overlapping(&triggers)) {
             self.set_touching(pair, is_inside);
+            if !is_inside && self.has_parted(pair) {
+                self.unpair(pair);
+            }
         }
     }
 

@@ -5,12 +5,14 @@ mod narrow_phase;
 mod pairs;
 mod record;
 mod report;
+mod strays;
 mod sweep;
 
 pub use events::Event;
 pub(super) use pairs::Pairs;
 pub(super) use record::{ContactRecord, Contacts};
 pub use report::{Contact, ContactPoint};
+pub(super) use strays::CORE;
 
 use super::WorldSettings;
 use super::body::Attached;

@@ -63,6 +63,12 @@ impl World {
         }
     }
 
+    /// Whether a pair's loose boxes no longer overlap.
+    pub(super) fn has_parted(&self, pair: u32) -> bool {
+        let boxes = self.pairs[pair].colliders.map(|one| self.broad_phase.grid.bounds(one));
+        !matches!(boxes, [Some(first), Some(second)] if first.overlaps(second))
+    }
+
     fn examine(&self, pairs: &[u32], motions: Motions, tolerances: &Tolerances) -> Findings {
         let mut findings = Findings::default();
         let mut sweeps = Vec::new();
@@ -71,8 +77,7 @@ impl World {
             if is_recyclable(pair, motions, tolerances.horizon) {
                 continue;
             }
-            let boxes = pair.colliders.map(|collider| self.broad_phase.grid.bounds(collider));
-            if !matches!(boxes, [Some(first), Some(second)] if first.overlaps(second)) {
+            if self.has_parted(index) {
                 findings.parted.push(index);
             } else if !pair.is_trigger {
                 let attached = pair.colliders.map(|collider| &self.colliders[collider]);

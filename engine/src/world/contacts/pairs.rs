@@ -67,6 +67,8 @@ pub(crate) struct Pairs {
     /// Those with an awake body. No others cost anything in a step.
     pub active: Vec<u32>,
     pub watched_count: usize,
+    /// Triggers' pairs to look at even if they are not active, because a body has been put there.
+    pub stirred: FxHashSet<u32>,
     /// Whether the active pairs' contacts have changed since the schedule last looked.
     pub changed: bool,
 }
@@ -81,6 +83,11 @@ impl Pairs {
         for &pair in &bodies[body].pairs {
             self.set_active(pair, self[pair].bodies.iter().any(|&body| bodies[body].is_awake));
         }
+    }
+
+    /// Has the next step look at the triggers around a body that has been moved.
+    pub(in crate::world) fn stir(&mut self, body: u32, bodies: &Slots<BodyInfo>) {
+        self.stirred.extend(bodies[body].pairs.iter().filter(|&&pair| self.pairs[pair].is_trigger));
     }
 
     fn set_active(&mut self, pair: u32, is_active: bool) {
@@ -168,7 +175,9 @@ impl World {
         self.pairs[index].places = bodies.map(|body| enlist(&mut self.bodies[body].pairs, index));
 
         // Neither is moving only if one has just been put there.
-        if bodies.iter().all(|&body| !self.bodies[body].is_awake) {
+        if is_trigger {
+            self.pairs.stirred.insert(index);
+        } else if bodies.iter().all(|&body| !self.bodies[body].is_awake) {
             bodies.into_iter().for_each(|body| self.wake(body));
         }
         self.pairs.set_active(index, bodies.iter().any(|&body| self.bodies[body].is_awake));
@@ -178,11 +187,13 @@ impl World {
     pub(in crate::world) fn unpair(&mut self, index: u32) {
         self.set_touching(index, false);
         if self.pairs[index].has_contact() {
-            self.pairs[index].bodies.into_iter().for_each(|body| self.rouse(body));
             self.set_contacts(index, &[]);
         }
         self.pairs.set_active(index, false);
         let pair = self.pairs.pairs.remove(index);
+        if pair.is_trigger {
+            self.pairs.stirred.remove(&index);
+        }
         self.pairs.keys.remove(&key(pair.colliders));
         self.pairs.watched_count -= usize::from(pair.is_watched);
         for (body, place) in pair.bodies.into_iter().zip(pair.places) {
@@ -244,6 +255,8 @@ impl World {
         }
 
         if had_contact && records.is_empty() {
+            // Or one that has lost its support could fall asleep before it has gathered speed.
+            bodies.into_iter().for_each(|body| self.wake(body));
             self.islands.cut(bodies, &self.bodies);
         } else if !had_contact && !records.is_empty() {
             bodies.into_iter().for_each(|body| self.rouse(body));

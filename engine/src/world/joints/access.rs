@@ -59,8 +59,12 @@ impl<'a> JointRef<'a> {
         ((first.index != GROUND).then(|| first.handle()), second.handle())
     }
 
-    /// A revolute joint's angle with its whole turns, or a prismatic one's travel. Otherwise zero.
+    /// A revolute joint's angle with its whole turns, or a prismatic one's travel. A spawned body
+    /// that has one hinge or slide gives its `qpos`. Any other gives zero.
     pub fn position(self) -> f32 {
+        if let Some(compound) = self.info().compound() {
+            return compound.only_coordinate().map_or(0.0, |(position, _)| position);
+        }
         match self.info().layout {
             Some(Layout::Revolute) => {
                 let turn = self.rotation();
@@ -74,6 +78,9 @@ impl<'a> JointRef<'a> {
 
     /// The rate of its [`position`](Self::position).
     pub fn velocity(self) -> f32 {
+        if let Some(compound) = self.info().compound() {
+            return compound.only_coordinate().map_or(0.0, |(_, rate)| rate);
+        }
         let [first, second] =
             self.info().bodies.map(|body| self.world.tables.get::<Velocity>(body));
         match self.info().layout {

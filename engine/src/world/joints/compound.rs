@@ -10,7 +10,7 @@ use phalanx_simd::{Motion, Quat, Vec3};
 use crate::model::{Joint, JointKind, Model};
 
 /// A body has no more freedoms than this.
-pub(crate) const MOST_DOFS: usize = 6;
+const MOST_DOFS: usize = 6;
 
 #[derive(Clone, Default)]
 pub(crate) struct Compound {
@@ -19,6 +19,8 @@ pub(crate) struct Compound {
     /// By degree of freedom, as in `qvel`: the rates, and the actuators' forces.
     pub rates: [f32; MOST_DOFS],
     pub forces: [f32; MOST_DOFS],
+    /// Whether one of those actuators has a control but no position to reach.
+    pub is_running: bool,
     /// Where those stand in `qvel`.
     pub dofs: Range<usize>,
 }
@@ -133,6 +135,14 @@ impl Compound {
                     positions[hop.coordinate + 1..][..3].copy_from_slice(&vector.to_array());
                 }
             }
+        }
+    }
+
+    /// The position and the rate of a lone hinge or slide.
+    pub fn only_coordinate(&self) -> Option<(f32, f32)> {
+        match self.hops[..] {
+            [Hop { travel: Travel::Axial { position, .. }, .. }] => Some((position, self.rates[0])),
+            _ => None,
         }
     }
 

@@ -11,7 +11,7 @@ mod spec;
 use std::sync::{Mutex, MutexGuard};
 
 pub use access::{JointMut, JointRef};
-pub(super) use compound::{Compound, MOST_DOFS, Reach};
+pub(super) use compound::{Compound, Reach};
 pub use drive::JointDrive;
 pub(super) use record::{JointRecord, Layout};
 pub(super) use sensors::Reading;
@@ -59,6 +59,13 @@ pub(super) struct Joints {
 }
 
 impl Joints {
+    /// Whether it is driven by a force that does not end at some position.
+    pub fn is_running(&self, joint: u32) -> bool {
+        let effort = self.records[joint as usize].effort;
+        (effort.force != 0.0 && effort.stiffness == 0.0)
+            || self.infos[joint].compound().is_some_and(|compound| compound.is_running)
+    }
+
     /// The bodies at the far ends of a body's joints.
     pub fn neighbours(&self, body: u32, joints: &[u32]) -> impl Iterator<Item = u32> {
         joints.iter().map(move |&joint| self.infos[joint].other(body))

@@ -3,13 +3,22 @@
 use phalanx_simd::{Lanes, Mask, Motion, Quat, Symmetric3, Vec3};
 
 use super::context::{Context, Shift, gather_tensor, gather_vectors, scatter_vectors};
-use super::schedule::Seats;
+use super::schedule::{BodySeats, Seats};
 
 /// The most that a body turns in a substep, in radians. Beyond it Euler's equations cannot be solved.
 const MOST_TURN: f32 = 1.5;
 
 /// Fixed-point rounds of the implicit midpoint rule for those equations.
 const GYROSCOPIC_ROUNDS: usize = 3;
+
+#[inline(always)]
+pub(super) fn set_course<L: Lanes>(context: &Context, pack: &mut BodySeats) {
+    let velocity = context.velocity::<L>(&pack.seats.items).linear;
+    let course = velocity * L::splat(context.settings.timestep);
+    for (value, stored) in course.to_array().into_iter().zip(&mut pack.course) {
+        value.store(stored, 0);
+    }
+}
 
 /// `v += h (g + F/m)` and `I ω̇ = τ − ω × I ω`, and then implicit damping.
 #[inline(always)]
@@ -92,8 +101,8 @@ fn is_finite<L: Lanes>(value: L) -> L::Mask {
 /// Ends the step: moves each placement by its displacement, clears its load, and times its rest.
 /// Returns whether any body has diverged.
 #[inline(always)]
-pub(super) fn finish<L: Lanes>(context: &Context, seats: &Seats) -> bool {
-    let (rows, lanes, settings) = (&seats.items, seats.taken, context.settings);
+pub(super) fn finish<L: Lanes>(context: &Context, pack: &mut BodySeats) -> bool {
+    let (rows, lanes, settings) = (&pack.seats.items, pack.seats.taken, context.settings);
     let old = Shift::<L>::gather(context.placements, rows);
     let moved = Shift::<L>::gather(context.displacements, rows);
     let velocity = context.velocity::<L>(rows);
@@ -110,6 +119,12 @@ pub(super) fn finish<L: Lanes>(context: &Context, seats: &Seats) -> bool {
     let rest_time = (old.extra + L::splat(settings.timestep)).only(rests);
 
     let is_sound = is_finite(speed + drift) & moved.extra.equal(L::zero());
+    // Falling short of the course is safe.
+    let [x, y, z] = &pack.course;
+    let course = Vec3::new(L::load(x, 0), L::load(y, 0), L::load(z, 0));
+    let straying = (travel - course).length().min(travel.length());
+    pack.strayed = (straying.greater(L::load(&pack.leeway, 0)) & is_sound).bits() as u8 & lanes;
+
     // Adding zero turns −0 into 0. Which of the two a sum gives can depend on a pack's other lanes.
     let placement = Shift {
         translation: Vec3::select(is_sound, position, old.translation) + Vec3::zero(),

@@ -61,6 +61,9 @@ pub(super) trait Solver: Send + Sync {
 
     /// The bodies that the last call moved.
     fn awake_bodies(&self) -> &[u32];
+
+    /// Those of them that went further from their course than their core is thick.
+    fn strays(&self) -> Vec<u32>;
 }
 
 pub(super) fn new_solver(backend: Backend) -> Box<dyn Solver> {
@@ -115,6 +118,15 @@ impl<L: Lanes> Solver for LaneSolver<L> {
 
     fn awake_bodies(&self) -> &[u32] {
         &self.schedule.awake
+    }
+
+    fn strays(&self) -> Vec<u32> {
+        let packs = self.schedule.bodies.iter().filter(|pack| pack.strayed != 0);
+        let strays = packs.flat_map(|pack| {
+            let lanes = (0..L::WIDTH).filter(|lane| pack.strayed >> lane & 1 != 0);
+            lanes.map(|lane| pack.seats.items[lane])
+        });
+        strays.collect()
     }
 }
 

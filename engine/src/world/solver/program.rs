@@ -8,7 +8,7 @@ use phalanx_simd::{Lanes, vectorize};
 use super::contacts::ContactPack;
 use super::context::Context;
 use super::joints::JointPack;
-use super::schedule::Seats;
+use super::schedule::BodySeats;
 use super::team::{self, Block, Member};
 use super::{Constraints, bodies};
 
@@ -28,7 +28,7 @@ macro_rules! each {
 /// A group's packs, divided for a team.
 pub(super) struct Group<'a, L> {
     team_size: usize,
-    bodies: Vec<Block<'a, Seats>>,
+    bodies: Vec<Block<'a, BodySeats>>,
     joints: Colored<'a, JointPack<L>>,
     contacts: Colored<'a, ContactPack<L>>,
 }
@@ -62,7 +62,7 @@ pub(super) fn take_front<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mu
 
 impl<'a, L: Lanes> Group<'a, L> {
     pub fn new(
-        bodies: &'a mut [Seats],
+        bodies: &'a mut [BodySeats],
         joints: Colored<'a, JointPack<L>>,
         contacts: Colored<'a, ContactPack<L>>,
         team_size: usize,
@@ -79,7 +79,7 @@ impl<'a, L: Lanes> Group<'a, L> {
             self.prepare(member, context);
             for substep in 0..context.settings.substeps {
                 let elapsed = substep as f32 * context.span;
-                self.forces(member, context);
+                self.forces(member, context, substep == 0);
                 self.warm_start(member, context);
                 for _ in 0..context.settings.contact_iterations {
                     self.joints(member, context, elapsed);
@@ -98,8 +98,13 @@ impl<'a, L: Lanes> Group<'a, L> {
         each!(member, &self.contacts.blocks, |pack| pack.prepare(context));
     }
 
-    fn forces(&self, member: &mut Member, context: &Context) {
-        each!(member, &self.bodies, |seats| bodies::forces::<L>(context, seats));
+    fn forces(&self, member: &mut Member, context: &Context, is_first: bool) {
+        each!(member, &self.bodies, |pack| {
+            if is_first {
+                bodies::set_course::<L>(context, pack);
+            }
+            bodies::forces::<L>(context, &pack.seats)
+        });
     }
 
     fn warm_start(&self, member: &mut Member, context: &Context) {
@@ -124,7 +129,7 @@ impl<'a, L: Lanes> Group<'a, L> {
     }
 
     fn integration(&self, member: &mut Member, context: &Context) {
-        each!(member, &self.bodies, |seats| bodies::integration::<L>(context, seats));
+        each!(member, &self.bodies, |pack| bodies::integration::<L>(context, &pack.seats));
     }
 
     fn relaxation(&self, member: &mut Member, context: &Context, elapsed: f32) {
@@ -147,7 +152,7 @@ impl<'a, L: Lanes> Group<'a, L> {
 
     fn finish(&self, member: &mut Member, context: &Context, has_diverged: &AtomicBool) {
         each!(member, &self.joints.blocks, |pack| pack.finish(context));
-        each!(member, &self.bodies, |seats| if bodies::finish::<L>(context, seats) {
+        each!(member, &self.bodies, |pack| if bodies::finish::<L>(context, pack) {
             has_diverged.store(true, Relaxed);
         });
     }

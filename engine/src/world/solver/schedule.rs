@@ -11,6 +11,7 @@ use phalanx_simd::Pack;
 use crate::world::World;
 use crate::world::body::{BodyKind, GROUND};
 use crate::world::colors::OVERFLOW;
+use crate::world::contacts::CORE;
 use crate::world::joints::JointInfo;
 use crate::world::parallel::map_chunks;
 
@@ -25,6 +26,17 @@ pub(super) struct Seats {
     pub items: [u32; Pack::WIDTH],
     /// A bit for each lane that is taken.
     pub taken: u8,
+}
+
+/// A pack of bodies.
+#[derive(Clone, Copy, Default)]
+pub(super) struct BodySeats {
+    pub seats: Seats,
+    /// How far each may stray in a step, and where its velocity said that it would go.
+    pub leeway: Pack,
+    pub course: [Pack; 3],
+    /// A bit for each lane that has strayed further.
+    pub strayed: u8,
 }
 
 /// A pack of constraints, and the two bodies of each.
@@ -62,7 +74,7 @@ pub(super) struct Seating {
 pub(super) struct Schedule {
     /// How many lanes a pack has.
     width: usize,
-    pub bodies: Vec<Seats>,
+    pub bodies: Vec<BodySeats>,
     /// Each group's packs of bodies.
     pub groups: Vec<Range<usize>>,
     pub joints: Seating,
@@ -94,15 +106,15 @@ impl Schedule {
         for (_, island) in world.islands.awake() {
             self.awake.extend(&island.bodies);
             if self.awake.len() - start >= GROUP_BODIES {
-                start = self.close_group(start);
+                start = self.close_group(world, start);
             }
         }
         if self.awake.len() > start {
-            self.close_group(start);
+            self.close_group(world, start);
         }
     }
 
-    fn close_group(&mut self, start: usize) -> usize {
+    fn close_group(&mut self, world: &World, start: usize) -> usize {
         let members = &mut self.awake[start..];
         // Rows in order are read faster, and split among threads as the constraints do.
         members.sort_unstable();
@@ -110,10 +122,10 @@ impl Schedule {
         self.group_of.resize(self.group_of.len().max(rows), 0);
         let first = self.bodies.len();
         for pack in members.chunks(self.width) {
-            let mut seats = Seats::default();
+            let mut seats = BodySeats::default();
             for &body in pack {
                 self.group_of[body as usize] = self.groups.len() as u32;
-                seats.take(body);
+                seats.leeway.0[seats.seats.take(body)] = CORE * world.bodies[body].inner_radius;
             }
             self.bodies.push(seats);
         }

@@ -8,8 +8,8 @@ use crate::model::{ContactPair, Inertial, Joint, JointKind, Model, principal_axe
 use crate::pose::Pose;
 use crate::world::body::fuse;
 use crate::world::colors::OVERFLOW;
-use crate::world::error::{Result, require, valid_pose};
-use crate::world::joints::{Compound, JointHandle, JointInfo, JointRecord, Layout, MOST_DOFS};
+use crate::world::error::{Result, valid_pose};
+use crate::world::joints::{Compound, JointHandle, JointInfo, JointRecord, Layout};
 use crate::world::{Collider, ContactMaterial, RigidBody, World};
 
 /// MJCF's default, for a geom that is in no pair and so has left no friction in its model.
@@ -23,7 +23,7 @@ impl World {
     ///
     /// # Errors
     ///
-    /// If the pose is not valid, or a moving body has no inertia or more than six freedoms.
+    /// If the pose is not valid, or a moving body has no inertia.
     pub fn spawn(&mut self, model: &Model, pose: Pose) -> Result<InstanceHandle> {
         let pose = valid_pose("a model's pose", pose)?;
         let frictions =
@@ -107,16 +107,13 @@ impl World {
             });
         }
         self.instances[instance].places = places;
-        (1..self.instances[instance].links.len())
-            .try_for_each(|link| self.constrain(instance, link))?;
+        (1..self.instances[instance].links.len()).for_each(|link| self.constrain(instance, link));
         self.pose_instance(instance, model.reference_positions(), &vec![0.0; model.dof_count()])
     }
 
-    fn constrain(&mut self, instance: u32, index: usize) -> Result<()> {
+    fn constrain(&mut self, instance: u32, index: usize) {
         let Instance { model, links, drives, .. } = &self.instances[instance];
         let (link, joints) = (&links[index], &model.joints()[links[index].joints.clone()]);
-        let count: usize = joints.iter().map(|joint| joint.kind.dof_count()).sum();
-        require(count <= MOST_DOFS, "a body's degrees of freedom", "at most six", count)?;
         if let [
             Joint {
                 kind: JointKind::Free,
@@ -129,7 +126,7 @@ impl World {
         ] = *joints
             && !drives.acts_on(first_dof)
         {
-            return Ok(());
+            return;
         }
         let info = JointInfo {
             bodies: [links[link.parent].body.0.index, link.body.0.index],
@@ -144,7 +141,6 @@ impl World {
         let joint = self.insert_joint(info, JointRecord::default());
         self.instances[instance].links[index].constraint =
             Some(JointHandle(self.joints.infos.key(joint)));
-        Ok(())
     }
 }
 

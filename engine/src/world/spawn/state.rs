@@ -170,6 +170,7 @@ impl World {
             for mut compound in links.iter().filter_map(|link| self.compound_of(link)) {
                 let forces = &forces[compound.dofs.clone()];
                 compound.forces[..forces.len()].copy_from_slice(forces);
+                compound.is_running = drives.runs_on(compound.dofs.clone(), controls);
             }
             self.drag(instance);
         }
@@ -181,15 +182,17 @@ impl World {
         let wind = base.pose().rotation * instance.model.options().medium.wind;
         for (link, frame, drag) in &instance.drags {
             let Ok(mut body) = self.body_mut(instance.links[*link].body) else { continue };
+            if !body.get().info().is_awake {
+                continue;
+            }
             let Pose { position, rotation } = compose(body.get().pose(), *frame);
             let (spin, flow) =
                 (body.get().angular_velocity(), body.get().velocity_at(position) - wind);
             let axes = phalanx_simd::Quat::from(rotation).to_mat3();
             let wrench = drag.wrench(axes, Motion { angular: spin.into(), linear: flow.into() });
             // Only a body that has diverged, or been made static, refuses these.
-            body.apply_force_at(wrench.linear.into(), position)
-                .and(body.apply_torque(wrench.angular.into()))
-                .ok();
+            let (force, arm) = (wrench.linear.into(), position - body.get().center_of_mass());
+            body.add_load(force, Vec3::from(wrench.angular) + arm.cross(force)).ok();
         }
     }
 

@@ -75,7 +75,7 @@ impl CompoundConstraint {
 
     pub fn prepare(&mut self, context: &Context) {
         if let Some(shared) = context.joint_infos[self.joint].compound() {
-            let Compound { hops, rates, forces, dofs } = &mut self.compound;
+            let Compound { hops, rates, forces, dofs, .. } = &mut self.compound;
             hops.clone_from(&shared.hops);
             (*rates, *forces, *dofs) = (shared.rates, shared.forces, shared.dofs.clone());
         }
