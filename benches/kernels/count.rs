@@ -7,9 +7,9 @@
 #![allow(missing_docs)]
 
 use iai_callgrind::{library_benchmark, library_benchmark_group, main};
-use phalanx::Backend;
 use phalanx::bench::{Probe, Stage, Task};
-use phalanx_benches::{PairKernel, Pairs, robot};
+use phalanx::{Backend, World};
+use phalanx_benches::{PairKernel, Pairs, robot, scene};
 
 /// Defines a benchmark of every task for the bundled robot that has this name.
 macro_rules! count_tasks {
@@ -69,6 +69,16 @@ fn collide(pairs: Pairs, kernel: PairKernel, backend: Backend) -> Pairs {
     pairs
 }
 
+#[library_benchmark]
+#[bench::pyramid(scene("pyramid", Backend::fastest()))]
+#[bench::pile(scene("pile", Backend::fastest()))]
+#[bench::chains(scene("chains", Backend::fastest()))]
+fn step(mut world: World) -> World {
+    world.step();
+    world
+}
+
+library_benchmark_group!(name = world; benchmarks = step);
 library_benchmark_group!(name = stages; benchmarks = quadruped, humanoid);
 library_benchmark_group!(name = collision; benchmarks = collide);
-main!(library_benchmark_groups = stages, collision);
+main!(library_benchmark_groups = stages, collision, world);

@@ -4,7 +4,8 @@ mod pairs;
 
 pub use pairs::{PairKernel, Pairs};
 use phalanx::bench::Probe;
-use phalanx::{Backend, Batch, BatchSettings};
+use phalanx::{Backend, Batch, BatchSettings, World};
+use phalanx_scenes::{Recipe, SceneWorld};
 
 /// Eight of a bundled robot, in the middle of an episode of random controls. The state is the same
 /// on every back end.
@@ -12,4 +13,16 @@ pub fn robot(name: &str, backend: Backend) -> Probe {
     let settings = BatchSettings::default().backend(backend);
     let batch = Batch::with_settings(&scenes::bundled(name), Probe::WORLDS, settings);
     Probe::new(&scenes::mid_episode(batch.expect("the back end is available")))
+}
+
+/// A tenth of a built-in scene, half a second after its start. It steps on this thread alone.
+pub fn scene(name: &str, backend: Backend) -> World {
+    // Only the first call can succeed, and the rest need not.
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().ok();
+    let mut settings = SceneWorld::settings();
+    settings.backend = Some(backend);
+    let scene = Recipe::named(name).expect("the scene is built in").scene(0.1);
+    let mut world = SceneWorld::new(&scene, settings).expect("the back end is available").world;
+    (0..30).for_each(|_| world.step());
+    world
 }

@@ -1,14 +1,14 @@
 //! Times on every back end: `cargo bench -p phalanx-benches --bench time -- [FILTER]`.
 //!
-//! Names are `robot/task/backend` and `collide/kernel/backend`, and an element is one world or one
-//! pair. The same few are run over and over, so branches are predicted better than in a real batch.
+//! Names are `robot/task/backend`, `collide/kernel/backend` and `world/scene/backend`, and an
+//! element is one world or one pair. The same few are run over and over, so branches are predicted better than in a real batch.
 
 use std::time::{Duration, Instant};
 
-use criterion::{BenchmarkId, Criterion, Throughput};
-use phalanx::Backend;
+use criterion::{BatchSize, BenchmarkId, Criterion, Throughput};
 use phalanx::bench::{Probe, Task};
-use phalanx_benches::{PairKernel, Pairs, robot};
+use phalanx::{Backend, World};
+use phalanx_benches::{PairKernel, Pairs, robot, scene};
 
 /// Steps and integration move the state, so it is put back this often, off the clock.
 const RUNS_BETWEEN_REWINDS: u64 = 20;
@@ -22,6 +22,7 @@ fn main() {
         stages(&mut criterion, name);
     }
     collision(&mut criterion);
+    world_steps(&mut criterion);
     criterion.final_summary();
 }
 
@@ -60,6 +61,21 @@ fn collision(criterion: &mut Criterion) {
         for backend in Backend::available() {
             let id = BenchmarkId::new(format!("{kernel:?}"), backend.name());
             group.bench_function(id, |bencher| bencher.iter(|| pairs.collide(kernel, backend)));
+        }
+    }
+    group.finish();
+}
+
+/// Ten steps from the same start.
+fn world_steps(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("world");
+    group.sample_size(10);
+    for name in ["pyramid", "pile", "chains"] {
+        for backend in Backend::available() {
+            group.bench_function(BenchmarkId::new(name, backend.name()), |bencher| {
+                let steps = |world: &mut World| (0..10).for_each(|_| world.step());
+                bencher.iter_batched_ref(|| scene(name, backend), steps, BatchSize::PerIteration);
+            });
         }
     }
     group.finish();
