@@ -10,14 +10,14 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, PoisonError};
 
 /// A block has at most this many packs, so that a slow member's share can be taken over.
-const MOST_PACKS: usize = 64;
+const MOST_PACKS: usize = 16;
 
 /// And at least this many, or handing it out would cost more than it saves.
 const FEWEST_PACKS: usize = 2;
 
 /// How many times a member looks for the phase's end before it takes others' blocks, and before it
 /// lets other threads have its core.
-const PATIENCE: u32 = 100;
+const PATIENCE: u32 = 10;
 const SPINS_BEFORE_YIELDING: u32 = 20_000;
 
 /// Some packs, on a cache line of their own.
