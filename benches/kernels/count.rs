@@ -18,12 +18,11 @@ macro_rules! count_tasks {
         #[bench::kinematics(probe(stringify!($robot)), Task::Stage(Stage::Kinematics))]
         #[bench::velocities(probe(stringify!($robot)), Task::Stage(Stage::Velocities))]
         #[bench::inertia(probe(stringify!($robot)), Task::Stage(Stage::Inertia))]
-        #[bench::factorization(probe(stringify!($robot)), Task::Stage(Stage::Factorization))]
         #[bench::bias(probe(stringify!($robot)), Task::Stage(Stage::Bias))]
         #[bench::forces(probe(stringify!($robot)), Task::Stage(Stage::Forces))]
         #[bench::collision(probe(stringify!($robot)), Task::Stage(Stage::Collision))]
         #[bench::rows(probe(stringify!($robot)), Task::Stage(Stage::Rows))]
-        #[bench::sweeps(probe(stringify!($robot)), Task::Stage(Stage::Sweeps))]
+        #[bench::solve(probe(stringify!($robot)), Task::Stage(Stage::Solve))]
         #[bench::integration(probe(stringify!($robot)), Task::Integration)]
         #[bench::step(probe(stringify!($robot)), Task::Step)]
         fn $robot(mut probe: Probe, task: Task) -> Probe {

@@ -30,12 +30,20 @@ class Episodes:
 
     @classmethod
     def draw(cls, model: mujoco.MjModel, worlds: int, ticks: int, seed: int) -> Self:
-        """Start from the reference pose with a small push, under uniformly random controls."""
+        """Start from the reference pose with a small push, under uniformly random controls.
+
+        A robot with a keyframe starts there, and its controls span a quarter of their ranges
+        about the keyframe's.
+        """
         random = np.random.default_rng(seed)
         limited = model.actuator_ctrllimited[:, np.newaxis]
         low, high = np.where(limited, model.actuator_ctrlrange, [-1, 1]).T
+        start = model.qpos0
+        if model.nkey and model.key_ctrl[0].any():
+            start, reach = model.key_qpos[0], (high - low) / 8
+            low, high = model.key_ctrl[0] - reach, model.key_ctrl[0] + reach
         return cls(
-            qpos=np.tile(model.qpos0, (worlds, 1)).astype(np.float32),
+            qpos=np.tile(start, (worlds, 1)).astype(np.float32),
             qvel=random.uniform(-0.2, 0.2, (worlds, model.nv)).astype(np.float32),
             ctrl=random.uniform(low, high, (worlds, ticks, model.nu)).astype(np.float32),
         )

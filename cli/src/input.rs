@@ -8,14 +8,6 @@ use phalanx::{Batch, BatchSettings, Field, Model};
 
 use crate::arrays::{Array, npz, tuple};
 
-/// Parts of MuJoCo's state that no model has here, with the feature that each belongs to. They may
-/// be given empty, which is how a script that copies MuJoCo's whole state gives them.
-const NOT_BUILT: [(&str, &str); 3] = [
-    ("act", "actuator activations"),
-    ("mocap_pos", "mocap bodies"),
-    ("mocap_quat", "mocap bodies"),
-];
-
 /// The form that `ctrl` takes.
 #[derive(Clone, Copy)]
 pub enum ControlShape {
@@ -29,9 +21,9 @@ pub enum ControlShape {
 #[derive(Default)]
 pub struct Input {
     /// Zero only while no array has been read.
-    worlds: usize,
-    positions: Option<Array>,
-    velocities: Option<Array>,
+    pub worlds: usize,
+    /// A row for each world, of each field but the controls.
+    pub fields: Vec<(Field, Array)>,
     pub controls: Option<Array>,
 }
 
@@ -43,10 +35,8 @@ impl Input {
     /// A batch in the given state. What was not given stays as in a new batch.
     pub fn batch(&self, model: &Model, settings: BatchSettings) -> Result<Batch> {
         let mut batch = Batch::with_settings(model, self.worlds, settings)?;
-        for (field, array) in [(Field::Qpos, &self.positions), (Field::Qvel, &self.velocities)] {
-            if let Some(array) = array {
-                batch.set(field, &array.values)?;
-            }
+        for (field, array) in &self.fields {
+            batch.set(*field, &array.values)?;
         }
         Ok(batch)
     }
@@ -59,7 +49,7 @@ impl Input {
                 .add(name, || archive.read(index), model, controls)
                 .with_context(|| format!("array `{name}`"))?;
         }
-        ensure!(input.worlds > 0, "holds none of the arrays qpos, qvel and ctrl");
+        ensure!(input.worlds > 0, "holds no arrays, such as qpos, qvel or ctrl");
         Ok(input)
     }
 
@@ -70,19 +60,22 @@ impl Input {
         model: &Model,
         controls: ControlShape,
     ) -> Result<()> {
-        if let Some((_, feature)) = NOT_BUILT.iter().find(|(known, _)| *known == name) {
-            ensure!(read()?.values.is_empty(), "{feature} are not built yet");
-            return Ok(());
-        }
-        let (slot, field, leading_axes): (_, _, &[&str]) = match (name, controls) {
-            ("qpos", _) => (&mut self.positions, Field::Qpos, &["N"]),
-            ("qvel", _) => (&mut self.velocities, Field::Qvel, &["N"]),
-            ("ctrl", ControlShape::Single) => (&mut self.controls, Field::Ctrl, &["N"]),
-            ("ctrl", ControlShape::Sequence) => (&mut self.controls, Field::Ctrl, &["N", "T"]),
-            _ => bail!("unknown name; the inputs are qpos, qvel and ctrl"),
+        let inputs = || Field::ALL.iter().copied().filter(|field| field.is_settable());
+        let Some(field) = inputs().find(|field| field.name() == name) else {
+            bail!(
+                "unknown name; the inputs are {}",
+                Vec::from_iter(inputs().map(Field::name)).join(", ")
+            );
         };
         let array = read()?;
-        check_shape(&array, leading_axes, field.len(model))?;
+        // A script that copies MuJoCo's whole state gives what the model lacks in some empty shape.
+        if !matches!(field, Field::Qpos | Field::Qvel | Field::Ctrl)
+            && array.values.len() + field.len(model) == 0
+        {
+            return Ok(());
+        }
+        let has_ticks = matches!((field, controls), (Field::Ctrl, ControlShape::Sequence));
+        check_shape(&array, if has_ticks { &["N", "T"] } else { &["N"] }, &field.shape(model))?;
         let worlds = array.shape[0];
         ensure!(worlds > 0, "has no worlds");
         ensure!(
@@ -92,17 +85,21 @@ impl Input {
         );
         check_finite(&array)?;
         self.worlds = worlds;
-        *slot = Some(array);
+        match field {
+            Field::Ctrl => self.controls = Some(array),
+            _ => self.fields.push((field, array)),
+        }
         Ok(())
     }
 }
 
-fn check_shape(array: &Array, leading_axes: &[&str], width: usize) -> Result<()> {
+fn check_shape(array: &Array, leading_axes: &[&str], own: &[usize]) -> Result<()> {
     ensure!(
-        array.shape.len() == leading_axes.len() + 1 && array.shape.ends_with(&[width]),
-        "has shape {}, but the model needs ({}, {width})",
+        array.shape.get(leading_axes.len()..) == Some(own),
+        "has shape {}, but the model needs ({}, {})",
         tuple(&array.shape),
-        leading_axes.join(", ")
+        leading_axes.join(", "),
+        Vec::from_iter(own.iter().map(usize::to_string)).join(", ")
     );
     Ok(())
 }

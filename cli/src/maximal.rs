@@ -1,14 +1,13 @@
-//! A batch's worlds, stepped in maximal coordinates instead.
+//! Copies of a model that are stepped in maximal coordinates, each in a `World` of its own.
 
 use anyhow::Result;
-use phalanx::{Batch, Event, Field, InstanceHandle, Pose, World, WorldSettings};
+use phalanx::{Event, Field, InstanceHandle, Model, Pose, World, WorldSettings};
 use rayon::prelude::*;
 
 use crate::arrays::Array;
+use crate::input::Input;
 
 pub struct MaximalWorlds {
-    /// Never stepped. It gives the first states, and turns later ones into fields.
-    batch: Batch,
     runs: Vec<Run>,
 }
 
@@ -19,19 +18,18 @@ struct Run {
 }
 
 impl MaximalWorlds {
-    pub fn new(batch: Batch) -> Result<Self> {
-        let (model, positions, velocities) =
-            (batch.model(), batch.get(Field::Qpos), batch.get(Field::Qvel));
-        let runs = (0..batch.worlds()).map(|index| {
+    pub fn new(model: &Model, input: &Input) -> Result<Self> {
+        let runs = (0..input.worlds).map(|index| {
             let mut world = World::new(WorldSettings::for_model(model))?;
             let instance = world.spawn(model, Pose::IDENTITY)?;
-            let positions = row(&positions, index, model.coordinate_count());
-            world
-                .instance_mut(instance)?
-                .set_state(positions, row(&velocities, index, model.dof_count()))?;
+            for (field, array) in &input.fields {
+                world
+                    .instance_mut(instance)?
+                    .set(*field, row(&array.values, index, field.len(model)))?;
+            }
             Ok(Run { world, instance, has_diverged: false })
         });
-        Ok(Self { runs: runs.collect::<Result<_>>()?, batch })
+        Ok(Self { runs: runs.collect::<Result<_>>()? })
     }
 
     /// Holds one tick of `controls`, which are (N, T, nu), for so many steps.
@@ -48,20 +46,15 @@ impl MaximalWorlds {
     }
 
     /// Writes a row of `fields` for each world. One that has diverged is NaN, as in a batch.
-    pub fn read(&mut self, fields: &[Field], out: &mut [f32]) -> Result<()> {
-        let (mut positions, mut velocities, mut controls) = (Vec::new(), Vec::new(), Vec::new());
-        for run in &self.runs {
-            let instance = run.world.instance(run.instance)?;
-            positions.extend(instance.positions());
-            velocities.extend(instance.velocities());
-            controls.extend(instance.controls());
-        }
-        self.batch.set(Field::Qpos, &positions)?;
-        self.batch.set(Field::Qvel, &velocities)?;
-        self.batch.set(Field::Ctrl, &controls)?;
-        self.batch.read(fields, out)?;
+    pub fn read(&self, fields: &[Field], out: &mut [f32]) -> Result<()> {
         let width = out.len() / self.runs.len();
-        self.diverged().for_each(|world| out[world * width..][..width].fill(f32::NAN));
+        for (run, out) in self.runs.iter().zip(out.chunks_exact_mut(width.max(1))) {
+            let instance = run.world.instance(run.instance)?;
+            let values = fields.iter().flat_map(|&field| instance.get(field));
+            for (out, value) in out.iter_mut().zip(values) {
+                *out = if run.has_diverged { f32::NAN } else { value };
+            }
+        }
         Ok(())
     }
 

@@ -25,13 +25,16 @@ pub use glam;
 pub use backend::BackendError;
 #[cfg(feature = "bench")]
 pub use batch::bench;
-pub use batch::{Batch, BatchError, BatchSettings, Rollout};
-pub use dynamics::{Field, Solver, UnknownField};
+pub use batch::{Batch, BatchError, BatchSettings, Rollout, Snapshot};
+pub use dynamics::{Field, Scanner, Solver, UnknownField};
 pub use model::{
-    Actuator, ActuatorId, ActuatorSpec, Body, BodyId, BodySpec, ContactPair, FrictionMixing, Geom,
-    GeomId, GeomSpec, Impedance, Inertial, Integrator, Joint, JointId, JointKind, JointSpec, Limit,
-    Medium, Model, ModelBuilder, ModelError, ModelErrorKind, Options, Response, Site, SiteId,
-    SiteSpec, Softness, SoftnessMixing, Tendon, TendonId, TendonSpec, Transmission,
+    Activation, ActivationDynamics, Actuator, ActuatorId, ActuatorSpec, Body, BodyId, BodySpec,
+    ContactPair, Coupling, Equality, EqualityId, EqualitySpec, Feature, FrictionCone, FrictionLoss,
+    FrictionMixing, Geom, GeomId, GeomSpec, Impedance, Inertial, Integrator, Joint, JointId,
+    JointKind, JointSpec, Keyframe, KeyframeId, KeyframeSpec, Limit, Medium, Model, ModelBuilder,
+    ModelError, ModelErrorKind, Object, ObjectKind, Options, PairSpec, Quantity, Response, Route,
+    Sensor, SensorId, SensorSpec, Site, SiteId, SiteSpec, Softness, SoftnessMixing, Tendon,
+    TendonId, TendonSpec, Transmission, Waypoint,
 };
 pub use narrow::{Manifold, ManifoldPoint, NarrowPhase, ShapePair};
 pub use phalanx_simd::Backend;
@@ -40,8 +43,8 @@ pub use shape::{Aabb, ConvexHull, Heightfield, Interpolation, Shape, ShapeError,
 pub use world::{
     BodyHandle, BodyKind, BodyMut, BodyRef, Collider, ColliderHandle, ColliderRef, CollisionGroups,
     Contact, ContactMaterial, ContactPoint, Event, Hit, InstanceHandle, InstanceMut, InstanceRef,
-    JointDrive, JointHandle, JointMut, JointRef, QueryFilter, Ray, RigidBody, RigidJoint, Sensor,
-    SensorHandle, World, WorldError, WorldSettings,
+    JointDrive, JointHandle, JointMut, JointRef, QueryFilter, Ray, RigidBody, RigidJoint,
+    RigidSensor, SensorHandle, World, WorldError, WorldSettings,
 };
 
 #[cfg(doctest)]

@@ -10,8 +10,8 @@ const MOST_DOFS_TO_STEP: usize = 12;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| -> Corpus {
     let text = String::from_utf8_lossy(bytes);
-    // An include would open whatever path the fuzzer makes up.
-    if text.contains("include") {
+    // An include or an asset would open whatever path the fuzzer makes up.
+    if text.contains("file") {
         return Corpus::Reject;
     }
     match Model::from_xml(&text) {
@@ -58,6 +58,7 @@ fn check_step(model: &Model) {
     }
     let Ok(mut batch) = Batch::new(model, 1) else { return };
     batch.step(1);
+    Field::ALL.iter().for_each(|&field| drop(batch.get(field)));
     let state = [batch.get(Field::Qpos), batch.get(Field::Qvel)].concat();
     assert!(state.iter().all(|value| value.is_finite()) || batch.diverged().count() == 1);
 }

@@ -27,15 +27,15 @@
 
 mod backend;
 pub mod collide;
-mod complementarity;
 mod lanes;
 mod math;
 mod pack;
 mod shared;
 
 pub use backend::{Backend, Kernel};
-pub use complementarity::Complementarity;
 pub use lanes::{Lanes, Mask};
-pub use math::{Force, Frame, Inertia, Mat3, Motion, Quat, Symmetric3, Vec3, atan2, sin_cos};
+pub use math::{
+    Force, Frame, Inertia, Mat3, Motion, Quat, Stiffness, Symmetric3, Vec3, atan2, sin_cos,
+};
 pub use pack::Pack;
 pub use shared::SharedPack;

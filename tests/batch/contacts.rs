@@ -1,6 +1,6 @@
 //! Contacts and friction against closed forms.
 
-use phalanx::{Backend, Batch, BatchSettings, Field, Solver};
+use phalanx::{Batch, BatchSettings, Field, Solver};
 use scenes::{awkward, bundled};
 
 use crate::support::{GRAVITY, assert_all_near, assert_within, model, run_for, world};
@@ -171,11 +171,14 @@ fn a_heavy_load_on_a_light_ball_settles_as_if_fully_solved() {
 }
 
 #[test]
-fn a_world_with_more_contacts_than_there_is_room_for_is_reported() {
-    let ball = |i| format!(r#"<body pos="{i}e-3 0 0"><freejoint/><geom size="1"/></body>"#);
-    let model = model("", &(0..120).map(ball).collect::<String>(), "");
-    let settings = BatchSettings::default().backend(Backend::Scalar);
-    let mut batch = Batch::with_settings(&model, 1, settings).unwrap();
-    batch.step(1);
-    assert_eq!(batch.diverged().count(), 1);
+fn no_contact_is_dropped_when_everything_touches_everything() {
+    let ball = |i| {
+        format!(r#"<body pos="{i}e-3 0 0"><freejoint/><geom size="1" condim="1" mass="1"/></body>"#)
+    };
+    let batch = world(r#"gravity="0 0 0""#, &(0..60).map(ball).collect::<String>());
+    // The row is symmetric, so a lost contact would show at one end.
+    let pushes = Vec::from_iter(batch.get(Field::ContactForce)[3..].iter().step_by(3).copied());
+    let mirrored = Vec::from_iter(pushes.iter().rev().map(|push| -push));
+    assert!(pushes.is_sorted() && pushes[59] > 0.0, "{pushes:?}");
+    assert_all_near(&pushes, &mirrored, 1e-3 * pushes[59], "the forces");
 }

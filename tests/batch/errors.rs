@@ -133,7 +133,7 @@ fn a_value_that_is_not_finite_is_refused_by_world_and_index() {
 
 #[test]
 fn a_derived_field_cannot_be_set() {
-    let is_derived = |field: &&Field| !matches!(field, Field::Qpos | Field::Qvel | Field::Ctrl);
+    let is_derived = |field: &&Field| !field.is_settable();
     for &field in Field::ALL.iter().filter(is_derived) {
         let error = refusal(|batch| batch.set(field, &batch.get(field)));
         assert_eq!(error, BatchError::Derived(field));

@@ -7,7 +7,14 @@ mod errors;
 mod extremes;
 mod forces;
 mod jacobians;
+#[cfg(feature = "menagerie")]
+mod menagerie;
 mod motion;
+mod parameters;
 mod recorded;
+mod sensing;
+mod shapes;
+mod snapshots;
 mod state;
 mod support;
+mod tendons;

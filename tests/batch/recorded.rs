@@ -47,7 +47,7 @@ impl Record {
     fn batch(&self, solver: Solver) -> Batch {
         let settings = BatchSettings::default().solver(solver);
         let mut batch = Batch::with_settings(&self.model, 1, settings).unwrap();
-        for field in [Field::Qpos, Field::Qvel, Field::Ctrl] {
+        for field in [Field::Qpos, Field::Qvel, Field::Ctrl, Field::Act] {
             batch.set(field, &self.arrays[field.name()]).unwrap();
         }
         batch
@@ -83,10 +83,17 @@ impl Record {
 fn every_field_matches_mujoco() {
     for record in records() {
         let batch = record.batch(CONVERGED);
-        for &field in Field::ALL {
+        // The sum of the contact forces is not one of MuJoCo's arrays.
+        for &field in
+            Field::ALL.iter().filter(|&&one| !one.is_settable() && one != Field::ContactForce)
+        {
             let (actual, expected) = (batch.get(field), &record.arrays[field.name()]);
             // Stiff contacts magnify the round-off in a distance.
-            let share = if field == Field::Qacc { 1e-3 } else { 3e-5 };
+            let share = if matches!(field, Field::Qacc | Field::CfrcExt | Field::Sensordata) {
+                1e-3
+            } else {
+                3e-5
+            };
             let tolerance = share * largest(&actual).max(0.1);
             let actual = record.share(field, actual);
             assert_all_near(&actual, expected, tolerance, &record.label(field.name()));

@@ -7,14 +7,14 @@ pub const GRAVITY: f32 = 9.81;
 
 /// A model with these attributes of `<option>`, contents of `<worldbody>` and actuators.
 pub fn model(options: &str, bodies: &str, actuators: &str) -> Model {
-    let xml = format!(
-        r#"<mujoco>
-            <compiler angle="radian"/>
-            <option {options}/>
-            <worldbody>{bodies}</worldbody>
-            <actuator>{actuators}</actuator>
-        </mujoco>"#
-    );
+    load(&format!(
+        "<option {options}/><worldbody>{bodies}</worldbody><actuator>{actuators}</actuator>"
+    ))
+}
+
+/// A model with these sections, in radians.
+pub fn load(sections: &str) -> Model {
+    let xml = format!(r#"<mujoco><compiler angle="radian"/>{sections}</mujoco>"#);
     Model::from_xml(&xml).unwrap_or_else(|error| panic!("{error}"))
 }
 

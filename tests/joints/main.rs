@@ -2,6 +2,7 @@
 
 mod lifetime;
 mod mechanics;
+mod mechanisms;
 mod spawn;
 
 use phalanx::glam::Vec3;

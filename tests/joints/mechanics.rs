@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use phalanx::glam::{Quat, Vec3};
-use phalanx::{JointDrive, Pose, RigidJoint, Sensor, WorldSettings};
+use phalanx::{JointDrive, Pose, RigidJoint, RigidSensor, WorldSettings};
 
 use super::{GRAVITY, assert_near, bob, chain, largest_gap, restless, run};
 
@@ -125,14 +125,14 @@ fn sensors_on_a_turntable_read_its_motion() {
     let (sine, cosine) = 2.0_f32.sin_cos();
     let turn = Quat::from_rotation_z(2.0) * site.rotation;
     let expectations: [(_, &[f32]); 8] = [
-        (Sensor::JointPosition(joint), &[2.0]),
-        (Sensor::JointVelocity(joint), &[2.0]),
-        (Sensor::Accelerometer(body, site), &[-4.0, GRAVITY, 0.0]),
-        (Sensor::Gyro(body, site), &[0.0, 2.0, 0.0]),
-        (Sensor::FramePosition(body, site), &[cosine, sine, 0.0]),
-        (Sensor::FrameRotation(body, site), &[turn.w, turn.x, turn.y, turn.z]),
-        (Sensor::FrameLinearVelocity(body, site), &[-2.0 * sine, 2.0 * cosine, 0.0]),
-        (Sensor::FrameAngularVelocity(body, site), &[0.0, 0.0, 2.0]),
+        (RigidSensor::JointPosition(joint), &[2.0]),
+        (RigidSensor::JointVelocity(joint), &[2.0]),
+        (RigidSensor::Accelerometer(body, site), &[-4.0, GRAVITY, 0.0]),
+        (RigidSensor::Gyro(body, site), &[0.0, 2.0, 0.0]),
+        (RigidSensor::FramePosition(body, site), &[cosine, sine, 0.0]),
+        (RigidSensor::FrameRotation(body, site), &[turn.w, turn.x, turn.y, turn.z]),
+        (RigidSensor::FrameLinearVelocity(body, site), &[-2.0 * sine, 2.0 * cosine, 0.0]),
+        (RigidSensor::FrameAngularVelocity(body, site), &[0.0, 0.0, 2.0]),
     ];
     let sensors = expectations.map(|(sensor, values)| (world.add_sensor(sensor).unwrap(), values));
     run(&mut world, 1.0);

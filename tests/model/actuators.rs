@@ -1,6 +1,6 @@
 //! Actuators and tendons. The inherited gains are those that MuJoCo 4.2 compiles.
 
-use phalanx::Transmission;
+use phalanx::{Route, Transmission};
 
 use crate::support::*;
 
@@ -15,7 +15,7 @@ fn laws(outer: &str, inner: &str) -> Vec<[f32; 3]> {
         jointed(""),
         actuators.concat()
     ));
-    model.actuators().iter().map(|law| [law.gain, law.stiffness, law.damping]).collect()
+    model.actuators().iter().map(|law| [law.gain[0], -law.bias[1], -law.bias[2]]).collect()
 }
 
 const POSITION: &str = r#"<position kp="5" kv="2"/>"#;
@@ -65,7 +65,7 @@ fn an_actuator_may_pull_on_a_tendon_that_is_written_after_it() {
     ));
     let tendon = model.tendon_id("t").unwrap();
     assert_eq!(model.actuators()[0].transmission, Transmission::Tendon(tendon));
-    assert_eq!(model[tendon].joints, [(model.joint_id("j").unwrap(), -2.0)]);
+    assert_eq!(model[tendon].route, Route::Fixed(vec![(model.joint_id("j").unwrap(), -2.0)]));
 }
 
 #[test]

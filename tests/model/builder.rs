@@ -15,7 +15,7 @@ pub const ROBOT: &str = r#"<mujoco model="robot">
           wind="0.3 0 0" fricmix="geometric" solmix="series"/>
   <default><default class="leg"><joint axis="0 1 0" damping="0.3"/></default></default>
   <worldbody>
-    <geom name="floor" type="plane" size="1 1 1" friction="0.7" solref="-900 -30"/>
+    <geom name="floor" type="plane" size="0 0 1" friction="0.7" solref="-900 -30"/>
     <site name="goal" pos="1 0 0"/>
     <body name="torso" pos="0 0 0.9" quat="0.9 0.1 0.2 0.3" childclass="leg">
       <freejoint/>
@@ -98,12 +98,12 @@ fn ball() -> GeomSpec {
 }
 
 #[test]
-fn a_hull_is_refused_by_name() {
+fn a_hull_has_the_mass_of_its_volume() {
     let hull = phalanx::ConvexHull::new(&[Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z]).unwrap();
-    let error =
-        ModelBuilder::new("rock").geom(GeomSpec::new(Shape::Hull(hull))).build().unwrap_err();
-    assert_eq!(error.kind(), ModelErrorKind::Unsupported);
-    assert!(error.to_string().contains("convex hull"), "{error}");
+    let rock = BodySpec::new("rock").geom(GeomSpec::new(Shape::Hull(hull)).density(6.0));
+    let inertial = ModelBuilder::new("rock").body(rock).build().unwrap().bodies()[1].inertial;
+    assert_close([inertial.mass], [1.0]);
+    assert_close(inertial.frame.position, [0.25; 3]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Which geoms may touch, and with what parameters.
 
-use phalanx::{ContactPair, ModelErrorKind, Response};
+use phalanx::{ContactPair, Response};
 
 use crate::support::*;
 
@@ -61,30 +61,33 @@ fn the_simpler_shape_comes_first() {
 }
 
 #[test]
-fn a_pair_without_a_kernel_is_refused_naming_both_geoms() {
-    let world = r#"<worldbody><geom name="table" type="box" size="1 1 1"/>
-                   <body><joint/><geom type="ellipsoid" size="1 1 1"/></body></worldbody>"#;
-    let cause = r#"between the box "table" and the ellipsoid on line 2"#;
-    assert_fails(try_load(world), ModelErrorKind::Unsupported, cause);
+fn an_explicit_pair_passes_every_filter_and_takes_the_place_of_the_mixed_one() {
+    let world = r#"<geom name="w"/><body name="a"><joint/><geom name="a" contype="0" conaffinity="0"/><geom name="b"/></body>"#;
+    assert_eq!(pairs(world, ""), ["wb"]);
+    assert_eq!(pairs(world, r#"<pair geom1="w" geom2="b"/>"#), ["wb"]);
+    assert_eq!(
+        pairs(world, r#"<pair geom1="w" geom2="a"/><exclude body1="a" body2="world"/>"#),
+        ["wa"]
+    );
 }
 
 #[test]
 fn margins_add_and_the_higher_priority_sets_the_rest() {
     let floor = r#"priority="1" margin="0.25" friction="0.2" solref="0.5 2""#;
     let pair = mixed("", floor, r#"margin="0.5""#);
-    assert_eq!((pair.margin, pair.friction), (0.75, Some(0.2)));
+    assert_eq!((pair.margin, pair.friction[0]), (0.75, 0.2));
     assert_eq!(pair.softness.response, Response::Timed { time_constant: 0.5, damping_ratio: 2.0 });
-    assert_eq!(mixed("", r#"priority="1" condim="1""#, "").friction, None);
+    assert_eq!(mixed("", r#"priority="1" condim="1""#, "").dimensions, 1);
 }
 
 #[test]
 fn friction_mixes_by_the_chosen_rule_even_with_a_frictionless_geom() {
     for (rule, expected) in [("max", 4.0), ("min", 1.0), ("geometric", 2.0)] {
         let pair = mixed(&format!(r#"fricmix="{rule}""#), r#"condim="1" friction="4""#, "");
-        assert_eq!(pair.friction, Some(expected));
+        assert_eq!(pair.friction[0], expected);
     }
-    assert_eq!(mixed("", r#"condim="1""#, r#"condim="1""#).friction, None);
-    assert_eq!(mixed("", r#"friction="0""#, r#"friction="0""#).friction, Some(1e-5));
+    assert_eq!(mixed("", r#"condim="1""#, r#"condim="1""#).dimensions, 1);
+    assert_eq!(mixed("", r#"friction="0""#, r#"friction="0""#).friction[0], 1e-5);
 }
 
 #[test]

@@ -81,7 +81,7 @@ fn repeats_and_omissions_are_rejected() {
     assert_invalid("<default><geom/><geom/></default>", "only one");
     assert_invalid("<default><default/></default>", r#""class" is missing"#);
     assert_invalid(&body(r#"<inertial mass="1"/>"#), r#""pos" is missing"#);
-    assert_invalid("<actuator><motor/></actuator>", "a joint or a tendon");
+    assert_invalid("<actuator><motor/></actuator>", "a joint, a tendon or a site");
     assert_invalid(r#"<option timestep="0"/>"#, "<option>: the timestep must be positive");
 }
 

@@ -18,7 +18,10 @@ fn degrees_apply_to_ranges_and_references_but_not_to_gains_or_controls() {
         [PI / 4.0, PI / 2.0],
     );
     assert_eq!((joint.damping, joint.stiffness, joint.limit.unwrap().margin), (2.0, 3.0, 0.1));
-    assert_eq!((servo.gain, servo.damping, servo.control_range), (5.0, 6.0, Some([-90.0, 90.0])));
+    assert_eq!(
+        (servo.gain[0], -servo.bias[2], servo.control_range),
+        (5.0, 6.0, Some([-90.0, 90.0]))
+    );
 }
 
 #[test]

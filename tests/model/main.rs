@@ -1,6 +1,7 @@
 //! Tests of the MJCF loader and the model builder.
 
 mod actuators;
+mod assets;
 mod builder;
 mod contacts;
 mod defaults;

@@ -12,18 +12,12 @@ fn assert_refused(sections: &str, feature: &str) {
 #[test]
 fn unsupported_elements_are_named() {
     for (section, tag) in [
-        ("asset", "mesh"),
-        ("asset", "hfield"),
-        ("worldbody", "frame"),
+        ("asset", "model"),
         ("worldbody", "replicate"),
         ("worldbody", "flexcomp"),
-        ("contact", "pair"),
-        ("tendon", "spatial"),
-        ("actuator", "general"),
         ("actuator", "muscle"),
-        ("equality", "weld"),
-        ("sensor", "gyro"),
-        ("keyframe", "key"),
+        ("equality", "flex"),
+        ("sensor", "clock"),
         ("extension", "plugin"),
     ] {
         let feature = format!("<{tag}> in <{section}> is not supported");
@@ -41,28 +35,17 @@ fn unsupported_attributes_are_named_unless_they_are_neutral() {
         ("<compiler @/>", "coordinate", "local", "global"),
         ("<compiler @/>", "fusestatic", "false", "true"),
         ("<compiler @/>", "alignfree", "false", "true"),
-        ("<option @/>", "integrator", "Euler", "implicitfast"),
-        ("<option @/>", "cone", "pyramidal", "elliptic"),
-        ("<option @/>", "impratio", "1.0", "10"),
-        ("<option @/>", "noslip_iterations", "0", "3"),
-        ("<option><flag @/></option>", "contact", "enable", "disable"),
+        ("<option @/>", "integrator", "implicitfast", "discrete"),
         ("<option><flag @/></option>", "override", "disable", "enable"),
-        ("<worldbody><body @/></worldbody>", "mocap", "false", "true"),
-        ("<worldbody><body @/></worldbody>", "gravcomp", "0", "1"),
-        (&geom, "type", "sphere", "mesh"),
-        (&geom, "condim", "3", "6"),
+        (&geom, "type", "sphere", "sdf"),
+        (&geom, "gap", "0.1", "-0.1"),
         (&geom, "shellinertia", "false", "true"),
         (&geom, "fluidshape", "none", "ellipsoid"),
         (&geom, "surfacevel", "0 0 0 0 0 0", "0 1 0 0 0 0"),
-        (&joint, "frictionloss", "0.0", "0.1"),
         (&joint, "stiffness", "1 0 0", "1 0 2"),
-        (&joint, "springdamper", "0 0", "1 1"),
-        (&tendon, "stiffness", "0", "1"),
-        (&tendon, "range", "0 0", "0 1"),
-        (&servo, "dampratio", "0", "1"),
-        (&servo, "timeconst", "0", "0.1"),
+        (&tendon, "armature", "0", "1"),
+        (&servo, "delay", "0", "0.1"),
         (&servo, "armature", "0", "0.1"),
-        (&servo, "site", "", "s"),
     ] {
         load(&template.replace('@', &format!("{name}={neutral:?}")));
         assert_refused(&template.replace('@', &format!("{name}={active:?}")), name);
@@ -73,13 +56,13 @@ fn unsupported_attributes_are_named_unless_they_are_neutral() {
 fn a_class_is_refused_only_through_an_element_that_keeps_its_value() {
     let with = |joint| {
         let classes = r#"<default>
-            <default class="dry"><joint frictionloss="1"/><geom type="mesh"/><muscle/></default>
+            <default class="plastic"><joint springyield="1"/><geom type="sdf"/><muscle/></default>
         </default>"#;
         format!("{classes}{}", jointed(joint))
     };
     load(&with(""));
-    load(&with(r#"class="dry" frictionloss="0""#));
-    assert_refused(&with(r#"class="dry""#), r#"line 2: <joint>: frictionloss="1""#);
+    load(&with(r#"class="plastic" springyield="0""#));
+    assert_refused(&with(r#"class="plastic""#), r#"line 2: <joint>: springyield="1""#);
 }
 
 #[test]

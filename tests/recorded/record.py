@@ -27,12 +27,13 @@ STEPS_A_TICK = 5
 STEPS_AHEAD = 10
 JACOBIAN_POINT = np.array([0.1, -0.2, 0.3])
 
-INPUTS = ["qpos", "qvel", "ctrl"]
+INPUTS = ["qpos", "qvel", "ctrl", "act"]
 FIELDS = [
     *["ten_length", "xpos", "xquat", "xmat", "xipos", "ximat", "xanchor", "xaxis"],
     *["geom_xpos", "geom_xmat", "site_xpos", "site_xmat"],
     *["subtree_com", "cinert", "cdof", "cvel", "cdof_dot"],
     *["qfrc_bias", "qfrc_passive", "qfrc_actuator", "qacc_smooth", "qacc"],
+    *["ten_velocity", "actuator_force", "cfrc_ext", "sensordata"],
 ]
 
 
@@ -86,6 +87,7 @@ def describe(model: mujoco.MjModel, data: mujoco.MjData, index: int) -> Iterator
     for name in INPUTS:
         yield line(name, getattr(data, name).round(5), digits=9)
     mujoco.mj_forward(model, data)
+    mujoco.mj_rnePostConstraint(model, data)
     for name in FIELDS:
         values = getattr(data, name)
         yield line(name, values[index::STATES] if values.ndim == 2 else values)

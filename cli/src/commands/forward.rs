@@ -14,7 +14,7 @@ use crate::output::Output;
 pub struct Forward {
     #[command(flatten)]
     model: ModelFile,
-    /// An .npz file with any of qpos (N, nq), qvel (N, nv) and ctrl (N, nu)
+    /// An .npz file with any of qpos (N, nq), qvel (N, nv), ctrl (N, nu), and other fields that can be set
     #[arg(long, value_name = "IN")]
     input: PathBuf,
     /// The .npz file to write, with an array (N, ...) for each field

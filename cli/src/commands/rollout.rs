@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum, value_parser};
-use phalanx::{Batch, BatchSettings, Field, Integrator, Solver};
+use phalanx::{BatchSettings, Field, Integrator, Solver};
 
 use super::{ModelFile, Threads, field_parser, warn_of_divergence};
 use crate::arrays::Array;
@@ -16,7 +16,7 @@ use crate::output::Output;
 pub struct Rollout {
     #[command(flatten)]
     model: ModelFile,
-    /// An .npz file with any of qpos (N, nq), qvel (N, nv) and ctrl (N, T, nu)
+    /// An .npz file with any of qpos (N, nq), qvel (N, nv), ctrl (N, T, nu), and other fields that can be set
     #[arg(long, value_name = "IN")]
     input: PathBuf,
     /// The .npz file to write, with an array (N, T, ...) for each field
@@ -49,6 +49,7 @@ pub struct Rollout {
 enum IntegratorName {
     Euler,
     Rk4,
+    Implicitfast,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -61,18 +62,18 @@ impl Rollout {
     pub fn execute(&self) -> Result<()> {
         let settings = self.settings()?;
         let model = self.model.load()?;
-        let input = Input::read(&self.input, &model, ControlShape::Sequence)?;
+        let mut input = Input::read(&self.input, &model, ControlShape::Sequence)?;
         let output = Output::new(&self.output, &model, &self.fields)?;
         self.threads.install(|| {
-            let mut batch = input.batch(&model, settings)?;
-            let controls = match input.controls {
+            let controls = match input.controls.take() {
                 Some(controls) => controls,
-                None => Array::zeros(&[batch.worlds(), 1, model.actuators().len()])?,
+                None => Array::zeros(&[input.worlds, 1, model.actuators().len()])?,
             };
             let ticks = controls.shape[1];
             if let Coordinates::Maximal = self.solver {
-                return self.roll_maximal(batch, &controls, &output);
+                return self.roll_maximal(MaximalWorlds::new(&model, &input)?, &controls, &output);
             }
+            let mut batch = input.batch(&model, settings)?;
             let rollout = phalanx::Rollout::new(ticks, &controls.values).hold(self.hold as usize);
             if self.last {
                 batch.rollout(rollout)?;
@@ -87,11 +88,15 @@ impl Rollout {
         })
     }
 
-    fn roll_maximal(&self, batch: Batch, controls: &Array, output: &Output) -> Result<()> {
-        let (worlds, ticks) = (batch.worlds(), controls.shape[1]);
+    fn roll_maximal(
+        &self,
+        mut maximal: MaximalWorlds,
+        controls: &Array,
+        output: &Output,
+    ) -> Result<()> {
+        let (worlds, ticks) = (controls.shape[0], controls.shape[1]);
         let mut table = output.table(&[worlds, if self.last { 0 } else { ticks }])?;
         let mut now = output.table(&[worlds])?;
-        let mut maximal = MaximalWorlds::new(batch)?;
         for tick in 0..ticks {
             maximal.step(controls, tick, self.hold)?;
             if !self.last {
@@ -118,6 +123,7 @@ impl Rollout {
         Ok(match self.integrator {
             Some(IntegratorName::Euler) => settings.integrator(Integrator::Euler),
             Some(IntegratorName::Rk4) => settings.integrator(Integrator::Rk4),
+            Some(IntegratorName::Implicitfast) => settings.integrator(Integrator::ImplicitFast),
             None => settings,
         })
     }

@@ -54,7 +54,7 @@ fn an_array_of_several_blocks_arrives_whole() {
 }
 
 #[test]
-fn activations_and_mocap_poses_are_accepted_only_when_empty() {
+fn activations_and_mocap_poses_that_the_model_lacks_may_be_empty() {
     let folder = Folder::with_model(PUCK);
     folder.give(&[
         ("qpos", floats("(3, 2)", &VALUES)),
@@ -63,8 +63,8 @@ fn activations_and_mocap_poses_are_accepted_only_when_empty() {
         ("mocap_quat", floats("(3, 0, 4)", &[])),
     ]);
     folder.arrays(ROLLOUT);
-    assert_array_refused("act", floats("(3, 2)", &VALUES), "not built");
-    assert_array_refused("mocap_pos", floats("(2, 1, 3)", &VALUES), "not built");
+    assert_array_refused("act", floats("(3, 2)", &VALUES), "needs (N, 0");
+    assert_array_refused("mocap_pos", floats("(2, 1, 3)", &VALUES), "needs (N, 0");
 }
 
 #[test]
@@ -137,5 +137,5 @@ fn a_damaged_archive_is_refused() {
 fn an_archive_with_no_arrays_is_refused() {
     let folder = Folder::with_model(PUCK);
     folder.give(&[]);
-    folder.assert_refused(ROLLOUT, &["in.npz", "none of"]);
+    folder.assert_refused(ROLLOUT, &["in.npz", "no arrays"]);
 }

@@ -122,3 +122,11 @@ fn an_output_that_is_a_link_stays_one() {
     assert_eq!(folder.arrays(ROLLOUT).len(), 2);
     assert!(folder.path("out.npz").is_symlink());
 }
+
+#[test]
+fn each_world_takes_its_own_parameters() {
+    let folder = Folder::with_model(BALL);
+    folder.give(&[("gravity", floats("(2, 3)", &[1.0, 0.0, 0.0, 0.0, 2.0, 0.0]))]);
+    let out = folder.arrays(&format!("{ROLLOUT} --hold 10 --last --integrator implicitfast"));
+    out["qvel"].assert_near(&[2, 6], &[0.1, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.2, 0.0, 0.0, 0.0, 0.0]);
+}

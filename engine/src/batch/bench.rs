@@ -6,7 +6,7 @@ use phalanx_simd::{Kernel, Lanes, Pack};
 
 use super::Batch;
 pub use crate::dynamics::Stage;
-use crate::dynamics::{Columns, Worker, new_worker};
+use crate::dynamics::{Columns, Worker};
 
 /// What can be measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +54,7 @@ impl Probe {
     pub fn new(batch: &Batch) -> Self {
         assert!(batch.worlds >= Self::WORLDS, "a probe needs {} worlds", Self::WORLDS);
         let start = batch.tables.view(|rows| rows.pack(0).map(<[Pack]>::to_vec));
-        let worker = |_| new_worker(batch.backend(), &batch.crew.mechanism);
+        let worker = |_| batch.crew.recruit();
         let workers = (0..batch.backend().run(PartCount)).map(worker).collect();
         let mut probe = Self { state: start.clone(), start, workers };
         probe.rewind();

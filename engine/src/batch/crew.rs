@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use phalanx_simd::Backend;
 
-use crate::dynamics::{Mechanism, Worker, new_worker};
+use crate::dynamics::{Mechanism, Sections, Worker, new_worker};
 
 /// Packs differ in cost, so each thread gets this many tasks to even the load out with.
 const TASKS_A_THREAD: usize = 32;
@@ -13,12 +13,18 @@ const TASKS_A_THREAD: usize = 32;
 pub(super) struct Crew {
     pub mechanism: Arc<Mechanism>,
     pub backend: Backend,
+    /// The sections of the parameters that are columns of the batch.
+    pub varying: Sections,
     idle: Mutex<Vec<Box<dyn Worker>>>,
 }
 
 impl Crew {
-    pub fn new(mechanism: Arc<Mechanism>, backend: Backend) -> Self {
-        Self { mechanism, backend, idle: Mutex::default() }
+    pub fn new(mechanism: Arc<Mechanism>, backend: Backend, varying: Sections) -> Self {
+        Self { mechanism, backend, varying, idle: Mutex::default() }
+    }
+
+    pub fn recruit(&self) -> Box<dyn Worker> {
+        new_worker(self.backend, &self.mechanism, self.varying)
     }
 
     /// Calls `work` once for each of the packs, on the current thread pool.
@@ -37,7 +43,7 @@ impl Crew {
         halve(0..packs, data, grain, &take, &|packs, mut data| {
             // Other callers may be reading at the same time, and have taken the idle workers.
             let idle = self.idle().pop();
-            let mut worker = idle.unwrap_or_else(|| new_worker(self.backend, &self.mechanism));
+            let mut worker = idle.unwrap_or_else(|| self.recruit());
             for pack in packs {
                 work(&mut *worker, pack, take(&mut data, 1));
             }
@@ -49,7 +55,7 @@ impl Crew {
     fn hire(&self, threads: usize) {
         let mut idle = self.idle();
         while idle.len() < threads {
-            idle.push(new_worker(self.backend, &self.mechanism));
+            idle.push(self.recruit());
         }
     }
 

@@ -57,11 +57,39 @@ pub enum BatchError {
         index: usize,
     },
     /// The field follows from the state, so it cannot be set.
-    #[error("{0} follows from the state and cannot be set; only qpos, qvel and ctrl can")]
+    #[error("{0} follows from the state and cannot be set")]
     Derived(Field),
     /// The handle belongs to another model.
     #[error("the model has no body {0}")]
     UnknownBody(usize),
+    /// The handle belongs to another model.
+    #[error("the model has no keyframe {0}")]
+    UnknownKeyframe(usize),
+    /// The batch has fewer worlds than this index needs.
+    #[error("the batch has no world {0}")]
+    UnknownWorld(usize),
+    /// A parameter has a value that no model could have.
+    #[error("{array} of world {world} must be {rule} at index {index}")]
+    #[non_exhaustive]
+    Impossible {
+        /// Which array.
+        array: &'static str,
+        /// The first world with such a value.
+        world: usize,
+        /// Where it stands among that world's values.
+        index: usize,
+        /// What is allowed.
+        rule: &'static str,
+    },
+    /// The model has more degrees of freedom than [`Batch::MOST_DOFS`](crate::Batch::MOST_DOFS).
+    #[error("a batch takes up to {most} degrees of freedom in a world, not {0}", most = crate::Batch::MOST_DOFS)]
+    TooManyDofs(usize),
+    /// The snapshot was taken from a batch of another model.
+    #[error("the snapshot is of another model")]
+    OtherModel,
+    /// A scanner cannot be used.
+    #[error("a scanner must {0}")]
+    Scanner(&'static str),
 }
 
 /// Checks that an array has `each` values for every world.

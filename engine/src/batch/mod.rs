@@ -5,9 +5,12 @@ pub mod bench;
 mod crew;
 mod error;
 mod pack;
+mod parameters;
 mod read;
+mod reset;
 mod rollout;
 mod settings;
+mod snapshot;
 mod tables;
 mod write;
 
@@ -18,12 +21,13 @@ pub use error::BatchError;
 use phalanx_simd::{Backend, Pack};
 pub use rollout::Rollout;
 pub use settings::BatchSettings;
+pub use snapshot::Snapshot;
 
 use self::crew::Crew;
 use self::pack::{locate, quarantine, vacate_lane, worlds_in};
 use self::tables::Tables;
 use crate::backend::choose_backend;
-use crate::dynamics::{Mechanism, Solver};
+use crate::dynamics::{Mechanism, Role, Sections, Solver};
 use crate::model::{Integrator, Model};
 
 /// Independent worlds of one [`Model`], stepped eight at a time on SIMD lanes.
@@ -57,11 +61,15 @@ impl Batch {
     /// The most memory that the state of a batch may take: 64 GiB.
     pub const MOST_BYTES: u64 = 1 << 36;
 
+    /// The most degrees of freedom that a world may have. Contacts can couple them all, and the
+    /// solver's memory then grows with the square of their number. A larger scene suits a `World`.
+    pub const MOST_DOFS: usize = 4096;
+
     /// So many worlds, at rest in the model's reference pose.
     ///
     /// # Errors
     ///
-    /// If there are no worlds or too many, or `PHALANX_SIMD` names no usable back end.
+    /// If there are no worlds or too many, the model is too large, or `PHALANX_SIMD` names no usable back end.
     pub fn new(model: &Model, worlds: usize) -> Result<Self, BatchError> {
         Self::with_settings(model, worlds, BatchSettings::default())
     }
@@ -76,10 +84,13 @@ impl Batch {
         worlds: usize,
         settings: BatchSettings,
     ) -> Result<Self, BatchError> {
+        if model.dof_count() > Self::MOST_DOFS {
+            return Err(BatchError::TooManyDofs(model.dof_count()));
+        }
         let backend = choose_backend(settings.backend)?;
         let integrator = settings.integrator.unwrap_or(model.options().integrator);
-        let mechanism = Mechanism::new(model, integrator, settings.checked_solver()?);
-        let lengths = mechanism.column_lengths();
+        let mechanism = Mechanism::new(model, integrator, settings.checked_solver()?, Role::Whole);
+        let lengths = mechanism.column_lengths(Sections::default());
         check_room(worlds, Tables::bytes_a_pack(lengths))?;
 
         let packs = worlds.div_ceil(Pack::WIDTH);
@@ -89,7 +100,11 @@ impl Batch {
                 vacate_lane(&mut rows.pack_mut(index), lane);
             }
         });
-        let mut batch = Self { worlds, tables, crew: Crew::new(Arc::new(mechanism), backend) };
+        let mut batch = Self {
+            worlds,
+            tables,
+            crew: Crew::new(Arc::new(mechanism), backend, Sections::default()),
+        };
         batch.reset();
         Ok(batch)
     }

@@ -33,18 +33,12 @@ pub(super) fn read_lane(rows: &[Pack], lane: usize, values: &mut [f32]) {
     }
 }
 
-/// Puts a world at rest at `positions`, with no controls and no memory of its past.
-pub(super) fn reset_lane(pack: &mut Columns<&mut [Pack]>, lane: usize, positions: &[f32]) {
-    pack.by_mut().map(|rows| fill_lane(rows, lane, 0.0));
-    write_lane(pack.positions, lane, positions);
-}
-
 /// Takes a lane out of the simulation until its state is set again.
 pub(super) fn vacate_lane(pack: &mut Columns<&mut [Pack]>, lane: usize) {
     fill_lane(pack.positions, lane, f32::NAN);
     fill_lane(pack.velocities, lane, f32::NAN);
-    fill_lane(pack.row_multipliers, lane, 0.0);
-    fill_lane(pack.pyramid_multipliers, lane, 0.0);
+    fill_lane(pack.activations, lane, 0.0);
+    fill_lane(pack.warm_starts, lane, 0.0);
 }
 
 /// Vacates each of the first `lanes` that is no longer finite. Once it is not, it never is again,
@@ -67,7 +61,7 @@ pub(super) fn finite_lanes(positions: &[Pack], velocities: &[Pack]) -> [bool; Pa
     sums.map(|sum: f32| sum == 0.0)
 }
 
-fn fill_lane(rows: &mut [Pack], lane: usize, value: f32) {
+pub(super) fn fill_lane(rows: &mut [Pack], lane: usize, value: f32) {
     for row in rows {
         row.0[lane] = value;
     }

@@ -1,14 +1,13 @@
 //! Reading the state, and what follows from it.
 
 use glam::Vec3;
-use phalanx_simd::Pack;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::crew::take_rows;
 use super::error::{check_finite, check_length};
 use super::pack::{finite_lanes, locate, read_lane, worlds_in};
 use super::{Batch, BatchError};
-use crate::dynamics::{Columns, Field, Worker};
+use crate::dynamics::{Field, Request, Scanner};
 use crate::model::BodyId;
 
 impl Batch {
@@ -21,17 +20,13 @@ impl Batch {
     ///
     /// If `out` has the wrong length.
     pub fn read(&self, fields: &[Field], out: &mut [f32]) -> Result<(), BatchError> {
-        let each = Field::total_len(fields, self.model());
-        check_length("the output", out.len(), self.worlds, each)?;
-        self.gather(each, out, |worker, pack, lanes| worker.read(pack, lanes, fields));
-        Ok(())
+        self.answer(Request::Fields(fields), out)
     }
 
     /// One field of every world, in a new array.
     pub fn get(&self, field: Field) -> Vec<f32> {
-        let each = field.len(self.model());
-        let mut out = vec![0.0; self.worlds * each];
-        self.gather(each, &mut out, |worker, pack, lanes| worker.read(pack, lanes, &[field]));
+        let mut out = vec![0.0; self.worlds * field.len(self.model())];
+        self.gather(Request::Fields(&[field]), &mut out);
         out
     }
 
@@ -45,14 +40,22 @@ impl Batch {
     ///
     /// If `out` has the wrong length, `point` is not finite, or `body` is not this model's.
     pub fn jacobian(&self, body: BodyId, point: Vec3, out: &mut [f32]) -> Result<(), BatchError> {
-        let each = 6 * self.model().dof_count();
-        check_length("the output", out.len(), self.worlds, each)?;
         check_finite("the point", 0, &point.to_array())?;
         if body.index() >= self.model().bodies().len() {
             return Err(BatchError::UnknownBody(body.index()));
         }
-        self.gather(each, out, |worker, pack, lanes| worker.jacobian(pack, lanes, body, point));
-        Ok(())
+        self.answer(Request::Jacobian(body, point), out)
+    }
+
+    /// Writes a row for each world, with how far each of a scanner's rays goes, or −1 if it meets
+    /// nothing.
+    ///
+    /// # Errors
+    ///
+    /// If `out` has the wrong length, or the scanner is not valid for this model.
+    pub fn scan(&self, scanner: &Scanner, out: &mut [f32]) -> Result<(), BatchError> {
+        scanner.fault(self.model()).map_or(Ok(()), |rule| Err(BatchError::Scanner(rule)))?;
+        self.answer(Request::Scan(scanner), out)
     }
 
     /// The worlds whose state is no longer finite, in order.
@@ -87,11 +90,15 @@ impl Batch {
         hash.digest()
     }
 
-    /// Fills `out` with `each` values for a world, from what `derive` gives for each pack.
-    fn gather<F>(&self, each: usize, out: &mut [f32], derive: F)
-    where
-        F: for<'w> Fn(&'w mut dyn Worker, Columns<&[Pack]>, usize) -> &'w [Pack] + Sync,
-    {
+    fn answer(&self, request: Request, out: &mut [f32]) -> Result<(), BatchError> {
+        check_length("the output", out.len(), self.worlds, request.len(&self.crew.mechanism))?;
+        self.gather(request, out);
+        Ok(())
+    }
+
+    /// Fills `out` with a row for each world.
+    fn gather(&self, request: Request, out: &mut [f32]) {
+        let each = request.len(&self.crew.mechanism);
         self.tables.view(|rows| {
             self.crew.spread(
                 self.pack_count(),
@@ -99,7 +106,7 @@ impl Batch {
                 |out, count| take_rows(out, count, each),
                 |worker, index, out| {
                     let lanes = worlds_in(index, self.worlds).len();
-                    let values = derive(worker, rows.pack(index), lanes);
+                    let values = worker.read(rows.pack(index), lanes, request);
                     for lane in 0..lanes {
                         read_lane(values, lane, &mut out[lane * each..]);
                     }

@@ -4,7 +4,7 @@ use super::crew::take_rows;
 use super::error::{check_finite, check_length};
 use super::pack::{quarantine, read_lane, worlds_in, write_lane};
 use super::{Batch, BatchError};
-use crate::dynamics::Field;
+use crate::dynamics::{Field, Request};
 
 /// A sequence of controls for each world, and what to record on the way.
 #[derive(Debug)]
@@ -71,8 +71,11 @@ impl Batch {
                         worker.step(pack.by_mut().map(|rows| &mut **rows), lanes, hold);
                         if width > 0 {
                             quarantine(&mut pack, lanes);
-                            let values =
-                                worker.read(pack.by_ref().map(|rows| &**rows), lanes, fields);
+                            let values = worker.read(
+                                pack.by_ref().map(|rows| &**rows),
+                                lanes,
+                                Request::Fields(fields),
+                            );
                             for lane in 0..lanes {
                                 read_lane(values, lane, &mut out[lane * out_each + tick * width..]);
                             }

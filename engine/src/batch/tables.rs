@@ -18,7 +18,7 @@ macro_rules! components {
     )*};
 }
 
-components!(Position, Velocity, Control, RowMultiplier, PyramidMultiplier);
+components!(Position, Velocity, Control, Activation, WarmStart, Parameter);
 
 pub(super) struct Tables {
     entities: hecs::World,
@@ -37,8 +37,9 @@ impl Tables {
         spawn::<Position>(&mut entities, packs * lengths.positions);
         spawn::<Velocity>(&mut entities, packs * lengths.velocities);
         spawn::<Control>(&mut entities, packs * lengths.controls);
-        spawn::<RowMultiplier>(&mut entities, packs * lengths.row_multipliers);
-        spawn::<PyramidMultiplier>(&mut entities, packs * lengths.pyramid_multipliers);
+        spawn::<Activation>(&mut entities, packs * lengths.activations);
+        spawn::<WarmStart>(&mut entities, packs * lengths.warm_starts);
+        spawn::<Parameter>(&mut entities, packs * lengths.parameters);
         Self { entities, lengths }
     }
 
@@ -50,27 +51,35 @@ impl Tables {
 
     /// Lends every pack's rows. hecs's guards cannot cross threads, but the slices can.
     pub fn view<R>(&self, read: impl FnOnce(Packs<&[Pack]>) -> R) -> R {
-        let guards = (self.lock(), self.lock(), self.lock(), self.lock(), self.lock());
+        let guards = (self.lock(), self.lock(), self.lock(), self.lock(), self.lock(), self.lock());
         let columns = Columns {
             positions: packs::<Position>(&guards.0),
             velocities: packs::<Velocity>(&guards.1),
             controls: packs::<Control>(&guards.2),
-            row_multipliers: packs::<RowMultiplier>(&guards.3),
-            pyramid_multipliers: packs::<PyramidMultiplier>(&guards.4),
+            activations: packs::<Activation>(&guards.3),
+            warm_starts: packs::<WarmStart>(&guards.4),
+            parameters: packs::<Parameter>(&guards.5),
         };
         read(Packs { columns, lengths: self.lengths })
     }
 
     /// Like [`Self::view`], for writing.
     pub fn edit<R>(&mut self, write: impl FnOnce(Packs<&mut [Pack]>) -> R) -> R {
-        let mut guards =
-            (self.lock_mut(), self.lock_mut(), self.lock_mut(), self.lock_mut(), self.lock_mut());
+        let mut guards = (
+            self.lock_mut(),
+            self.lock_mut(),
+            self.lock_mut(),
+            self.lock_mut(),
+            self.lock_mut(),
+            self.lock_mut(),
+        );
         let columns = Columns {
             positions: packs_mut::<Position>(&mut guards.0),
             velocities: packs_mut::<Velocity>(&mut guards.1),
             controls: packs_mut::<Control>(&mut guards.2),
-            row_multipliers: packs_mut::<RowMultiplier>(&mut guards.3),
-            pyramid_multipliers: packs_mut::<PyramidMultiplier>(&mut guards.4),
+            activations: packs_mut::<Activation>(&mut guards.3),
+            warm_starts: packs_mut::<WarmStart>(&mut guards.4),
+            parameters: packs_mut::<Parameter>(&mut guards.5),
         };
         write(Packs { columns, lengths: self.lengths })
     }

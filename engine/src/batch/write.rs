@@ -1,20 +1,21 @@
-//! Setting and resetting the state.
+//! Setting fields.
 
 use super::error::{check_finite, check_length};
-use super::pack::{locate, reset_lane, write_lane};
+use super::pack::{locate, write_lane};
 use super::{Batch, BatchError};
-use crate::dynamics::Field;
+use crate::dynamics::{Field, Source};
 
 impl Batch {
-    /// Sets [`Qpos`](Field::Qpos), [`Qvel`](Field::Qvel) or [`Ctrl`](Field::Ctrl) from a row for
-    /// each world. Controls hold until they are set again.
+    /// Sets [a field that can be set](Field::is_settable) from a row for each world. All but the
+    /// state hold until they are set again. What follows from a mass or a gain is brought up to date.
     ///
-    /// The solver still starts from its last contact forces; [`reset`](Self::reset) first to have
+    /// The solver still starts from what it last found; [`reset`](Self::reset) first to have
     /// a world forget its past.
     ///
     /// # Errors
     ///
-    /// If the field is a derived one, or `values` has the wrong length or is not finite.
+    /// If the field is a derived one, or `values` has the wrong length, is not finite, or is
+    /// impossible, as a negative mass is.
     pub fn set(&mut self, field: Field, values: &[f32]) -> Result<(), BatchError> {
         self.set_worlds(field, 0..self.worlds, values)
     }
@@ -34,23 +35,7 @@ impl Batch {
         self.set_worlds(field, self.masked(mask)?, values)
     }
 
-    /// Makes every world as it was when the batch was new: at rest in the reference pose, with no
-    /// controls.
-    pub fn reset(&mut self) {
-        self.reset_worlds(0..self.worlds);
-    }
-
-    /// Like [`reset`](Self::reset), for the worlds where `mask` is true.
-    ///
-    /// # Errors
-    ///
-    /// If `mask` has the wrong length.
-    pub fn reset_where(&mut self, mask: &[bool]) -> Result<(), BatchError> {
-        self.reset_worlds(self.masked(mask)?);
-        Ok(())
-    }
-
-    fn masked<'a>(
+    pub(super) fn masked<'a>(
         &self,
         mask: &'a [bool],
     ) -> Result<impl Iterator<Item = usize> + Clone + use<'a>, BatchError> {
@@ -64,35 +49,22 @@ impl Batch {
         worlds: impl Iterator<Item = usize> + Clone,
         values: &[f32],
     ) -> Result<(), BatchError> {
-        if !matches!(field, Field::Qpos | Field::Qvel | Field::Ctrl) {
+        if !field.is_settable() {
             return Err(BatchError::Derived(field));
         }
         let each = field.len(self.model());
         check_length(field.name(), values.len(), self.worlds, each)?;
         let row = |world: usize| &values[world * each..][..each];
         worlds.clone().try_for_each(|world| check_finite(field.name(), world, row(world)))?;
-
+        if let Source::Parameter(section) = field.source() {
+            return self.set_parameter((field, section), worlds, row);
+        }
         self.tables.edit(|mut rows| {
             for world in worlds {
                 let (index, lane) = locate(world);
-                let pack = rows.pack_mut(index);
-                let column = match field {
-                    Field::Qpos => pack.positions,
-                    Field::Qvel => pack.velocities,
-                    _ => pack.controls,
-                };
-                write_lane(column, lane, row(world));
+                write_lane(rows.pack_mut(index).of(field).unwrap_or_default(), lane, row(world));
             }
         });
         Ok(())
-    }
-
-    fn reset_worlds(&mut self, worlds: impl Iterator<Item = usize>) {
-        let positions = self.crew.mechanism.model.reference_positions();
-        self.tables.edit(|mut rows| {
-            for (index, lane) in worlds.map(locate) {
-                reset_lane(&mut rows.pack_mut(index), lane, positions);
-            }
-        });
     }
 }

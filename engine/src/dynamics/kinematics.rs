@@ -3,11 +3,12 @@
 //! Everything here is in the world's axes. A link's velocity and inertia are about its own origin:
 //! about a shared point, a small link's inertia would be lost in the parallel-axis terms.
 
-use phalanx_simd::{Frame, Inertia, Lanes, Mat3, Motion, Quat, Vec3};
+use phalanx_simd::{Force, Frame, Inertia, Lanes, Mat3, Motion, Pack, Quat, Vec3};
 
-use super::skeleton::{GROUND, Link, Skeleton};
-use super::state::ColumnRef;
-use crate::model::JointKind;
+use super::parameters::{Parameters, Section};
+use super::skeleton::{Dof, GROUND, Link, Skeleton};
+use super::state::{Column, ColumnRef, vector_at};
+use crate::model::{JointKind, Model};
 
 pub(crate) struct Kinematics<L> {
     /// Each link's frame. Positions are measured from the skeleton's origin link.
@@ -16,7 +17,9 @@ pub(crate) struct Kinematics<L> {
     turned: Vec<Quat<L>>,
     /// From each link's parent to the link.
     pub arms: Vec<Vec3<L>>,
-    /// The motion that a unit speed of each degree of freedom causes, about the origin.
+    /// From each link's [pivot](Link::is_swung) to the link.
+    pub levers: Vec<Vec3<L>>,
+    /// The motion that a unit speed of each degree of freedom causes, about its link's pivot.
     pub dof_motions: Vec<Motion<L>>,
     /// Each link's own inertia.
     pub inertias: Vec<Inertia<L>>,
@@ -32,6 +35,17 @@ pub(crate) struct Links<'a, L> {
     pub velocities: &'a [Motion<L>],
 }
 
+impl Kinematics<f32> {
+    /// With the links placed as the model describes them.
+    pub fn at_reference(model: &Model, skeleton: &Skeleton) -> Self {
+        let positions =
+            Vec::from_iter(model.reference_positions().iter().copied().map(Pack::splat));
+        let mut kinematics = Self::new(skeleton);
+        kinematics.place_links(skeleton, Column::new(&positions, 0), &Parameters::given(model));
+        kinematics
+    }
+}
+
 impl<L: Lanes> Kinematics<L> {
     pub fn new(skeleton: &Skeleton) -> Self {
         let links = skeleton.links.len();
@@ -43,6 +57,7 @@ impl<L: Lanes> Kinematics<L> {
                 .map(|link| Quat::splat(link.mount.frame.rotation))
                 .collect(),
             arms: vec![Vec3::zero(); links],
+            levers: vec![Vec3::zero(); links],
             dof_motions: vec![Motion::default(); skeleton.dofs.len()],
             inertias: vec![Inertia::default(); links],
             velocities: vec![Motion::default(); links],
@@ -71,9 +86,71 @@ impl<L: Lanes> Kinematics<L> {
         self.velocities[link].about(point - self.frames[link].position)
     }
 
-    /// Finds `frames`, `arms` and `dof_motions`.
+    /// The acceleration of a link's particle at a point, given that of its origin.
     #[inline(always)]
-    pub fn place_links(&mut self, skeleton: &Skeleton, positions: ColumnRef) {
+    pub fn acceleration_at(
+        &self,
+        link: usize,
+        acceleration: Motion<L>,
+        point: Vec3<L>,
+    ) -> Motion<L> {
+        let (arm, spin) = (point - self.frames[link].position, self.velocities[link].angular);
+        acceleration.about(arm) + Motion::slide(spin.cross(spin.cross(arm)))
+    }
+
+    /// From a link's pivot to a point.
+    #[inline(always)]
+    pub fn reach(&self, link: usize, point: Vec3<L>) -> Vec3<L> {
+        point - self.frames[link].position + self.levers[link]
+    }
+
+    /// Adds to each degree of freedom's entry what it feels of a wrench on a link, about `point`.
+    #[inline(always)]
+    pub fn transmit(
+        &self,
+        skeleton: &Skeleton,
+        link: usize,
+        point: Vec3<L>,
+        wrench: Force<L>,
+        sums: &mut [L],
+    ) {
+        let wrench = wrench.about(-self.reach(link, point));
+        for dof in skeleton.dofs_moving(link) {
+            sums[dof] += self.dof_motions[dof].dot(wrench);
+        }
+    }
+
+    /// Gives `take` what a degree of freedom feels of each of some wrenches about its pivot.
+    #[inline(always)]
+    pub fn feel_each(
+        &self,
+        skeleton: &Skeleton,
+        dof: usize,
+        wrenches: &[Force<L>],
+        mut take: impl FnMut(usize, L),
+    ) {
+        let (motion, Dof { turns, is_swung, .. }) = (self.dof_motions[dof], &skeleton.dofs[dof]);
+        // A tree's first joints have the longest lists, and half of their motion is zero.
+        for (index, wrench) in wrenches.iter().enumerate() {
+            take(
+                index,
+                match (turns, is_swung) {
+                    (false, _) => motion.linear.dot(wrench.linear),
+                    (true, false) => motion.angular.dot(wrench.angular),
+                    (true, true) => motion.dot(*wrench),
+                },
+            );
+        }
+    }
+
+    /// Finds `frames`, `arms`, `levers` and `dof_motions`.
+    #[inline(always)]
+    pub fn place_links(
+        &mut self,
+        skeleton: &Skeleton,
+        positions: ColumnRef,
+        parameters: &Parameters<L>,
+    ) {
         let links = &skeleton.links[..];
         let (frames, arms) = (&mut self.frames[..links.len()], &mut self.arms[..links.len()]);
         let (turned, dof_motions) = (&mut self.turned[..links.len()], &mut self.dof_motions[..]);
@@ -88,7 +165,14 @@ impl<L: Lanes> Kinematics<L> {
             }
         }
         frames[GROUND].position = Vec3::zero();
-        for index in 1..links.len() {
+        for mocap in 0..skeleton.first_jointed - 1 {
+            let parts = &parameters[Section::MocapRotations][4 * mocap..][..4];
+            let rotation = Quat { scalar: parts[0], vector: vector_at(parts, 1) }.normalize();
+            frames[1 + mocap] =
+                Frame::new(parameters.vector(Section::MocapPositions, mocap), rotation);
+        }
+        let levers = &mut self.levers[..links.len()];
+        for index in skeleton.first_jointed..links.len() {
             let link = &links[index];
             let parent = &frames[link.mount.link];
             let (arm, rotation, axes) = relative_to(parent, link, turned[index], positions);
@@ -101,17 +185,20 @@ impl<L: Lanes> Kinematics<L> {
             }
             arms[index] = arm;
             frames[index] = Frame { position, rotation, axes };
-            joint_motions(link.kind, position, axes, &mut dof_motions[link.dofs.clone()]);
+            if link.is_swung {
+                levers[index] = levers[link.mount.link] + arm;
+            }
+            joint_motions(link.kind, levers[index], axes, &mut dof_motions[link.dofs.clone()]);
         }
     }
 
     /// Finds `inertias`, from the frames.
     #[inline(always)]
-    pub fn orient_inertias(&mut self, skeleton: &Skeleton) {
-        for ((link, frame), out) in skeleton.links.iter().zip(&self.frames).zip(&mut self.inertias)
-        {
-            if let Some(inertia) = link.inertia {
-                *out = Inertia::splat(inertia).rotated(frame.axes);
+    pub fn orient_inertias(&mut self, skeleton: &Skeleton, parameters: &Parameters<L>) {
+        for index in skeleton.first_jointed..skeleton.links.len() {
+            if skeleton.links[index].has_body {
+                self.inertias[index] =
+                    parameters.link_inertia(index).rotated(self.frames[index].axes);
             }
         }
     }
@@ -119,23 +206,42 @@ impl<L: Lanes> Kinematics<L> {
     /// Finds `velocities`, from the frames.
     #[inline(always)]
     pub fn move_links(&mut self, skeleton: &Skeleton, speeds: ColumnRef) {
+        let mut velocities = std::mem::take(&mut self.velocities);
+        self.carry(
+            skeleton,
+            #[inline(always)]
+            |dof| speeds.get(dof),
+            &mut velocities,
+        );
+        self.velocities = velocities;
+    }
+
+    /// `J` times a rate for each degree of freedom: each jointed link's motion, about its origin.
+    #[inline(always)]
+    pub fn carry(&self, skeleton: &Skeleton, rate: impl Fn(usize) -> L, motions: &mut [Motion<L>]) {
         let links = &skeleton.links[..];
         let (frames, arms) = (&self.frames[..links.len()], &self.arms[..links.len()]);
-        let velocities = &mut self.velocities[..links.len()];
-        for index in 1..links.len() {
+        let motions = &mut motions[..links.len()];
+        for index in skeleton.first_jointed..links.len() {
             let link = &links[index];
-            let mut velocity = velocities[link.mount.link].about(arms[index]);
+            let mut motion = motions[link.mount.link];
+            if link.has_arm {
+                motion = motion.about(arms[index]);
+            }
             let (axes, first) = (&frames[index].axes, link.dofs.start);
             match link.kind {
-                JointKind::Hinge => velocity.angular += axes.z * speeds.get::<L>(first),
-                JointKind::Slide => velocity.linear += axes.z * speeds.get::<L>(first),
-                JointKind::Ball => velocity.angular += *axes * speeds.vector(first),
-                JointKind::Free => {
-                    velocity.linear = speeds.vector(first);
-                    velocity.angular = *axes * speeds.vector(first + 3);
+                JointKind::Hinge => motion.angular += axes.z * rate(first),
+                JointKind::Slide => motion.linear += axes.z * rate(first),
+                JointKind::Ball | JointKind::Free => {
+                    let turns = link.dofs.end - 3;
+                    motion.angular +=
+                        *axes * Vec3::new(rate(turns), rate(turns + 1), rate(turns + 2));
+                    if link.kind == JointKind::Free {
+                        motion.linear = Vec3::new(rate(first), rate(first + 1), rate(first + 2));
+                    }
                 }
             }
-            velocities[index] = velocity;
+            motions[index] = motion;
         }
     }
 }
@@ -170,7 +276,8 @@ fn relative_to<L: Lanes>(
     (arm, rotation, axes)
 }
 
-/// Writes the motion of each of a joint's degrees of freedom, about the origin.
+/// Writes the motion of each of a joint's degrees of freedom, about the point that `anchor` is
+/// measured from.
 #[inline(always)]
 fn joint_motions<L: Lanes>(kind: JointKind, anchor: Vec3<L>, axes: Mat3<L>, out: &mut [Motion<L>]) {
     match kind {

@@ -4,22 +4,31 @@
 // on setting up, since they divide to find their lengths; indexing slices of one length does not.
 #![allow(clippy::needless_range_loop)]
 
+mod collision;
 mod constraints;
 mod field;
+mod guest;
 mod integration;
 mod kinematics;
+mod link_laws;
 mod mechanism;
+mod parameters;
 mod pipeline;
-mod report;
+mod sensing;
 mod skeleton;
+mod skyline;
 mod smooth;
 mod state;
 mod worker;
 
 pub use constraints::Solver;
+pub(crate) use field::Source;
 pub use field::{Field, UnknownField};
-pub(crate) use mechanism::Mechanism;
+pub(crate) use guest::Guest;
+pub(crate) use mechanism::{Mechanism, Role};
+pub(crate) use parameters::{Section, Sections};
 pub use pipeline::Stage;
-pub(crate) use smooth::{DragBox, Drives};
+pub(crate) use sensing::Pressing;
+pub use sensing::Scanner;
 pub(crate) use state::Columns;
-pub(crate) use worker::{Worker, new_worker};
+pub(crate) use worker::{Request, Worker, new_worker};

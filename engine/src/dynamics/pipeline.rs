@@ -5,10 +5,12 @@ use std::sync::Arc;
 use phalanx_simd::{Lanes, Vec3, vectorize};
 
 use super::Mechanism;
-use super::constraints::{Collision, Rows};
+use super::collision::Collision;
+use super::constraints::Constraints;
 use super::integration::{Euler, RungeKutta};
 use super::kinematics::Kinematics;
-use super::smooth::{Factor, Mass, Wrenches};
+use super::parameters::{Parameters, Section};
+use super::smooth::{Actuation, Lengths, Mass, Wrenches};
 use super::state::{State, StateMut};
 use crate::model::Integrator;
 
@@ -18,22 +20,20 @@ use crate::model::Integrator;
 pub enum Stage {
     /// Each link's frame, and each degree of freedom's motion.
     Kinematics,
-    /// Each link's velocity.
+    /// Each link's velocity, and each tendon's length and speed.
     Velocities,
-    /// Each link's inertia, and the composite inertias.
+    /// Each link's inertia, and the mass matrix.
     Inertia,
-    /// The mass matrix's sparse factors.
-    Factorization,
     /// Gravity, Coriolis and centrifugal forces.
     Bias,
-    /// Springs, dampers, drag and actuators.
+    /// Springs, dampers, drag, actuators and the user's forces.
     Forces,
     /// Contact points.
     Collision,
-    /// The whitened rows of limits and contacts.
+    /// The equalities, dry friction, limits and contacts that act.
     Rows,
-    /// The constraint solve, and the acceleration that results.
-    Sweeps,
+    /// Their forces, and the acceleration that results.
+    Solve,
 }
 
 impl Stage {
@@ -42,31 +42,30 @@ impl Stage {
         Self::Kinematics,
         Self::Velocities,
         Self::Inertia,
-        Self::Factorization,
         Self::Bias,
         Self::Forces,
         Self::Collision,
         Self::Rows,
-        Self::Sweeps,
+        Self::Solve,
     ];
 }
 
 /// One thread's scratch. Nothing in it outlives an evaluation.
-pub(super) struct Dynamics<L: Lanes> {
-    pub kinematics: Kinematics<L>,
-    mass: Mass<L>,
-    factor: Factor<L>,
-    wrenches: Wrenches<L>,
+pub(crate) struct Dynamics<L: Lanes> {
+    pub(super) parameters: Parameters<L>,
+    pub(super) kinematics: Kinematics<L>,
+    pub(super) tendons: Lengths<L>,
+    pub(super) mass: Mass<L>,
+    pub(super) wrenches: Wrenches<L>,
+    pub(super) actuation: Actuation<L>,
     collision: Collision<L>,
-    rows: Rows<L>,
+    pub(super) constraints: Constraints<L>,
     /// The rest have one entry for each degree of freedom.
     bias: Vec<L>,
-    pub passive: Vec<L>,
-    pub actuation: Vec<L>,
-    /// The sum of those three forces, whitened.
-    whitened: Vec<L>,
-    free_acceleration: Vec<L>,
-    pub acceleration: Vec<L>,
+    pub(super) passive: Vec<L>,
+    /// The sum of all forces but the constraints', and but the weight of what falls freely.
+    pub(super) smooth: Vec<L>,
+    pub(super) acceleration: Vec<L>,
 }
 
 /// Advances packs of one mechanism.
@@ -94,143 +93,120 @@ impl<L: Lanes> Stepper<L> {
             dynamics.run(mechanism, now, Stage::Kinematics);
             dynamics.run(mechanism, now, Stage::Velocities);
             dynamics.run(mechanism, now, Stage::Inertia);
-            dynamics.run(mechanism, now, Stage::Factorization);
             dynamics.run(mechanism, now, Stage::Bias);
             dynamics.run(mechanism, now, Stage::Forces);
             dynamics.run(mechanism, now, Stage::Collision);
             dynamics.run(mechanism, now, Stage::Rows);
-            dynamics.run(mechanism, now, Stage::Sweeps);
+            dynamics.run(mechanism, now, Stage::Solve);
             self.integrate(substage, state);
         }
     }
 
     fn evaluations_a_step(&self) -> usize {
-        match self.mechanism.integrator {
-            Integrator::Euler => 1,
-            Integrator::Rk4 => 4,
-        }
+        if self.mechanism.integrator == Integrator::Rk4 { 4 } else { 1 }
     }
 
     /// Moves the state on to the next evaluation, which may be the next step's first.
     pub fn integrate(&mut self, substage: usize, state: &mut StateMut) {
         let Self { mechanism, dynamics, euler, runge_kutta } = self;
-        let Dynamics { kinematics, rows, mass, acceleration, .. } = dynamics;
         vectorize!(L, {
-            rows.remember(state);
+            dynamics.constraints.remember(&mechanism.warm_layout, state.warm_starts.reborrow());
             match mechanism.integrator {
-                Integrator::Euler => {
-                    euler.advance(mechanism, kinematics, mass, acceleration, state)
-                }
-                Integrator::Rk4 => runge_kutta.advance(mechanism, substage, acceleration, state),
+                Integrator::Rk4 => runge_kutta.advance(mechanism, substage, dynamics, state),
+                _ => euler.advance(mechanism, dynamics, state),
             }
         });
     }
 }
 
 impl<L: Lanes> Dynamics<L> {
-    fn new(mechanism: &Mechanism) -> Self {
-        let Mechanism { skeleton, sparsity, expected_rows: expected, .. } = mechanism;
-        let dofs = skeleton.dofs.len();
-        let touches =
-            (L::WIDTH * (expected.rows + expected.pyramids)).min(mechanism.contacts.points);
+    pub(super) fn new(mechanism: &Mechanism) -> Self {
+        let Mechanism { skeleton, colliders, warm_layout, .. } = mechanism;
+        let zeros = vec![L::zero(); skeleton.dofs.len()];
+        let touches = (L::WIDTH * warm_layout.seats).min(colliders.most_contacts);
         Self {
+            parameters: mechanism.parameters.widened(),
             kinematics: Kinematics::new(skeleton),
+            tendons: Lengths::new(mechanism),
             mass: Mass::new(skeleton),
-            factor: Factor::new(sparsity),
             wrenches: Wrenches::new(skeleton),
-            collision: Collision::new(&mechanism.colliders, touches),
-            rows: Rows::new(dofs, *expected),
-            bias: vec![L::zero(); dofs],
-            passive: vec![L::zero(); dofs],
-            actuation: vec![L::zero(); dofs],
-            whitened: vec![L::zero(); dofs],
-            free_acceleration: vec![L::zero(); dofs],
-            acceleration: vec![L::zero(); dofs],
+            actuation: Actuation::new(mechanism),
+            collision: Collision::new(colliders, touches),
+            constraints: Constraints::new(mechanism, touches),
+            bias: zeros.clone(),
+            passive: zeros.clone(),
+            smooth: zeros.clone(),
+            acceleration: zeros,
         }
     }
 
     /// Runs the stages up to and including `last`.
-    pub fn evaluate(&mut self, mechanism: &Mechanism, state: &State, last: Stage) {
+    pub(super) fn evaluate(&mut self, mechanism: &Mechanism, state: &State, last: Stage) {
         for &stage in Stage::ALL.iter().take_while(|&&stage| stage <= last) {
             self.run(mechanism, state, stage);
         }
     }
 
-    /// Runs one stage, on what the earlier ones left. Running it again gives the same result.
-    #[inline(always)]
-    pub fn run(&mut self, mechanism: &Mechanism, state: &State, stage: Stage) {
+    /// Runs one stage, on what the earlier ones left.
+    #[inline(never)]
+    pub(super) fn run(&mut self, mechanism: &Mechanism, state: &State, stage: Stage) {
         match stage {
             Stage::Kinematics => vectorize!(L, self.kinematics(mechanism, state)),
             Stage::Velocities => vectorize!(L, self.velocities(mechanism, state)),
             Stage::Inertia => vectorize!(L, self.inertia(mechanism)),
-            Stage::Factorization => vectorize!(L, self.factorization(mechanism)),
             Stage::Bias => vectorize!(L, self.bias(mechanism, Vec3::zero())),
             Stage::Forces => vectorize!(L, self.forces(mechanism, state)),
             Stage::Collision => vectorize!(L, self.collision(mechanism)),
             Stage::Rows => vectorize!(L, self.rows(mechanism, state)),
-            Stage::Sweeps => vectorize!(L, self.sweeps(mechanism, state)),
+            Stage::Solve => vectorize!(L, self.solve(mechanism)),
         }
     }
 
     #[inline(always)]
     fn kinematics(&mut self, mechanism: &Mechanism, state: &State) {
-        self.kinematics.place_links(&mechanism.skeleton, state.positions);
+        self.kinematics.place_links(&mechanism.skeleton, state.positions, &self.parameters);
     }
 
     #[inline(always)]
     fn velocities(&mut self, mechanism: &Mechanism, state: &State) {
         self.kinematics.move_links(&mechanism.skeleton, state.velocities);
+        self.tendons.measure(mechanism, &self.kinematics, state);
     }
 
     #[inline(always)]
     fn inertia(&mut self, Mechanism { skeleton, .. }: &Mechanism) {
-        self.kinematics.orient_inertias(skeleton);
+        self.kinematics.orient_inertias(skeleton, &self.parameters);
         self.mass.compose(skeleton, &self.kinematics);
+        self.mass.assemble(skeleton, &self.kinematics, &self.parameters[Section::Armatures]);
     }
 
     #[inline(always)]
-    fn factorization(&mut self, Mechanism { skeleton, sparsity, .. }: &Mechanism) {
-        self.mass.factorize(skeleton, sparsity, &self.kinematics, 0.0, &mut self.factor);
-    }
-
-    #[inline(always)]
-    fn bias(
-        &mut self,
-        Mechanism { skeleton, gravity, .. }: &Mechanism,
-        falling_gravity: Vec3<f32>,
-    ) {
-        self.wrenches.hold_links(skeleton, &self.kinematics, *gravity, falling_gravity);
+    fn bias(&mut self, Mechanism { skeleton, .. }: &Mechanism, falling_gravity: Vec3<L>) {
+        let gravity = self.parameters.vector(Section::Gravity, 0);
+        self.wrenches.hold_links(skeleton, &self.kinematics, gravity, falling_gravity);
         let bias = &mut self.bias[..];
         self.wrenches.project(skeleton, &self.kinematics, |dof, force| bias[dof] = force);
     }
 
     #[inline(always)]
     fn forces(&mut self, mechanism: &Mechanism, state: &State) {
-        let Mechanism { skeleton, sparsity, gravity, springs, drag, drives, .. } = mechanism;
-        springs.pull(skeleton, state, &mut self.passive);
-        if drag.is_felt() {
-            drag.push_links(&self.kinematics, &mut self.wrenches.on_links);
-            self.wrenches
-                .project(skeleton, &self.kinematics, |dof, force| self.passive[dof] += force);
-        }
-        drives.actuate(state, &mut self.actuation);
+        mechanism.springs.pull(state, &self.parameters, &mut self.passive);
+        self.tendons.pull(mechanism, &mut self.passive);
+        self.add_drag(mechanism);
+        self.actuation.transmit(mechanism, &self.kinematics, &self.tendons);
+        self.compensate_gravity(mechanism);
+        self.actuation.actuate(mechanism, state, &self.parameters, &self.tendons);
 
-        let forces = self.passive.iter().zip(&self.actuation).zip(&self.bias);
-        for (sum, ((&passive, &actuation), &bias)) in self.whitened.iter_mut().zip(forces) {
+        let forces = self.passive.iter().zip(&self.actuation.on_dofs).zip(&self.bias);
+        for (sum, ((&passive, &actuation), &bias)) in self.smooth.iter_mut().zip(forces) {
             *sum = passive + actuation - bias;
         }
-        self.factor.whiten(sparsity, 0, &mut self.whitened);
-
-        // Free fall is added as an acceleration. As forces it would be large torques that cancel,
-        // and their round-off would spin a light root.
-        for &root in &skeleton.falling_roots {
-            for axis in (0..3).filter(|&axis| gravity[axis] != 0.0) {
-                self.factor.add_acceleration(
-                    sparsity,
-                    root + axis,
-                    gravity[axis],
-                    &mut self.whitened,
-                );
+        self.add_applied(mechanism);
+        for &root in &mechanism.skeleton.falling_roots {
+            for (dof, &gravity) in (root..).zip(&self.parameters[Section::Gravity]) {
+                self.constraints.start[dof] = gravity;
+                // A rotor has no weight, and must be dragged along.
+                self.smooth[dof] -= self.parameters[Section::Armatures][dof] * gravity;
             }
         }
     }
@@ -242,31 +218,43 @@ impl<L: Lanes> Dynamics<L> {
 
     #[inline(always)]
     fn rows(&mut self, mechanism: &Mechanism, state: &State) {
-        let Mechanism { skeleton, sparsity, limits, contacts, .. } = mechanism;
-        self.rows.clear();
-        limits.add_rows(state, &mut self.rows);
-        contacts.add_rows(skeleton, &self.kinematics, &self.collision.touches, &mut self.rows);
-        self.rows.whiten(sparsity, &self.factor);
+        self.constraints.clear();
+        self.add_equalities(mechanism, state);
+        self.add_dry_friction(mechanism, state);
+        self.add_limits(mechanism, state);
+        for touch in self.collision.touches() {
+            self.constraints.contacts.add(mechanism, &self.kinematics, &self.parameters, touch);
+        }
+        self.constraints.contacts.recall(&mechanism.warm_layout, state.warm_starts);
     }
 
     #[inline(always)]
-    fn sweeps(&mut self, mechanism: &Mechanism, state: &State) {
-        self.rows.solve(mechanism.solver, state, &self.whitened, &mut self.acceleration);
-        self.factor.accelerate(&mechanism.sparsity, &mut self.acceleration);
+    fn solve(&mut self, mechanism: &Mechanism) {
+        let (tree, smooth) =
+            ((&mechanism.skeleton, &self.kinematics), (&self.mass.matrix, &self.smooth[..]));
+        self.constraints.solve(mechanism.solver, tree, smooth, &mut self.acceleration);
     }
 
-    /// The bias with every tree's weight in it, once the stages that need it without have run.
+    /// The bias with every tree's weight in it, after [`Stage::Bias`].
     #[inline(always)]
-    pub fn full_bias(&mut self, mechanism: &Mechanism) -> &[L] {
-        self.bias(mechanism, mechanism.gravity);
-        &self.bias
+    pub(super) fn full_bias(&mut self, mechanism: &Mechanism) -> &[L] {
+        for falling_gravity in [self.parameters.vector(Section::Gravity, 0), Vec3::zero()] {
+            std::mem::swap(&mut self.bias, &mut self.constraints.system.step);
+            self.bias(mechanism, falling_gravity);
+        }
+        &self.constraints.system.step
     }
 
     /// The acceleration if there were no constraints, after [`Stage::Forces`].
     #[inline(always)]
-    pub fn free_acceleration(&mut self, mechanism: &Mechanism) -> &[L] {
-        self.free_acceleration.copy_from_slice(&self.whitened);
-        self.factor.accelerate(&mechanism.sparsity, &mut self.free_acceleration);
-        &self.free_acceleration
+    pub(super) fn free_acceleration(&mut self) -> &[L] {
+        let system = &mut self.constraints.system;
+        system.step.copy_from_slice(&self.smooth);
+        system.matrix.copy(&self.mass.matrix);
+        system.matrix.solve(&mut system.step);
+        for (sum, &falling) in system.step.iter_mut().zip(&self.constraints.start) {
+            *sum += falling;
+        }
+        &system.step
     }
 }

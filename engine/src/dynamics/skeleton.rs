@@ -8,20 +8,22 @@
 use std::ops::Range;
 
 use glam::{DQuat, DVec3};
-use phalanx_simd::{Frame, Inertia, Lanes, Quat, Vec3};
+use phalanx_simd::{Frame, Lanes, Quat, Vec3};
 
-use crate::model::{Body, BodyId, Joint, JointKind, Model};
+use crate::model::{BodyId, Joint, JointKind, Model};
 use crate::pose::{Pose, PrecisePose};
 
-/// The link that never moves. Link `i + 1` belongs to joint `i`.
+/// The link that never moves.
 pub(crate) const GROUND: usize = 0;
 
 /// The parent of a tree's first degree of freedom.
 pub(crate) const NO_DOF: usize = usize::MAX;
 
 pub(crate) struct Skeleton {
-    /// Parents stand before their children. The ground's entry holds no joint.
+    /// The ground, the mocap bodies, and then one for each joint, with parents before children.
     pub links: Vec<Link>,
+    /// The first joint's link.
+    pub first_jointed: usize,
     /// In the order of `qvel`.
     pub dofs: Vec<Dof>,
     /// The parts of `qpos` that are plain numbers, and those that are quaternions.
@@ -44,10 +46,14 @@ pub(crate) struct Link {
     pub dofs: Range<usize>,
     /// The coordinate of a hinge or slide at which it has not moved.
     pub reference: f32,
-    /// Whether gravity alone would move its whole tree as one: a free joint with no armature.
+    /// Whether its tree hangs from a free joint, so that gravity alone would move it all as one.
     pub falls_freely: bool,
-    /// About the link's origin and in its axes, if it has any.
-    pub inertia: Option<Inertia<f32>>,
+    /// Whether a joint above it turns. The first that does is the *pivot* of all that it carries.
+    pub is_swung: bool,
+    /// Whether a joint above it can feel the step from its parent's origin to its own.
+    pub has_arm: bool,
+    /// Whether any body is fixed to it.
+    pub has_body: bool,
 }
 
 pub(crate) struct Dof {
@@ -57,8 +63,8 @@ pub(crate) struct Dof {
     pub root: usize,
     /// Whether it is a rotation, rather than a translation.
     pub turns: bool,
-    pub armature: f32,
-    pub damping: f32,
+    /// Whether its link [is swung](Link::is_swung).
+    pub is_swung: bool,
 }
 
 /// Where a number or a quaternion starts in `qpos`, and where its rate starts in `qvel`.
@@ -91,17 +97,21 @@ impl Mount {
 
 impl Skeleton {
     pub fn new(model: &Model) -> Self {
-        let ground = Link {
+        let jointless = |_| Link {
             mount: Mount::new(GROUND, PrecisePose::default()),
             kind: JointKind::Slide,
             first_coordinate: 0,
             dofs: 0..0,
             reference: 0.0,
             falls_freely: false,
-            inertia: None,
+            is_swung: false,
+            has_arm: false,
+            has_body: true,
         };
+        let first_jointed = 1 + model.mocap_bodies().count();
         let mut skeleton = Self {
-            links: vec![ground],
+            links: (0..first_jointed).map(jointless).collect(),
+            first_jointed,
             dofs: Vec::new(),
             scalars: Vec::new(),
             quaternions: Vec::new(),
@@ -113,13 +123,16 @@ impl Skeleton {
         for (index, body) in model.bodies().iter().enumerate().skip(1) {
             let (mut link, parent_pose) = skeleton.bodies[body.parent.index()];
             let mut pose = parent_pose * body.pose.precise();
+            if let Some(mocap) = body.mocap {
+                (link, pose) = (1 + mocap, PrecisePose::default());
+            }
             while let Some(joint) = joints.next_if(|joint| joint.body.index() == index) {
                 let joint_pose = joint_pose(joint);
                 link = skeleton.add_link(model, joint, Mount::new(link, pose * joint_pose));
                 pose = joint_pose.inverse();
             }
             skeleton.bodies.push((link, pose));
-            skeleton.add_inertia(body, link, pose);
+            skeleton.links[link].has_body = true;
         }
         skeleton
     }
@@ -134,19 +147,48 @@ impl Skeleton {
         self.bodies[body.index()].0
     }
 
-    /// The last degree of freedom that moves a link, or [`NO_DOF`] for the ground.
+    /// The last degree of freedom that moves a link, or [`NO_DOF`] if none does.
     #[inline(always)]
     pub fn last_dof(&self, link: usize) -> usize {
         self.links[link].dofs.end.wrapping_sub(1)
     }
 
     /// The degrees of freedom that move a link, from the link towards the root.
+    #[inline(always)]
     pub fn dofs_moving(&self, link: usize) -> impl Iterator<Item = usize> {
+        self.dofs_from(self.last_dof(link))
+    }
+
+    /// The degrees of freedom that move any of some links, in order.
+    pub fn dofs_moving_any(&self, links: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        let dofs = links.into_iter().flat_map(|link| self.dofs_moving(link));
+        Vec::from_iter(std::collections::BTreeSet::from_iter(dofs))
+    }
+
+    /// The degrees of freedom that move one of two links and not the other, from the last to the
+    /// first, each with which link that is.
+    #[inline(always)]
+    pub fn dofs_between(&self, links: [usize; 2]) -> impl Iterator<Item = (usize, usize)> {
+        let mut next = links.map(|link| self.last_dof(link));
+        std::iter::from_fn(move || {
+            let side = usize::from(next[1].wrapping_add(1) > next[0].wrapping_add(1));
+            let dof = (next[0] != next[1]).then_some(next[side])?;
+            next[side] = self.dofs[dof].parent;
+            Some((dof, side))
+        })
+    }
+
+    /// A degree of freedom, and those that carry it.
+    #[inline(always)]
+    pub fn dofs_from(&self, last: usize) -> impl Iterator<Item = usize> {
         let parent = |&dof: &usize| self.dofs.get(dof).map(|dof| dof.parent);
-        std::iter::successors(Some(self.last_dof(link)), parent).take_while(|&dof| dof != NO_DOF)
+        std::iter::successors(Some(last), parent).take_while(|&dof| dof != NO_DOF)
     }
 
     fn add_link(&mut self, model: &Model, joint: &Joint, mount: Mount) -> usize {
+        let above = &self.links[mount.link];
+        let is_swung = above.is_swung || above.kind != JointKind::Slide;
+        let falls_freely = above.falls_freely || joint.kind == JointKind::Free;
         let mut parent = self.last_dof(mount.link);
         let root = self.dofs.get(parent).map_or(joint.first_dof, |dof| dof.root);
         let dofs = joint.first_dof..joint.first_dof + joint.kind.dof_count();
@@ -156,14 +198,13 @@ impl Skeleton {
                 JointKind::Ball | JointKind::Hinge => true,
                 JointKind::Slide => false,
             };
-            let &Joint { armature, damping, .. } = joint;
-            self.dofs.push(Dof { parent, root, turns, armature, damping });
+            self.dofs.push(Dof { parent, root, turns, is_swung });
             parent = dof;
         }
 
         let index = self.links.len();
         let at = |place| Coordinate {
-            joint: index - 1,
+            joint: index - self.first_jointed,
             position: joint.first_coordinate + place,
             dof: joint.first_dof + place,
         };
@@ -173,11 +214,10 @@ impl Skeleton {
         self.quaternions.extend(has_quaternion.then(|| at(scalars)));
 
         let follows_origin = mount.link == self.origin_link && index == self.origin_link + 1;
-        if follows_origin && self.links[self.origin_link].kind == JointKind::Slide {
+        if index == self.first_jointed || follows_origin && !is_swung {
             self.origin_link = index;
         }
-        let falls_freely = joint.kind == JointKind::Free && joint.armature == 0.0;
-        self.falling_roots.extend(falls_freely.then_some(joint.first_dof));
+        self.falling_roots.extend((joint.kind == JointKind::Free).then_some(joint.first_dof));
         self.links.push(Link {
             mount,
             kind: joint.kind,
@@ -185,26 +225,13 @@ impl Skeleton {
             dofs,
             reference: model.reference_positions()[joint.first_coordinate],
             falls_freely,
-            inertia: None,
+            is_swung,
+            has_arm: is_swung
+                && (joint.kind == JointKind::Slide || mount.frame.position != Vec3::zero()),
+            has_body: false,
         });
         index
     }
-
-    fn add_inertia(&mut self, body: &Body, link: usize, pose: PrecisePose) {
-        let inertial = &body.inertial;
-        if link == GROUND || (inertial.mass == 0.0 && inertial.moments == glam::Vec3::ZERO) {
-            return;
-        }
-        let frame = Mount::new(link, pose * inertial.frame.precise()).frame;
-        *self.links[link].inertia.get_or_insert_default() += inertia_at(body, &frame, Vec3::zero());
-    }
-}
-
-/// A body's inertia about `point`, when its principal frame is at `frame`.
-#[inline(always)]
-pub(crate) fn inertia_at<L: Lanes>(body: &Body, frame: &Frame<L>, point: Vec3<L>) -> Inertia<L> {
-    let principal = Inertia::principal(body.inertial.mass, body.inertial.moments.into());
-    Inertia::splat(principal).rotated(frame.axes).about(point - frame.position)
 }
 
 /// The frame of a joint's link in its body's.
@@ -218,4 +245,33 @@ fn joint_pose(joint: &Joint) -> PrecisePose {
     };
     let arc = DQuat::from_vec4(start.cross(axis).extend(1.0 + start.dot(axis))).normalize();
     PrecisePose { position: joint.anchor.as_dvec3(), rotation: arc * flip }
+}
+
+/// The frames that can be asked for, fixed to their links.
+pub(crate) struct Landmarks {
+    pub bodies: Vec<Mount>,
+    /// Only their axes hold for every world, since a centre of mass can differ from one to another.
+    pub inertials: Vec<Mount>,
+    pub geoms: Vec<Mount>,
+    pub sites: Vec<Mount>,
+    /// The first body of each body's tree.
+    pub roots: Vec<usize>,
+}
+
+impl Landmarks {
+    pub fn new(model: &Model, skeleton: &Skeleton) -> Self {
+        let mut roots: Vec<usize> = Vec::new();
+        for (index, body) in model.bodies().iter().enumerate() {
+            let is_root = body.parent == BodyId::WORLD;
+            roots.push(if is_root { index } else { roots[body.parent.index()] });
+        }
+        let inertial = |id: BodyId| skeleton.mount(id, model[id].inertial.frame);
+        Self {
+            bodies: model.body_ids().map(|id| skeleton.mount(id, Pose::IDENTITY)).collect(),
+            inertials: model.body_ids().map(inertial).collect(),
+            geoms: model.geoms().iter().map(|geom| skeleton.mount(geom.body, geom.pose)).collect(),
+            sites: model.sites().iter().map(|site| skeleton.mount(site.body, site.pose)).collect(),
+            roots,
+        }
+    }
 }

@@ -4,56 +4,56 @@ use std::ops::Deref;
 
 use phalanx_simd::{Lanes, Pack, Quat, Vec3};
 
-/// Something for each column that the dynamics use.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Columns<T> {
-    pub positions: T,
-    pub velocities: T,
-    pub controls: T,
-    /// Warm multipliers of limits and frictionless contacts.
-    pub row_multipliers: T,
-    /// Warm multipliers of contacts with friction.
-    pub pyramid_multipliers: T,
+use super::Field;
+
+macro_rules! columns {
+    ($($(#[$doc:meta])* $name:ident,)*) => {
+        /// Something for each column that the dynamics use.
+        #[derive(Clone, Copy, Debug, Default)]
+        pub(crate) struct Columns<T> {
+            $($(#[$doc])* pub $name: T,)*
+        }
+
+        impl<T> Columns<T> {
+            pub fn map<U>(self, mut function: impl FnMut(T) -> U) -> Columns<U> {
+                Columns { $($name: function(self.$name)),* }
+            }
+
+            pub fn zip<U>(self, other: Columns<U>) -> Columns<(T, U)> {
+                Columns { $($name: (self.$name, other.$name)),* }
+            }
+
+            pub fn by_ref(&self) -> Columns<&T> {
+                Columns { $($name: &self.$name),* }
+            }
+
+            pub fn by_mut(&mut self) -> Columns<&mut T> {
+                Columns { $($name: &mut self.$name),* }
+            }
+        }
+    };
+}
+
+columns! {
+    positions,
+    velocities,
+    controls,
+    activations,
+    /// What the solver last found out about each constraint.
+    warm_starts,
+    /// Those sections of the parameters that differ from world to world, one after another.
+    parameters,
 }
 
 impl<T> Columns<T> {
-    pub fn map<U>(self, mut function: impl FnMut(T) -> U) -> Columns<U> {
-        Columns {
-            positions: function(self.positions),
-            velocities: function(self.velocities),
-            controls: function(self.controls),
-            row_multipliers: function(self.row_multipliers),
-            pyramid_multipliers: function(self.pyramid_multipliers),
-        }
-    }
-
-    pub fn zip<U>(self, other: Columns<U>) -> Columns<(T, U)> {
-        Columns {
-            positions: (self.positions, other.positions),
-            velocities: (self.velocities, other.velocities),
-            controls: (self.controls, other.controls),
-            row_multipliers: (self.row_multipliers, other.row_multipliers),
-            pyramid_multipliers: (self.pyramid_multipliers, other.pyramid_multipliers),
-        }
-    }
-
-    pub fn by_ref(&self) -> Columns<&T> {
-        Columns {
-            positions: &self.positions,
-            velocities: &self.velocities,
-            controls: &self.controls,
-            row_multipliers: &self.row_multipliers,
-            pyramid_multipliers: &self.pyramid_multipliers,
-        }
-    }
-
-    pub fn by_mut(&mut self) -> Columns<&mut T> {
-        Columns {
-            positions: &mut self.positions,
-            velocities: &mut self.velocities,
-            controls: &mut self.controls,
-            row_multipliers: &mut self.row_multipliers,
-            pyramid_multipliers: &mut self.pyramid_multipliers,
+    /// The column that holds a field, if it is part of the state.
+    pub fn of(self, field: Field) -> Option<T> {
+        match field {
+            Field::Qpos => Some(self.positions),
+            Field::Qvel => Some(self.velocities),
+            Field::Ctrl => Some(self.controls),
+            Field::Act => Some(self.activations),
+            _ => None,
         }
     }
 }
@@ -115,6 +115,13 @@ impl ColumnMut<'_> {
     }
 
     #[inline(always)]
+    pub fn overwrite<L: Lanes>(&mut self, index: usize, new: L, lanes: L::Mask) {
+        let mut value = self.get(index);
+        overwrite(&mut value, new, lanes);
+        self.set(index, value);
+    }
+
+    #[inline(always)]
     pub fn set_vector<L: Lanes>(&mut self, first: usize, vector: Vec3<L>) {
         for axis in 0..3 {
             self.set(first + axis, vector[axis]);
@@ -133,4 +140,27 @@ impl StateMut<'_> {
     pub fn shared(&self) -> State<'_> {
         self.by_ref().map(Column::shared)
     }
+}
+
+#[inline(always)]
+pub(crate) fn vector_at<L: Lanes>(values: &[L], first: usize) -> Vec3<L> {
+    Vec3::new(values[first], values[first + 1], values[first + 2])
+}
+
+/// Writes `new` in some lanes. A select would compile to a masked store, which takes some processors
+/// twenty times as long.
+#[inline(always)]
+pub(crate) fn overwrite<L: Lanes>(old: &mut L, new: L, lanes: L::Mask) {
+    *old = new.only(lanes) + old.only(!lanes);
+}
+
+/// A vector's lanes, to be [picked](pick) one by one.
+#[inline(always)]
+pub(crate) fn spread<L: Lanes>(vector: Vec3<L>) -> [Pack; 3] {
+    [vector.x.to_pack(), vector.y.to_pack(), vector.z.to_pack()]
+}
+
+#[inline(always)]
+pub(crate) fn pick<const N: usize>(packs: &[Pack; N], lane: usize) -> [f32; N] {
+    packs.each_ref().map(|pack| pack.0[lane])
 }

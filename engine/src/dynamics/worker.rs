@@ -4,114 +4,163 @@ use std::sync::Arc;
 
 use phalanx_simd::{Backend, Kernel, Lanes, Pack, vectorize};
 
+use super::parameters::Sections;
 use super::pipeline::Stepper;
-use super::report::{Report, Sheet, SubtreeCenters, write_jacobian};
-use super::state::{Column, Columns};
+use super::sensing::{Report, Scanner, Scratch, Sheet, write_jacobian};
+use super::state::{Column, Columns, State};
 use super::{Field, Mechanism, Stage};
 use crate::model::BodyId;
 use crate::pose::Pose;
+
+/// What can be read from a pack.
+#[derive(Clone, Copy)]
+pub(crate) enum Request<'a> {
+    /// These, side by side.
+    Fields(&'a [Field]),
+    /// The Jacobian of a point that is fixed in a body, by rows.
+    Jacobian(BodyId, glam::Vec3),
+    Scan(&'a Scanner),
+}
+
+impl Request<'_> {
+    /// How many values it gives for a world.
+    pub fn len(self, Mechanism { model, .. }: &Mechanism) -> usize {
+        match self {
+            Self::Fields(fields) => Field::total_len(fields, model),
+            Self::Jacobian(..) => 6 * model.dof_count(),
+            Self::Scan(scanner) => scanner.ray_count(),
+        }
+    }
+}
 
 /// One thread's means of working on any pack. Only the first `lanes` of a pack are sure to be
 /// worked on.
 pub(crate) trait Worker: Send {
     fn step(&mut self, pack: Columns<&mut [Pack]>, lanes: usize, steps: usize);
 
-    /// The fields side by side, derived from the pack's state.
-    fn read(&mut self, pack: Columns<&[Pack]>, lanes: usize, fields: &[Field]) -> &[Pack];
+    fn read(&mut self, pack: Columns<&[Pack]>, lanes: usize, request: Request) -> &[Pack];
 
-    /// The Jacobian of a point that is fixed in a body, by rows.
-    fn jacobian(
-        &mut self,
-        pack: Columns<&[Pack]>,
-        lanes: usize,
-        body: BodyId,
-        point: glam::Vec3,
-    ) -> &[Pack];
+    /// Brings the derived sections of a pack's parameters up to date.
+    fn derive(&mut self, parameters: &mut [Pack]);
 
     /// Runs one stage on what the last call left in scratch, or with `None` the integration.
     #[cfg(feature = "bench")]
     fn run_alone(&mut self, pack: Columns<&mut [Pack]>, part: usize, stage: Option<Stage>);
 }
 
-pub(crate) fn new_worker(backend: Backend, mechanism: &Arc<Mechanism>) -> Box<dyn Worker> {
-    struct Build(Arc<Mechanism>);
+/// A worker for packs in which these sections vary.
+pub(crate) fn new_worker(
+    backend: Backend,
+    mechanism: &Arc<Mechanism>,
+    varying: Sections,
+) -> Box<dyn Worker> {
+    struct Build(Arc<Mechanism>, Sections);
 
     impl Kernel for Build {
         type Output = Box<dyn Worker>;
 
         fn run<L: Lanes>(self) -> Box<dyn Worker> {
-            let subtrees = SubtreeCenters::<L>::new(&self.0);
+            let scratch = Scratch::<L>::new(&self.0);
             // Room for everything, or a worker that first reads late would allocate then.
             let output = Vec::with_capacity(Field::total_len(Field::ALL, &self.0.model));
-            Box::new(LaneWorker { stepper: Stepper::new(self.0), subtrees, output })
+            let mut stepper = Stepper::new(self.0);
+            stepper.dynamics.parameters.varying = self.1;
+            Box::new(LaneWorker { stepper, scratch, output })
         }
     }
 
-    backend.run(Build(Arc::clone(mechanism)))
+    backend.run(Build(Arc::clone(mechanism), varying))
 }
 
 struct LaneWorker<L: Lanes> {
     stepper: Stepper<L>,
-    subtrees: SubtreeCenters<L>,
+    scratch: Scratch<L>,
     output: Vec<Pack>,
+}
+
+impl<L: Lanes> LaneWorker<L> {
+    fn load(&mut self, state: &State) {
+        if state.parameters.len() > 0 {
+            vectorize!(L, self.stepper.dynamics.parameters.load(state.parameters));
+        }
+    }
 }
 
 impl<L: Lanes> Worker for LaneWorker<L> {
     fn step(&mut self, mut pack: Columns<&mut [Pack]>, lanes: usize, steps: usize) {
         for part in 0..lanes.div_ceil(L::WIDTH) {
             let mut state = pack.by_mut().map(|packs| Column::new(&mut **packs, part));
+            self.load(&state.shared());
             for _ in 0..steps {
                 self.stepper.step(&mut state);
             }
         }
     }
 
-    fn read(&mut self, pack: Columns<&[Pack]>, lanes: usize, fields: &[Field]) -> &[Pack] {
-        let Self { stepper: Stepper { mechanism, dynamics, .. }, subtrees, output } = self;
-        output.resize(Field::total_len(fields, &mechanism.model), Pack::default());
+    fn read(&mut self, pack: Columns<&[Pack]>, lanes: usize, request: Request) -> &[Pack] {
+        let model = &self.stepper.mechanism.model;
+        let last = match request {
+            Request::Fields(fields) => fields.iter().filter_map(|field| field.stage(model)).max(),
+            _ => Some(Stage::Kinematics),
+        };
+        self.output.resize(request.len(&self.stepper.mechanism), Pack::default());
         for part in 0..lanes.div_ceil(L::WIDTH) {
             let state = &pack.map(|packs| Column::new(packs, part));
-            if let Some(last) = fields.iter().filter_map(|field| field.stage()).max() {
-                dynamics.evaluate(mechanism, state, last);
+            self.load(state);
+            let Self { stepper: Stepper { mechanism, dynamics, .. }, scratch, output } = self;
+            last.into_iter().for_each(|last| dynamics.evaluate(mechanism, state, last));
+            if last == Some(Stage::Solve) {
+                vectorize!(
+                    L,
+                    dynamics
+                        .constraints
+                        .contacts
+                        .list(&dynamics.kinematics, &mut scratch.pressings)
+                );
             }
-            let out = Sheet::new(output, part);
-            let mut report = Report { mechanism, state, dynamics, subtrees, out };
-            for &field in fields {
-                vectorize!(L, report.write(field));
+            let mut report =
+                Report::new(mechanism, state, (dynamics, scratch), Sheet::new(output, part));
+            match request {
+                Request::Fields(fields) => {
+                    fields.iter().for_each(|&field| vectorize!(L, report.write(field)))
+                }
+                Request::Scan(scanner) => vectorize!(L, report.scan(scanner)),
+                Request::Jacobian(body, point) => {
+                    let mount =
+                        mechanism.skeleton.mount(body, Pose::new(point, glam::Quat::IDENTITY));
+                    let mut out = Column::new(&mut output[..], part);
+                    vectorize!(
+                        L,
+                        write_jacobian(mechanism, &dynamics.kinematics, &mount, &mut out)
+                    );
+                }
             }
         }
-        output
+        &self.output
     }
 
-    fn jacobian(
-        &mut self,
-        pack: Columns<&[Pack]>,
-        lanes: usize,
-        body: BodyId,
-        point: glam::Vec3,
-    ) -> &[Pack] {
-        let Self { stepper: Stepper { mechanism, dynamics, .. }, output, .. } = self;
-        output.resize(6 * mechanism.model.dof_count(), Pack::default());
-        let mount = mechanism.skeleton.mount(body, Pose::new(point, glam::Quat::IDENTITY));
-        for part in 0..lanes.div_ceil(L::WIDTH) {
-            dynamics.evaluate(
-                mechanism,
-                &pack.map(|packs| Column::new(packs, part)),
-                Stage::Kinematics,
-            );
-            let mut out = Column::new(&mut output[..], part);
-            vectorize!(L, write_jacobian(mechanism, &dynamics.kinematics, &mount, &mut out));
+    fn derive(&mut self, parameters: &mut [Pack]) {
+        let Stepper { mechanism, dynamics, .. } = &mut self.stepper;
+        for part in 0..L::PARTS {
+            vectorize!(L, {
+                dynamics.parameters.load(Column::new(&*parameters, part));
+                dynamics.derive_parameters(mechanism);
+                dynamics.parameters.store(Column::new(&mut *parameters, part));
+            });
         }
-        output
     }
 
     #[cfg(feature = "bench")]
     fn run_alone(&mut self, pack: Columns<&mut [Pack]>, part: usize, stage: Option<Stage>) {
         let mut state = pack.map(|packs| Column::new(packs, part));
+        self.load(&state.shared());
+        let Stepper { mechanism, dynamics, .. } = &mut self.stepper;
         match stage {
-            Some(stage) => {
-                self.stepper.dynamics.run(&self.stepper.mechanism, &state.shared(), stage)
-            }
+            // A solve uses its rows up, so it is measured with them.
+            Some(Stage::Solve) => [Stage::Rows, Stage::Solve]
+                .into_iter()
+                .for_each(|stage| dynamics.run(mechanism, &state.shared(), stage)),
+            Some(stage) => dynamics.run(mechanism, &state.shared(), stage),
             None => self.stepper.integrate(0, &mut state),
         }
     }

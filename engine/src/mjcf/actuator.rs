@@ -1,138 +1,155 @@
-//! `<motor>`, `<position>` and `<velocity>`.
+//! `<general>`, and the shortcuts that stand for it.
 //!
 //! A class has one actuator default, whichever tag writes it, and every actuator inherits its gear
-//! and ranges. Gains are choosier: a servo takes them from the nearest class whose default has the
-//! servo's own tag, or is a `<general>` with a fixed gain.
+//! and ranges. Laws are choosier: a shortcut takes its gains from the nearest class whose default
+//! has the shortcut's own tag, or is a `<general>` with the same kind of gain.
 
+use super::Context;
 use super::bounds::Bounds;
 use super::element::{Attributes, Element};
 use super::settings::Conventions;
 use super::unsupported::{Neutral, Refusals};
-use crate::model::ActuatorSpec;
 use crate::model::error::Result;
-use crate::model::spec::{Law, Target};
+use crate::model::spec::{Description, Target};
+use crate::model::{ActivationDynamics, ActuatorSpec};
 
-pub const SUPPORTED_TAGS: &str = "motor position velocity";
-/// Those beside `<general>` and `<plugin>`, which can also write a default.
-pub const UNSUPPORTED_SHORTCUTS: &str =
-    "intvelocity orientation pid damper cylinder muscle adhesion dcmotor";
+const SHORTCUTS: [&str; 5] = ["motor", "position", "velocity", "intvelocity", "damper"];
+
+pub const SUPPORTED_TAGS: &str = "general motor position velocity intvelocity damper";
+/// Those beside `<plugin>`, which can also write a default.
+pub const UNSUPPORTED_SHORTCUTS: &str = "orientation pid cylinder muscle adhesion dcmotor";
 
 const UNSUPPORTED_MECHANICS: &[(&str, Neutral)] =
     &[("damping", Neutral::Zeros(3)), ("armature", Neutral::ZERO), ("delay", Neutral::ZERO)];
 
-const UNSUPPORTED_IN_POSITION: &[(&str, Neutral)] =
-    &[("dampratio", Neutral::ZERO), ("timeconst", Neutral::ZERO), ("inheritrange", Neutral::ZERO)];
-
 const UNSUPPORTED_TRANSMISSIONS: &[(&str, Neutral)] = &[
     ("jointinparent", Neutral::Absent),
-    ("site", Neutral::Absent),
     ("refsite", Neutral::Absent),
     ("cranksite", Neutral::Absent),
     ("slidersite", Neutral::Absent),
+    ("body", Neutral::Absent),
 ];
 
 /// An actuator's attributes, as a class hands them down.
 #[derive(Clone)]
 pub struct ActuatorSettings {
-    gear: [f64; 6],
+    spec: ActuatorSpec,
     control: Bounds,
     force: Bounds,
+    activation: Bounds,
     refusals: Refusals,
     /// What the last element read left behind.
-    latest: Gains,
-    /// What each servo starts from if it cannot use `latest`.
-    ancestral_position: Gains,
-    ancestral_velocity: Gains,
+    latest: Law,
+    /// What each of [`SHORTCUTS`] starts from if it cannot use `latest`.
+    ancestral: [Law; SHORTCUTS.len()],
 }
 
-/// The numbers of a force law, and who may inherit them.
-#[derive(Clone)]
-struct Gains {
-    /// The tag that wrote them.
-    writer: Writer,
-    is_fixed: bool,
-    /// A position servo's `kp`, or a velocity servo's `kv`.
-    gain: f64,
-    damping: f64,
-    /// What a position servo that inherits them would be refused for.
-    refusals: Refusals,
+/// The attributes of a `<general>` that make a force of a control.
+#[derive(Clone, Copy)]
+struct Law {
+    /// The tag that wrote it.
+    writer: &'static str,
+    gain_type: &'static str,
+    bias_type: &'static str,
+    dynamics_type: &'static str,
+    gain: [f64; 3],
+    bias: [f64; 3],
+    time_constant: f64,
+    inherited_range: f64,
+    is_early: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Writer {
-    Motor,
-    Position,
-    Velocity,
-    General,
-}
-
-impl Gains {
-    fn unit(writer: Writer) -> Self {
-        Self { writer, is_fixed: true, gain: 1.0, damping: 0.0, refusals: Refusals::default() }
+impl Law {
+    fn new(writer: &'static str) -> Self {
+        Self {
+            writer,
+            gain_type: if writer == "damper" { "affine" } else { "fixed" },
+            bias_type: "none",
+            dynamics_type: "none",
+            gain: if writer == "damper" { [0.0, 0.0, -1.0] } else { [1.0, 0.0, 0.0] },
+            bias: [0.0; 3],
+            time_constant: 1.0,
+            inherited_range: 0.0,
+            is_early: false,
+        }
     }
 
-    fn update_position(&mut self, attributes: &mut Attributes) -> Result<()> {
-        attributes.set("kp", &mut self.gain)?;
-        // A damping ratio and `kv` are two ways to give one number, so each undoes the other.
-        if attributes.get::<f64>("dampratio")?.is_some() {
-            let is_alone = attributes.text("kv").is_none();
-            attributes.element.label.require(is_alone, "kv and dampratio cannot both be given")?;
-            self.damping = 0.0;
+    /// What a shortcut makes of its attributes, where this law has its defaults.
+    fn shortcut(self, tag: &'static str, attributes: &mut Attributes) -> Result<Self> {
+        let (label, new) = (&attributes.element.label, Self::new(tag));
+        let mut not_negative = |name: &'static str| match attributes.get::<f64>(name)? {
+            Some(..0.0) => Err(label.invalid(format_args!("{name} must not be negative"))),
+            value => Ok(value),
+        };
+        if tag == "damper" {
+            return Ok(Self {
+                gain: [0.0, 0.0, not_negative("kv")?.map_or(self.gain[2], |kv| -kv)],
+                ..new
+            });
+        } else if tag == "velocity" {
+            let kv = attributes.get("kv")?.unwrap_or(self.gain[0]);
+            return Ok(Self {
+                gain: [kv, 0.0, 0.0],
+                bias_type: "affine",
+                bias: [0.0, 0.0, -kv],
+                ..new
+            });
+        } else if tag == "motor" {
+            return Ok(new);
         }
-        if let Some(damping) = attributes.get("kv")? {
-            self.damping = damping;
-            self.refusals.withdraw("dampratio");
+
+        // A damping ratio and `kv` are two ways to give one number, told apart by its sign.
+        let (kv, ratio) = (not_negative("kv")?, not_negative("dampratio")?);
+        label.require(kv.is_none() || ratio.is_none(), "kv and dampratio cannot both be given")?;
+        let mut servo = Self { bias_type: "affine", dynamics_type: "integrator", ..new };
+        if tag == "position" {
+            let inherited =
+                if self.dynamics_type == "filterexact" { self.time_constant } else { 0.0 };
+            servo.time_constant = not_negative("timeconst")?.unwrap_or(inherited);
+            servo.dynamics_type = if servo.time_constant > 0.0 { "filterexact" } else { "none" };
         }
-        self.refusals.read(attributes, UNSUPPORTED_IN_POSITION)
+        let kp = attributes.get("kp")?.unwrap_or(self.gain[0]);
+        let damping = kv.map(|kv| -kv).or(ratio).unwrap_or(self.bias[2]);
+        servo.inherited_range = attributes.get("inheritrange")?.unwrap_or(self.inherited_range);
+        Ok(Self { gain: [kp, 0.0, 0.0], bias: [0.0, -kp, damping], ..servo })
     }
 
-    fn update_velocity(&mut self, attributes: &mut Attributes) -> Result<()> {
-        attributes.set("kv", &mut self.gain)?;
-        (self.damping, self.refusals) = (self.gain, Refusals::default());
-        Ok(())
-    }
-
-    /// Reads the part of a `<general>` default that a servo can inherit.
-    fn update_general(&mut self, attributes: &mut Attributes) -> Result<()> {
-        let label = &attributes.element.label;
-        if let Some(kind) = attributes.text("gaintype") {
-            self.is_fixed = kind == "fixed";
+    fn general(mut self, attributes: &mut Attributes) -> Result<Self> {
+        let others = ["muscle", "dcmotor", "pid", "so3", "user"];
+        for (name, kind, own) in [
+            ("gaintype", &mut self.gain_type, &["fixed", "affine"][..]),
+            ("biastype", &mut self.bias_type, &["none", "affine"]),
+            ("dyntype", &mut self.dynamics_type, &["none", "integrator", "filter", "filterexact"]),
+        ] {
+            *kind = attributes.word(name, &[own, &others].concat())?.unwrap_or(kind);
         }
-        let (mut gains, mut biases) = ([self.gain; 10], [f64::NAN; 10]);
-        attributes.set_leading("gainprm", &mut gains)?;
-        attributes.set_leading("biasprm", &mut biases)?;
-        self.gain = gains[0];
-        if biases[2] > 0.0 {
-            self.refusals.refuse("dampratio", label.unsupported("a damping ratio in biasprm"));
-        } else if !biases[2].is_nan() {
-            self.damping = biases[2].abs();
-            self.refusals.withdraw("dampratio");
+        let times = std::slice::from_mut(&mut self.time_constant);
+        for (name, used) in
+            [("gainprm", &mut self.gain[..]), ("biasprm", &mut self.bias), ("dynprm", times)]
+        {
+            let mut all = [0.0; 10];
+            all[..used.len()].copy_from_slice(used);
+            attributes.set_leading(name, &mut all)?;
+            used.copy_from_slice(&all[..used.len()]);
         }
-        match attributes.text("dyntype") {
-            Some("filterexact") => {
-                self.refusals.refuse("timeconst", label.unsupported(r#"dyntype="filterexact""#));
-            }
-            Some(_) => self.refusals.withdraw("timeconst"),
-            None => {}
-        }
-        // A shortcut overwrites these.
-        attributes.pass_over(
-            "biastype dynprm actdim actearly actlimited actrange input ffrange velrange",
-        );
-        self.refusals.read(attributes, &[("inheritrange", Neutral::ZERO)])
+        attributes.set("inheritrange", &mut self.inherited_range)?;
+        attributes.set("actearly", &mut self.is_early)?;
+        // These matter only to laws that are refused.
+        attributes.pass_over("actdim input ffrange velrange");
+        Ok(Self { writer: "general", ..self })
     }
 }
 
 impl Default for ActuatorSettings {
     fn default() -> Self {
         Self {
-            gear: ActuatorSpec::UNIT_GEAR,
+            spec: ActuatorSpec::motor(""),
             control: Bounds::new("ctrlrange", "ctrllimited"),
             force: Bounds::new("forcerange", "forcelimited"),
+            activation: Bounds::new("actrange", "actlimited"),
             refusals: Refusals::default(),
-            latest: Gains::unit(Writer::General),
-            ancestral_position: Gains::unit(Writer::Position),
-            ancestral_velocity: Gains::unit(Writer::Velocity),
+            latest: Law::new("general"),
+            ancestral: SHORTCUTS.map(Law::new),
         }
     }
 }
@@ -141,48 +158,35 @@ impl ActuatorSettings {
     /// What a child class starts from.
     pub fn for_child(&self) -> Self {
         Self {
-            ancestral_position: self.inherited_by(Writer::Position),
-            ancestral_velocity: self.inherited_by(Writer::Velocity),
+            ancestral: std::array::from_fn(|shortcut| self.inherited_by(shortcut)),
             ..self.clone()
         }
     }
 
-    fn inherited_by(&self, writer: Writer) -> Gains {
-        let latest = &self.latest;
-        let is_usable = latest.is_fixed && [writer, Writer::General].contains(&latest.writer);
-        let source = match writer {
-            Writer::Motor => return Gains::unit(writer),
-            Writer::Position if !is_usable => &self.ancestral_position,
-            Writer::Velocity if !is_usable => &self.ancestral_velocity,
-            _ => latest,
-        };
-        Gains { writer, ..source.clone() }
+    fn inherited_by(&self, shortcut: usize) -> Law {
+        let (Law { writer, gain_type, .. }, tag) = (self.latest, SHORTCUTS[shortcut]);
+        let is_usable = [tag, "general"].contains(&writer) && gain_type == Law::new(tag).gain_type;
+        if is_usable { self.latest } else { self.ancestral[shortcut] }
     }
 
     /// Reads an actuator, or a default written with any actuator's tag.
     pub fn update(&mut self, mut attributes: Attributes) -> Result<()> {
-        let element = attributes.element;
-        let writer = match element.tag() {
-            "motor" => Writer::Motor,
-            "position" => Writer::Position,
-            "velocity" => Writer::Velocity,
-            "general" => Writer::General,
-            tag => {
+        let (tag, label) = (attributes.element.tag(), &attributes.element.label);
+        self.latest = match SHORTCUTS.iter().position(|&shortcut| shortcut == tag) {
+            Some(at) => self.inherited_by(at).shortcut(SHORTCUTS[at], &mut attributes)?,
+            None if tag == "general" => self.latest.general(&mut attributes)?,
+            None => {
                 let feature = format_args!("an actuator that inherits from a <{tag}> default");
-                self.refusals.refuse("default", element.label.unsupported(feature));
+                self.refusals.refuse("default", label.unsupported(feature));
                 return Ok(());
             }
         };
-        self.latest = self.inherited_by(writer);
-        match writer {
-            Writer::Motor => {}
-            Writer::Position => self.latest.update_position(&mut attributes)?,
-            Writer::Velocity => self.latest.update_velocity(&mut attributes)?,
-            Writer::General => self.latest.update_general(&mut attributes)?,
-        }
-        attributes.set_leading("gear", &mut self.gear)?;
+        attributes.set_leading("gear", &mut self.spec.gear)?;
         self.control.update(&mut attributes)?;
         self.force.update(&mut attributes)?;
+        if matches!(tag, "general" | "intvelocity") {
+            self.activation.update(&mut attributes)?;
+        }
         self.refusals.read(&mut attributes, UNSUPPORTED_MECHANICS)?;
         // All but the first two act only through a delay, a crank or a muscle.
         attributes.pass_over("group user nsample interp cranklength lengthrange");
@@ -190,37 +194,80 @@ impl ActuatorSettings {
     }
 
     /// Reads an actuator that inherits these settings.
-    pub fn read_spec(
+    fn read_spec(
         mut self,
         mut attributes: Attributes,
         conventions: &Conventions,
         warnings: &mut Vec<String>,
     ) -> Result<ActuatorSpec> {
         let Element { label, .. } = attributes.element;
-        let targets = (attributes.text("joint"), attributes.text("tendon"));
+        let targets =
+            [("joint", Target::Joint), ("tendon", Target::Tendon), ("site", Target::Site)];
+        let targets = targets.map(|(name, kind)| Some((kind, attributes.owned(name)?)));
         self.refusals.read(&mut attributes, UNSUPPORTED_TRANSMISSIONS)?;
         self.update(attributes)?;
         self.refusals.check()?;
-        self.latest.refusals.check()?;
-
-        let (target_kind, target) = match targets {
-            (Some(joint), None) => (Target::Joint, joint),
-            (None, Some(tendon)) => (Target::Tendon, tendon),
-            _ => return Err(label.invalid("either a joint or a tendon is needed")),
+        let Ok([(target_kind, target)]) =
+            <[_; 1]>::try_from(Vec::from_iter(targets.into_iter().flatten()))
+        else {
+            return Err(label.invalid("either a joint, a tendon or a site is needed"));
         };
-        let Gains { writer, gain, damping, .. } = self.latest;
+
+        let Law { gain, bias, time_constant, inherited_range, is_early, .. } = self.latest;
+        let refuse = |name: &str, word: &str| label.unsupported(format_args!("{name}={word:?}"));
+        let dynamics = match self.latest.dynamics_type {
+            "none" => None,
+            "integrator" => Some(ActivationDynamics::Integrator),
+            "filter" => Some(ActivationDynamics::Filter(time_constant as f32)),
+            "filterexact" => Some(ActivationDynamics::ExactFilter(time_constant as f32)),
+            other => return Err(refuse("dyntype", other)),
+        };
+        let control_range = self.control.binding(label, conventions, warnings)?;
+        let only_damps = control_range.is_some_and(|[least, _]| least >= 0.0);
+        let cause = "a damper needs a control range that is not negative";
+        label.require(only_damps || self.latest.writer != "damper", cause)?;
         Ok(ActuatorSpec {
             label: label.clone(),
-            target: target.to_owned(),
+            target,
             target_kind,
-            law: match writer {
-                Writer::Position => Law::Position { stiffness: gain, damping },
-                Writer::Velocity => Law::Velocity { damping },
-                Writer::Motor | Writer::General => Law::Motor,
+            gain: match self.latest.gain_type {
+                "fixed" => [gain[0], 0.0, 0.0],
+                "affine" => gain,
+                other => return Err(refuse("gaintype", other)),
             },
-            gear: self.gear,
-            control_range: self.control.binding(label, conventions, warnings)?,
+            bias: match self.latest.bias_type {
+                "none" => [0.0; 3],
+                "affine" => bias,
+                other => return Err(refuse("biastype", other)),
+            },
+            dynamics,
+            activation_range: self.activation.binding(label, conventions, warnings)?,
+            is_early,
+            inherited_range,
+            control_range,
             force_range: self.force.binding(label, conventions, warnings)?,
+            ..self.spec
         })
+    }
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn read_actuators(
+        &self,
+        section: &'a Element,
+        model: &mut Description,
+    ) -> Result<()> {
+        section.attributes().finish()?;
+        section.check_children(SUPPORTED_TAGS, &format!("plugin {UNSUPPORTED_SHORTCUTS}"))?;
+        for element in &section.children {
+            let (class, attributes) = self.classes.open(element, self.classes.main())?;
+            let settings = class.actuator.clone();
+            model.actuators.push(settings.read_spec(
+                attributes,
+                &self.conventions,
+                &mut model.warnings,
+            )?);
+        }
+        Ok(())
     }
 }

@@ -3,44 +3,39 @@
 //! Their values are passed over. Their spelling is checked, so that a file which loads here also
 //! loads in MuJoCo, and so that nothing physical can hide inside one.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use super::element::{Attributes, Element};
 use crate::model::error::{Label, Result};
 
-/// The names of a model's materials.
-pub type Materials<'a> = BTreeSet<&'a str>;
+/// The names of a model's materials, each with its opacity.
+pub type Materials<'a> = BTreeMap<&'a str, f64>;
 
-/// Checks every `<asset>` section, and gathers the materials.
-pub fn read_assets(root: &Element) -> Result<Materials<'_>> {
-    let mut materials = Materials::new();
-    for section in root.children_tagged("asset") {
-        section.attributes().finish()?;
-        section.check_children("texture material skin", "mesh hfield model")?;
-        section.children.iter().try_for_each(check)?;
-        let names = section.children_tagged("material").map(|material| &material.label.name);
-        materials.extend(names.filter_map(Option::as_deref));
-    }
-    Ok(materials)
-}
-
-/// The looks of a geom or site, kept only to catch a misspelt material.
-#[derive(Clone, Copy, Default)]
+/// The looks of a geom or site, as far as rays depend on them.
+#[derive(Clone, Copy)]
 pub struct Looks<'a> {
     material: Option<&'a str>,
+    pub opacity: f64,
+}
+
+impl Default for Looks<'_> {
+    fn default() -> Self {
+        Self { material: None, opacity: 1.0 }
+    }
 }
 
 impl<'a> Looks<'a> {
     pub fn update(&mut self, attributes: &mut Attributes<'a>) -> Result<()> {
         self.material = attributes.text("material").or(self.material);
-        attributes.get::<[f64; 4]>("rgba").map(drop)
+        self.opacity = attributes.get::<[f64; 4]>("rgba")?.map_or(self.opacity, |rgba| rgba[3]);
+        Ok(())
     }
 
-    pub fn check(&self, label: &Label, materials: &Materials) -> Result<()> {
-        match self.material.filter(|name| !materials.contains(name)) {
-            Some(name) => Err(label.unknown("material", name, materials.iter().copied())),
-            None => Ok(()),
-        }
+    /// Whether it can be seen at all. It fails if the material is unknown.
+    pub fn is_visible(&self, label: &Label, materials: &Materials) -> Result<bool> {
+        let Some(name) = self.material else { return Ok(self.opacity != 0.0) };
+        let unknown = || label.unknown("material", name, materials.keys().copied());
+        Ok(*materials.get(name).ok_or_else(unknown)? != 0.0)
     }
 }
 

@@ -3,8 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::actuator::{self, ActuatorSettings};
-use super::cosmetic;
+use super::assets::MeshSettings;
+use super::contact::PairSettings;
+use super::cosmetic::{self, Looks};
 use super::element::{Attributes, Element};
+use super::equality::EqualitySettings;
 use super::geom::{GeomSettings, SiteSettings};
 use super::joint::JointSettings;
 use super::limits::MOST_CLASSES;
@@ -21,13 +24,17 @@ pub struct Class<'a> {
     pub site: SiteSettings<'a>,
     pub tendon: TendonSettings,
     pub actuator: ActuatorSettings,
+    pub pair: PairSettings,
+    pub equality: EqualitySettings,
+    pub mesh: MeshSettings,
+    pub material: Looks<'a>,
 }
 
 impl<'a> Class<'a> {
     /// Reads the children of a `<default>`, except for nested classes.
     fn update(&mut self, element: &'a Element, conventions: &Conventions) -> Result<()> {
         let tags = [
-            "default joint geom site tendon general",
+            "default joint geom site tendon",
             actuator::SUPPORTED_TAGS,
             actuator::UNSUPPORTED_SHORTCUTS,
             "camera light material texture mesh flex pair equality",
@@ -35,7 +42,7 @@ impl<'a> Class<'a> {
         element.check_children(&tags.join(" "), "")?;
         for child in element.children.iter().filter(|child| child.tag() != "default") {
             element.only_child(child.tag())?;
-            let attributes = child.attributes();
+            let mut attributes = child.attributes();
             match child.tag() {
                 "joint" => self.joint.update(attributes)?,
                 "geom" => self.geom.update(attributes, conventions)?,
@@ -44,9 +51,13 @@ impl<'a> Class<'a> {
                     child.check_children("", "")?;
                     self.tendon.update(attributes)?;
                 }
-                "camera" | "light" | "material" | "texture" => cosmetic::check(child)?,
-                // Whatever could inherit from these is refused.
-                "mesh" | "flex" | "pair" | "equality" => {}
+                "pair" => self.pair.update(attributes)?,
+                "equality" => self.equality.update(attributes)?,
+                "mesh" => self.mesh.update(&mut attributes).and(attributes.finish_leaf())?,
+                "material" => cosmetic::check(child).and(self.material.update(&mut attributes))?,
+                "camera" | "light" | "texture" => cosmetic::check(child)?,
+                // Whatever could inherit from it is refused.
+                "flex" => {}
                 _ => self.actuator.update(attributes)?,
             }
         }

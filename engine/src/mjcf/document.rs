@@ -16,6 +16,8 @@ use crate::model::error::{Label, Location, ModelError, ModelErrorKind, Quoted, R
 /// A whole model's XML.
 pub struct Document {
     pub root: Element,
+    /// The main file's.
+    pub directory: PathBuf,
     pub warnings: Vec<String>,
 }
 
@@ -25,14 +27,14 @@ impl Document {
         let mut reader = Reader { directory, ..Reader::default() };
         let blame = Label::at(Location { file: Some(path.into()), line: None });
         let root = reader.file(path, &blame, 0)?;
-        Ok(Self { root, warnings: reader.warnings })
+        Ok(Self { root, directory: reader.directory, warnings: reader.warnings })
     }
 
     pub fn from_xml(xml: &str) -> Result<Self> {
         let mut reader = Reader::default();
         reader.count_bytes(xml.len(), &Label::default())?;
         let root = reader.parse(xml, Location::default(), 0)?;
-        Ok(Self { root, warnings: reader.warnings })
+        Ok(Self { root, directory: reader.directory, warnings: reader.warnings })
     }
 }
 
@@ -139,18 +141,20 @@ impl Reader {
         let mut attributes = include.attributes();
         let file = attributes.text("file");
         attributes.finish_leaf()?;
-        let file = include.required("file", file)?.replace('\\', "/");
-
-        // As in MuJoCo, the main file's directory is tried before the including file's.
-        let beside_main = self.directory.join(&file);
-        let includer = include.label.location.file.as_deref();
-        let beside_includer = includer.and_then(Path::parent).map(|parent| parent.join(&file));
-        let path = beside_includer.filter(|path| !beside_main.exists() && path.exists());
-        Ok(self.file(&path.unwrap_or(beside_main), &include.label, depth)?.children)
+        let path = locate(&self.directory, include.required("file", file)?, &include.label);
+        Ok(self.file(&path, &include.label, depth)?.children)
     }
 }
 
-fn read_at_most(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+/// Where a file is. As in MuJoCo, `directory` is tried before that of the file that names it.
+pub fn locate(directory: &Path, file: &str, namer: &Label) -> PathBuf {
+    let file = file.replace('\\', "/");
+    let usual = directory.join(&file);
+    let beside = namer.location.file.as_deref().and_then(Path::parent).map(|at| at.join(&file));
+    beside.filter(|path| !usual.exists() && path.exists()).unwrap_or(usual)
+}
+
+pub fn read_at_most(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     // Opening a pipe or a device could block for ever.
     if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("it is not a regular file"));

@@ -92,6 +92,10 @@ impl<'a> Attributes<'a> {
         T::parse(text).map(Some).map_err(|cause| self.malformed(name, text, &cause))
     }
 
+    pub fn owned(&mut self, name: &'static str) -> Option<String> {
+        self.text(name).map(str::to_owned)
+    }
+
     /// Overwrites `target` if the attribute is given.
     pub fn set<T: Value>(&mut self, name: &'static str, target: &mut T) -> Result<()> {
         if let Some(value) = self.get(name)? {
@@ -212,6 +216,13 @@ impl Value for u32 {
 impl Value for bool {
     fn parse(text: &str) -> Result<Self, String> {
         text.parse().map_err(|_| r#"it must be "true" or "false""#.to_owned())
+    }
+}
+
+/// Any number of values.
+impl<T: Value> Value for Vec<T> {
+    fn parse(text: &str) -> Result<Self, String> {
+        text.split_whitespace().map(T::parse).collect()
     }
 }
 

@@ -2,12 +2,14 @@
 
 use glam::DVec3;
 
+use super::assets::Assets;
 use super::cosmetic::{Looks, Materials};
 use super::element::Attributes;
 use super::settings::Conventions;
 use super::unsupported::{Neutral, Refusals};
 use crate::model::error::{Label, Result};
-use crate::model::{GeomSpec, SiteSpec};
+use crate::model::spec::Form;
+use crate::model::{GeomSpec, SiteSpec, checked_pose};
 use crate::pose::{PrecisePose, SHORTEST_DIRECTION};
 use crate::shape::{Shape, Solid, SolidKind};
 
@@ -42,10 +44,9 @@ impl<'a> Figure<'a> {
         self.looks.update(attributes)
     }
 
-    fn resolve(&self, label: &Label, materials: &Materials) -> Result<(Solid, PrecisePose)> {
+    fn resolve(&self, label: &Label) -> Result<(Solid, PrecisePose)> {
         let kind = SolidKind::ALL.into_iter().find(|kind| kind.name() == self.kind);
         let kind = kind.ok_or_else(|| label.unsupported(format_args!("type={:?}", self.kind)))?;
-        self.looks.check(label, materials)?;
         let [radius, half_length, _] = self.size;
 
         let Some(segment) = self.segment else {
@@ -69,8 +70,6 @@ impl<'a> Figure<'a> {
 }
 
 const UNSUPPORTED_IN_GEOM: &[(&str, Neutral)] = &[
-    ("mesh", Neutral::Absent),
-    ("hfield", Neutral::Absent),
     ("shellinertia", Neutral::FALSE),
     ("fluidshape", Neutral::Word("none", &["ellipsoid"])),
     ("surfacevel", Neutral::Zeros(6)),
@@ -83,8 +82,9 @@ pub struct GeomSettings<'a> {
     figure: Figure<'a>,
     /// Holds the mass and the surface; the figure supplies the rest.
     spec: GeomSpec,
-    group: i32,
-    contact_dimensions: i32,
+    mesh: Option<&'a str>,
+    heightfield: Option<&'a str>,
+    fit_scale: f64,
     refusals: Refusals,
 }
 
@@ -93,8 +93,9 @@ impl Default for GeomSettings<'_> {
         Self {
             figure: Figure::sphere(0.0),
             spec: GeomSpec::new(Shape::Plane),
-            group: 0,
-            contact_dimensions: 3,
+            mesh: None,
+            heightfield: None,
+            fit_scale: 1.0,
             refusals: Refusals::default(),
         }
     }
@@ -109,11 +110,14 @@ impl<'a> GeomSettings<'a> {
         self.figure.update(&mut attributes, conventions)?;
         attributes.set("density", &mut self.spec.density)?;
         attributes.set("mass", &mut self.spec.mass)?;
-        attributes.set("group", &mut self.group)?;
+        attributes.set("group", &mut self.spec.group)?;
+        attributes.set("fitscale", &mut self.fit_scale)?;
+        self.mesh = attributes.text("mesh").or(self.mesh);
+        self.heightfield = attributes.text("hfield").or(self.heightfield);
         self.update_surface(&mut attributes)?;
         self.refusals.read(&mut attributes, UNSUPPORTED_IN_GEOM)?;
-        // MuJoCo itself ignores a geom's `solmix`; the last two need a mesh and a fluid shape.
-        attributes.pass_over("castshadow user solmix fitscale fluidcoef");
+        // MuJoCo itself ignores a geom's `solmix`; the last needs a fluid shape.
+        attributes.pass_over("castshadow user solmix fluidcoef");
         attributes.element.check_children("", "plugin")?;
         attributes.finish()
     }
@@ -122,51 +126,74 @@ impl<'a> GeomSettings<'a> {
         let surface = &mut self.spec.surface;
         attributes.set("contype", &mut surface.category)?;
         attributes.set("conaffinity", &mut surface.affinity)?;
-        attributes.set("condim", &mut self.contact_dimensions)?;
+        attributes.set("condim", &mut surface.dimensions)?;
         attributes.set("priority", &mut surface.priority)?;
         attributes.set("margin", &mut surface.margin)?;
         attributes.set_leading("solref", &mut surface.compliance.response)?;
         attributes.set_leading("solimp", &mut surface.compliance.impedance)?;
-
-        // Torsional and rolling friction act only in contacts of 4 and 6 dimensions.
-        let mut friction = [surface.friction, 0.0, 0.0];
-        attributes.set_leading("friction", &mut friction)?;
-        surface.friction = friction[0];
-
-        // A positive gap only adds contacts that carry no force.
-        let gap = attributes.get::<f64>("gap")?;
-        self.refusals.refuse_if(attributes, "gap", gap.is_some_and(|gap| gap < 0.0));
-        Ok(())
+        attributes.set_leading("friction", &mut surface.friction)?;
+        read_gap(attributes, &mut self.refusals)
     }
 
     pub fn into_spec(
         self,
         label: &Label,
         conventions: &Conventions,
-        materials: &Materials,
+        assets: &Assets,
     ) -> Result<GeomSpec> {
-        let (solid, pose) = self.figure.resolve(label, materials)?;
+        let (form, pose) = self.form(label, conventions, assets)?;
+        let is_visible = self.figure.looks.is_visible(label, &assets.materials)?;
         self.refusals.check()?;
-        // A plane's size is only for drawing, but MuJoCo insists on its grid's spacing.
-        let is_drawable = solid.kind != SolidKind::Plane || solid.half_extents.z > 0.0;
-        label.require(is_drawable, "the third size of a plane must be positive")?;
-        let mut spec = GeomSpec { label: label.clone(), solid, pose, ..self.spec };
-        spec.surface.has_friction = match self.contact_dimensions {
-            1 => false,
-            count @ (4 | 6) if spec.surface.is_tangible() => {
-                return Err(label.unsupported(format_args!("condim=\"{count}\"")));
-            }
-            3 | 4 | 6 => true,
-            _ => return Err(label.invalid("condim must be 1, 3, 4 or 6")),
-        };
-        if !conventions.weighs_group(self.group) {
+        let mut spec = GeomSpec { label: label.clone(), form, pose, is_visible, ..self.spec };
+        if !conventions.weighs_group(spec.group) {
             spec.mass = Some(0.0);
         }
         Ok(spec)
     }
+
+    fn form(
+        &self,
+        label: &Label,
+        conventions: &Conventions,
+        assets: &Assets,
+    ) -> Result<(Form, PrecisePose)> {
+        let Figure { kind, pose, segment, .. } = self.figure;
+        if kind == "hfield" {
+            let field = assets.heightfields.find("hfield", self.heightfield, label)?;
+            return Ok((Form::Made(Shape::Heightfield(field.clone())), pose));
+        }
+        label.require(self.heightfield.is_none(), "hfield needs type=\"hfield\"")?;
+        if kind != "mesh" && self.mesh.is_none() {
+            let (solid, pose) = self.figure.resolve(label)?;
+            // A plane's size is only for drawing, but MuJoCo insists on its grid's spacing.
+            let is_drawable = solid.kind != SolidKind::Plane || solid.half_extents.z > 0.0;
+            label.require(is_drawable, "the third size of a plane must be positive")?;
+            return Ok((Form::Primitive(solid), pose));
+        }
+
+        let mesh = assets.meshes.find("mesh", self.mesh, label)?;
+        label.require(segment.is_none(), "fromto cannot be given with a mesh")?;
+        let pose = checked_pose(label, pose)? * mesh.frame;
+        if kind == "mesh" {
+            return Ok((Form::Asset(mesh.clone()), pose));
+        } else if conventions.fits_bounds {
+            return Err(label.unsupported("fitting a primitive to a mesh with fitaabb"));
+        }
+        label.require(kind != "plane", "a plane cannot be fitted to a mesh")?;
+        let mut solid = mesh.fitted(self.figure.resolve(label)?.0.kind);
+        solid.half_extents *= self.fit_scale;
+        Ok((Form::Primitive(solid), pose))
+    }
 }
 
-/// A site's attributes, as a class hands them down. Only its frame reaches the model.
+/// A positive gap only adds contacts that carry no force.
+pub fn read_gap(attributes: &mut Attributes, refusals: &mut Refusals) -> Result<()> {
+    let gap = attributes.get::<f64>("gap")?;
+    refusals.refuse_if(attributes, "gap", gap.is_some_and(|gap| gap < 0.0));
+    Ok(())
+}
+
+/// A site's attributes, as a class hands them down.
 #[derive(Clone)]
 pub struct SiteSettings<'a> {
     figure: Figure<'a>,
@@ -192,10 +219,11 @@ impl<'a> SiteSettings<'a> {
     }
 
     pub fn into_spec(self, label: &Label, materials: &Materials) -> Result<SiteSpec> {
-        let (solid, pose) = self.figure.resolve(label, materials)?;
+        let (solid, pose) = self.figure.resolve(label)?;
+        self.figure.looks.is_visible(label, materials)?;
         self.refusals.check()?;
         label.require(solid.kind != SolidKind::Plane, "a site cannot be a plane")?;
         label.require(solid.half_extents.min_element() > 0.0, "each size must be positive")?;
-        Ok(SiteSpec { label: label.clone(), pose })
+        Ok(SiteSpec { label: label.clone(), pose, shape: solid.rounded() })
     }
 }

@@ -1,9 +1,8 @@
 //! `<joint>` and `<freejoint>`.
 
-use super::bounds::Bounds;
 use super::element::{Attributes, Element};
+use super::restraints::RestraintSettings;
 use super::settings::Conventions;
-use super::unsupported::{Neutral, Refusals};
 use crate::model::error::{Label, Result};
 use crate::model::{JointKind, JointSpec};
 
@@ -14,35 +13,17 @@ const KINDS: [(&str, JointKind); 4] = [
     ("hinge", JointKind::Hinge),
 ];
 
-const UNSUPPORTED: &[(&str, Neutral)] = &[
-    ("frictionloss", Neutral::ZERO),
-    ("springdamper", Neutral::Zeros(2)),
-    ("springyield", Neutral::ZERO),
-];
-
 /// A joint's attributes, as a class hands them down.
 #[derive(Clone)]
 pub struct JointSettings {
     /// Its angles are still in the file's unit, since only the final type says which are angles.
     spec: JointSpec,
-    limit: Bounds,
-    actuator_force: Bounds,
-    /// Coefficients of polynomials, from the linear one up.
-    stiffness: [f64; 3],
-    damping: [f64; 3],
-    refusals: Refusals,
+    restraints: RestraintSettings,
 }
 
 impl Default for JointSettings {
     fn default() -> Self {
-        Self {
-            spec: JointSpec::new(JointKind::Hinge),
-            limit: Bounds::new("range", "limited"),
-            actuator_force: Bounds::new("actuatorfrcrange", "actuatorfrclimited"),
-            stiffness: [0.0; 3],
-            damping: [0.0; 3],
-            refusals: Refusals::default(),
-        }
+        Self { spec: JointSpec::new(JointKind::Hinge), restraints: RestraintSettings::default() }
     }
 }
 
@@ -55,16 +36,10 @@ impl JointSettings {
         attributes.set("ref", &mut spec.reference)?;
         attributes.set("springref", &mut spec.spring_reference)?;
         attributes.set("armature", &mut spec.armature)?;
-        attributes.set("margin", &mut spec.margin)?;
-        attributes.set_leading("solreflimit", &mut spec.compliance.response)?;
-        attributes.set_leading("solimplimit", &mut spec.compliance.impedance)?;
-        attributes.set_leading("stiffness", &mut self.stiffness)?;
-        attributes.set_leading("damping", &mut self.damping)?;
-        self.limit.update(&mut attributes)?;
-        self.actuator_force.update(&mut attributes)?;
-        self.refusals.read(&mut attributes, UNSUPPORTED)?;
-        // The last three act only through friction loss and gravity compensation.
-        attributes.pass_over("group user solreffriction solimpfriction actuatorgravcomp");
+        attributes.set("springdamper", &mut spec.spring_damper)?;
+        attributes.set("actuatorgravcomp", &mut spec.actuates_compensation)?;
+        self.restraints.update(&mut attributes)?;
+        attributes.pass_over("group user");
         attributes.finish_leaf()
     }
 
@@ -74,31 +49,21 @@ impl JointSettings {
         conventions: &Conventions,
         warnings: &mut Vec<String>,
     ) -> Result<JointSpec> {
-        self.refusals.check()?;
-        let linear = |name, [linear, higher @ ..]: [f64; 3]| match higher {
-            [0.0, 0.0] => Ok(linear),
-            _ => Err(label.unsupported(format_args!("polynomial {name}"))),
-        };
-        let mut spec = JointSpec {
-            label: label.clone(),
-            range: self.limit.range,
-            stiffness: linear("stiffness", self.stiffness)?,
-            damping: linear("damping", self.damping)?,
-            ..self.spec
-        };
-        spec.is_limited = match spec.kind {
-            JointKind::Free => self.limit.switch == Some(true),
-            _ => self.limit.binding(label, conventions, warnings)?.is_some(),
-        };
-        if matches!(spec.kind, JointKind::Hinge | JointKind::Slide) {
-            spec.actuator_force_range =
-                self.actuator_force.binding(label, conventions, warnings)?;
+        let Self { spec, mut restraints } = self;
+        // A range that a class hands to a joint that cannot have it is no fault of that joint's.
+        if spec.kind == JointKind::Free {
+            restraints.limit.switch.get_or_insert(false);
         }
+        if spec.kind.dof_count() > 1 {
+            restraints.actuator_force.switch = Some(false);
+        }
+        let restraints = restraints.resolve(label, conventions, warnings)?;
+        let mut spec = JointSpec { label: label.clone(), restraints, ..spec };
 
         // MuJoCo converts neither a range that does not bind, nor the margin.
         let radians = |angle| conventions.angles.radians(angle);
-        if spec.is_limited && matches!(spec.kind, JointKind::Hinge | JointKind::Ball) {
-            spec.range = spec.range.map(radians);
+        if restraints.is_limited && matches!(spec.kind, JointKind::Hinge | JointKind::Ball) {
+            spec.restraints.range = restraints.range.map(radians);
         }
         if spec.kind == JointKind::Hinge {
             spec.reference = radians(spec.reference);

@@ -5,16 +5,22 @@
 //! result makes physical sense is for the model's compiler to say.
 
 mod actuator;
+mod assets;
 mod bodies;
 mod bounds;
+mod contact;
 mod cosmetic;
 mod defaults;
 mod document;
 mod element;
+mod equality;
 mod geom;
 mod joint;
+mod keyframe;
 mod limits;
 mod orientation;
+mod restraints;
+mod sensor;
 mod settings;
 mod tendon;
 mod text;
@@ -23,16 +29,16 @@ mod unsupported;
 use std::path::Path;
 
 use crate::model::error::Result;
-use crate::model::spec::{Description, Exclusion};
+use crate::model::spec::Description;
 use crate::model::{Model, ModelBuilder, ModelError};
-use cosmetic::Materials;
+use assets::Assets;
 use defaults::Classes;
 use document::Document;
 use element::Element;
 use settings::Conventions;
 
 impl Model {
-    /// Loads an MJCF file and the files that it includes.
+    /// Loads an MJCF file with the files that it includes, and its meshes and heightfields.
     ///
     /// # Errors
     ///
@@ -42,7 +48,7 @@ impl Model {
         ModelBuilder(describe(Document::from_file(path.as_ref())?)?).build()
     }
 
-    /// Loads MJCF from text. Any includes are read relative to the working directory.
+    /// Loads MJCF from text. Any other files are read relative to the working directory.
     ///
     /// ```
     /// let model = phalanx::Model::from_xml(
@@ -71,10 +77,10 @@ const SECTIONS: &str = "compiler option default asset worldbody tendon actuator 
 struct Context<'a> {
     conventions: Conventions,
     classes: Classes<'a>,
-    materials: Materials<'a>,
+    assets: Assets<'a>,
 }
 
-fn describe(Document { root, warnings }: Document) -> Result<Description> {
+fn describe(Document { root, directory, warnings }: Document) -> Result<Description> {
     let name = read_model_name(&root)?.to_owned();
     let mut model = Description { label: root.label.clone(), warnings, ..Description::new(name) };
     root.check_children(SECTIONS, "")?;
@@ -82,7 +88,8 @@ fn describe(Document { root, warnings }: Document) -> Result<Description> {
     let conventions = Conventions::read(&root, &mut model.mass_rules)?;
     settings::read_options(&root, &mut model)?;
     let classes = Classes::read(&root, &conventions)?;
-    let context = Context { conventions, classes, materials: cosmetic::read_assets(&root)? };
+    let assets = Assets::read(&root, &directory, &conventions, &classes)?;
+    let context = Context { conventions, classes, assets };
 
     for section in &root.children {
         match section.tag() {
@@ -90,7 +97,10 @@ fn describe(Document { root, warnings }: Document) -> Result<Description> {
             "worldbody" => context.read_world(section, &mut model)?,
             "tendon" => context.read_tendons(section, &mut model)?,
             "actuator" => context.read_actuators(section, &mut model)?,
-            "contact" => read_exclusions(section, &mut model)?,
+            "contact" => context.read_contacts(section, &mut model)?,
+            "equality" => context.read_equalities(section, &mut model)?,
+            "sensor" => sensor::read_sensors(section, &mut model)?,
+            "keyframe" => keyframe::read_keyframes(section, &mut model)?,
             "visual" | "size" | "statistic" | "custom" => cosmetic::check(section)?,
             _ => refuse_contents(section)?,
         }
@@ -108,53 +118,6 @@ fn read_model_name(root: &Element) -> Result<&str> {
     let name = attributes.text("model");
     attributes.finish()?;
     Ok(name.unwrap_or_default())
-}
-
-impl<'a> Context<'a> {
-    fn read_tendons(&self, section: &'a Element, model: &mut Description) -> Result<()> {
-        section.attributes().finish()?;
-        section.check_children("fixed", "spatial")?;
-        for element in &section.children {
-            let (class, attributes) = self.classes.open(element, self.classes.main())?;
-            let mut tendon = class.tendon.clone();
-            tendon.update(attributes)?;
-            model.tendons.push(tendon.into_spec(
-                element,
-                &self.conventions,
-                &mut model.warnings,
-            )?);
-        }
-        Ok(())
-    }
-
-    fn read_actuators(&self, section: &'a Element, model: &mut Description) -> Result<()> {
-        section.attributes().finish()?;
-        let unsupported = format!("general plugin {}", actuator::UNSUPPORTED_SHORTCUTS);
-        section.check_children(actuator::SUPPORTED_TAGS, &unsupported)?;
-        for element in &section.children {
-            let (class, attributes) = self.classes.open(element, self.classes.main())?;
-            let settings = class.actuator.clone();
-            let actuator =
-                settings.read_spec(attributes, &self.conventions, &mut model.warnings)?;
-            model.actuators.push(actuator);
-        }
-        Ok(())
-    }
-}
-
-fn read_exclusions(section: &Element, model: &mut Description) -> Result<()> {
-    section.attributes().finish()?;
-    section.check_children("exclude", "pair")?;
-    for element in &section.children {
-        let mut attributes = element.attributes();
-        let (first, second) = (attributes.text("body1"), attributes.text("body2"));
-        attributes.pass_over("name");
-        attributes.finish_leaf()?;
-        let bodies = [element.required("body1", first)?, element.required("body2", second)?];
-        let (label, bodies) = (element.label.clone(), bodies.map(str::to_owned));
-        model.exclusions.push(Exclusion { label, bodies });
-    }
-    Ok(())
 }
 
 /// A section of which nothing is supported may still be empty.

@@ -9,7 +9,7 @@ use super::orientation::Angles;
 use super::unsupported::{Neutral, Refusals};
 use crate::model::error::Result;
 use crate::model::spec::{Description, MassRules};
-use crate::model::{FrictionMixing, Integrator, SoftnessMixing};
+use crate::model::{Feature, FrictionCone, FrictionMixing, Integrator, Options, SoftnessMixing};
 
 /// The `<compiler>` settings that say how the rest of the file is to be read.
 pub struct Conventions {
@@ -19,6 +19,11 @@ pub struct Conventions {
     /// `inertiafromgeom`, with `None` for "auto".
     inertia_from_geoms: Option<bool>,
     inertia_groups: RangeInclusive<f64>,
+    /// `meshdir`, and `assetdir`, which stands in for it.
+    directories: [Option<String>; 2],
+    pub strips_paths: bool,
+    /// Whether a primitive is fitted to a mesh's bounds, and not to its inertia.
+    pub fits_bounds: bool,
 }
 
 impl Conventions {
@@ -29,6 +34,9 @@ impl Conventions {
             infers_limits: true,
             inertia_from_geoms: None,
             inertia_groups: 0.0..=5.0,
+            directories: [None, None],
+            strips_paths: false,
+            fits_bounds: false,
         };
         let mut refusals = Refusals::default();
         for section in root.children_tagged("compiler") {
@@ -37,8 +45,7 @@ impl Conventions {
             update_mass_rules(rules, &mut attributes)?;
             refusals.read(&mut attributes, UNSUPPORTED_IN_COMPILER)?;
             attributes.pass_over(
-                "assetdir meshdir texturedir strippath fitaabb usethread conflict passthrough
-                 saveinertial savecompiled savecanonical",
+                "texturedir usethread conflict passthrough saveinertial savecompiled savecanonical",
             );
             attributes.finish()?;
             section.check_children("lengthrange", "")?;
@@ -56,7 +63,16 @@ impl Conventions {
         if let Some([first, last]) = attributes.get::<[f64; 2]>("inertiagrouprange")? {
             self.inertia_groups = first..=last;
         }
-        Ok(())
+        for (directory, name) in self.directories.iter_mut().zip(["meshdir", "assetdir"]) {
+            *directory = attributes.owned(name).or(directory.take());
+        }
+        attributes.set("strippath", &mut self.strips_paths)?;
+        attributes.set("fitaabb", &mut self.fits_bounds)
+    }
+
+    /// Where meshes and heightfields are, from the main file's directory.
+    pub fn mesh_directory(&self) -> &str {
+        self.directories.iter().flatten().next().map_or("", String::as_str)
     }
 
     /// Whether the geoms of this group give their bodies mass.
@@ -84,30 +100,27 @@ fn update_mass_rules(rules: &mut MassRules, attributes: &mut Attributes) -> Resu
     Ok(())
 }
 
-const UNSUPPORTED_IN_OPTION: &[(&str, Neutral)] = &[
-    ("cone", Neutral::Word("pyramidal", &["elliptic"])),
-    ("impratio", Neutral::One),
-    ("noslip_iterations", Neutral::ZERO),
-    ("actuatorgroupdisable", Neutral::Absent),
-];
-
 /// Reads every `<option>`.
 pub fn read_options(root: &Element, description: &mut Description) -> Result<()> {
     let mut refusals = Refusals::default();
     for section in root.children_tagged("option") {
         let mut attributes = section.attributes();
         update_options(description, &mut attributes, &mut refusals)?;
-        refusals.read(&mut attributes, UNSUPPORTED_IN_OPTION)?;
-        // The `o_` overrides need a flag that is refused, and the magnetic field needs a sensor.
+        refusals.read(&mut attributes, &[("actuatorgroupdisable", Neutral::Absent)])?;
+        if attributes.get::<i32>("noslip_iterations")?.is_some_and(|count| count > 0) {
+            let cause = "noslip_iterations is not used, so friction creeps as it would without it";
+            description.warnings.push(section.label.warning(cause));
+        }
+        // The `o_` overrides need a flag that is refused.
         attributes.pass_over(
             "solver jacobian iterations tolerance ls_iterations ls_tolerance noslip_tolerance
              ccd_iterations ccd_tolerance sdf_iterations sdf_initpoints sleep_tolerance
-             o_margin o_solref o_solimp o_friction magnetic",
+             o_margin o_solref o_solimp o_friction",
         );
         attributes.finish()?;
         section.check_children("flag", "")?;
         if let Some(flags) = section.only_child("flag")? {
-            read_flags(flags, &mut refusals)?;
+            read_flags(flags, &mut description.options, &mut refusals)?;
         }
         description.options_label = section.label.clone();
     }
@@ -119,43 +132,68 @@ fn update_options(
     attributes: &mut Attributes,
     refusals: &mut Refusals,
 ) -> Result<()> {
-    let Description { options, mixing, .. } = description;
+    let Description { options, softness_mixing, warnings, .. } = description;
     attributes.set("timestep", &mut options.timestep)?;
     attributes.set("gravity", &mut options.gravity)?;
     attributes.set("density", &mut options.medium.density)?;
     attributes.set("viscosity", &mut options.medium.viscosity)?;
     attributes.set("wind", &mut options.medium.wind)?;
+    attributes.set("magnetic", &mut options.magnetic_field)?;
+    attributes.set("impratio", &mut options.impedance_ratio)?;
+    let cones = [("pyramidal", FrictionCone::Pyramidal), ("elliptic", FrictionCone::Elliptic)];
+    attributes.choose("cone", cones, &mut options.cone)?;
 
     let mut integrator = Some(options.integrator);
     let integrators = [
         ("Euler", Some(Integrator::Euler)),
         ("RK4", Some(Integrator::Rk4)),
-        ("implicit", None),
-        ("implicitfast", None),
+        ("implicit", Some(Integrator::ImplicitFast)),
+        ("implicitfast", Some(Integrator::ImplicitFast)),
         ("discrete", None),
     ];
     attributes.choose("integrator", integrators, &mut integrator)?;
     refusals.refuse_if(attributes, "integrator", integrator.is_none());
     options.integrator = integrator.unwrap_or_default();
+    if attributes.text("integrator") == Some("implicit") {
+        let cause = "implicitfast stands in for implicit, so Coriolis forces are explicit";
+        warnings.push(attributes.element.label.warning(cause));
+    }
 
     use FrictionMixing::{Geometric, Max, Min};
     use SoftnessMixing::{Average, Series};
     let friction_rules = [("max", Max), ("geometric", Geometric), ("min", Min)];
-    attributes.choose("fricmix", friction_rules, &mut mixing.friction)?;
-    attributes.choose("solmix", [("average", Average), ("series", Series)], &mut mixing.softness)
+    attributes.choose("fricmix", friction_rules, &mut options.friction_mixing)?;
+    attributes.choose("solmix", [("average", Average), ("series", Series)], softness_mixing)
 }
 
-fn read_flags(element: &Element, refusals: &mut Refusals) -> Result<()> {
-    const ALWAYS_ON: &str = "constraint limit contact spring damper gravity clampctrl filterparent
-                             actuation refsafe eulerdamp multiccd";
+const FLAGS: [(&str, Feature); 14] = [
+    ("constraint", Feature::Constraints),
+    ("contact", Feature::Contacts),
+    ("equality", Feature::Equalities),
+    ("frictionloss", Feature::FrictionLoss),
+    ("limit", Feature::Limits),
+    ("spring", Feature::Springs),
+    ("damper", Feature::Dampers),
+    ("gravity", Feature::Gravity),
+    ("actuation", Feature::Actuation),
+    ("clampctrl", Feature::ControlClamping),
+    ("filterparent", Feature::ParentFilter),
+    ("refsafe", Feature::SafeResponse),
+    ("eulerdamp", Feature::ImplicitDamping),
+    ("multiccd", Feature::MultipleContacts),
+];
+
+fn read_flags(element: &Element, options: &mut Options, refusals: &mut Refusals) -> Result<()> {
     const ALWAYS_OFF: &str = "override sleep diagexact ipc speculative";
-    // These tune MuJoCo's solver, ask for diagnostics, or switch features that are refused anyway.
+    // These tune MuJoCo's solver or ask for diagnostics, and sensors cost nothing until they are read.
     const WITHOUT_EFFECT: &str = "warmstart midphase island nativeccd autoreset primalnoslip
-                                  energy fwdinv invdiscrete equality frictionloss sensor";
+                                  energy fwdinv invdiscrete sensor";
 
     let mut attributes = element.attributes();
-    for flag in ALWAYS_ON.split_whitespace() {
-        refusals.read(&mut attributes, &[(flag, Neutral::Word("enable", &["disable"]))])?;
+    for (flag, feature) in FLAGS {
+        if let Some(word) = attributes.word(flag, &["enable", "disable"])? {
+            options.switch(feature, word == "enable");
+        }
     }
     for flag in ALWAYS_OFF.split_whitespace() {
         refusals.read(&mut attributes, &[(flag, Neutral::Word("disable", &["enable"]))])?;

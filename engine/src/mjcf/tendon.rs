@@ -1,80 +1,84 @@
-//! `<fixed>` tendons, which have a length and exert no force of their own.
+//! `<fixed>` and `<spatial>` tendons.
 
-use super::bounds::Bounds;
+use super::Context;
 use super::element::{Attributes, Element};
-use super::settings::Conventions;
+use super::restraints::RestraintSettings;
 use super::unsupported::{Neutral, Refusals};
 use crate::model::TendonSpec;
 use crate::model::error::Result;
-use crate::model::spec::Term;
-
-const UNSUPPORTED: &[(&str, Neutral)] = &[
-    ("stiffness", Neutral::Zeros(3)),
-    ("damping", Neutral::Zeros(3)),
-    ("frictionloss", Neutral::ZERO),
-    ("armature", Neutral::ZERO),
-    ("springyield", Neutral::ZERO),
-];
+use crate::model::spec::{Description, Stop};
 
 /// A tendon's attributes, as a class hands them down.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct TendonSettings {
-    limit: Bounds,
-    actuator_force: Bounds,
-    refusals: Refusals,
-}
-
-impl Default for TendonSettings {
-    fn default() -> Self {
-        Self {
-            limit: Bounds::new("range", "limited"),
-            actuator_force: Bounds::new("actuatorfrcrange", "actuatorfrclimited"),
-            refusals: Refusals::default(),
-        }
-    }
+    restraints: RestraintSettings,
+    slack: Option<[f64; 2]>,
 }
 
 impl TendonSettings {
     pub fn update(&mut self, mut attributes: Attributes) -> Result<()> {
-        self.limit.update(&mut attributes)?;
-        self.actuator_force.update(&mut attributes)?;
-        self.refusals.read(&mut attributes, UNSUPPORTED)?;
-        attributes.pass_over("group user material rgba width");
-        // These act only through a spring, a limit or friction.
-        attributes.pass_over(
-            "springlength margin solreflimit solimplimit solreffriction solimpfriction tensionref",
-        );
+        self.restraints.update(&mut attributes)?;
+        self.restraints.refusals.read(&mut attributes, &[("armature", Neutral::ZERO)])?;
+        let mut lengths = [f64::NAN; 2];
+        attributes.set_leading("springlength", &mut lengths)?;
+        if !lengths[0].is_nan() {
+            let lengths = if lengths[1].is_nan() { [lengths[0]; 2] } else { lengths };
+            self.slack = (lengths != [-1.0; 2]).then_some(lengths);
+        }
+        // The last acts only through capstan friction.
+        attributes.pass_over("group user material rgba width tensionref");
         attributes.finish()
-    }
-
-    pub fn into_spec(
-        self,
-        element: &Element,
-        conventions: &Conventions,
-        warnings: &mut Vec<String>,
-    ) -> Result<TendonSpec> {
-        let label = &element.label;
-        self.refusals.check()?;
-        if self.limit.binding(label, conventions, warnings)?.is_some() {
-            return Err(label.unsupported("a tendon that is limited to a range"));
-        }
-        if self.actuator_force.binding(label, conventions, warnings)?.is_some() {
-            return Err(label.unsupported("a tendon's actuatorfrcrange"));
-        }
-        element.check_children("joint", "")?;
-        let terms = element.children.iter().map(read_term).collect::<Result<_>>()?;
-        Ok(TendonSpec { label: label.clone(), terms })
     }
 }
 
-fn read_term(element: &Element) -> Result<Term> {
-    let mut attributes = element.attributes();
-    let joint = attributes.text("joint");
-    let coefficient = attributes.get("coef")?;
+impl<'a> Context<'a> {
+    pub(super) fn read_tendons(&self, section: &'a Element, model: &mut Description) -> Result<()> {
+        section.attributes().finish()?;
+        section.check_children("fixed spatial", "")?;
+        for element in &section.children {
+            let (class, attributes) = self.classes.open(element, self.classes.main())?;
+            let (label, mut settings) = (&element.label, class.tendon.clone());
+            settings.update(attributes)?;
+            let is_spatial = element.tag() == "spatial";
+            element.check_children(if is_spatial { "site geom pulley" } else { "joint" }, "")?;
+            let stops =
+                element.children.iter().map(|child| Ok((child.label.clone(), read_stop(child)?)));
+            model.tendons.push(TendonSpec {
+                label: label.clone(),
+                is_spatial,
+                stops: stops.collect::<Result<_>>()?,
+                slack: settings.slack,
+                restraints: settings.restraints.resolve(
+                    label,
+                    &self.conventions,
+                    &mut model.warnings,
+                )?,
+            });
+        }
+        Ok(())
+    }
+}
+
+fn read_stop(element: &Element) -> Result<Stop> {
+    let (mut attributes, mut refusals) = (element.attributes(), Refusals::default());
+    let stop = match element.tag() {
+        "joint" => {
+            let (name, coefficient) = (attributes.owned("joint"), attributes.get("coef")?);
+            let parts = (element.required("joint", name), element.required("coef", coefficient));
+            parts.0.and_then(|name| Ok(Stop::Joint { name, coefficient: parts.1? }))
+        }
+        "pulley" => element.required("divisor", attributes.get("divisor")?).map(Stop::Pulley),
+        "site" => {
+            refusals.read(&mut attributes, &[("capstan", Neutral::ZERO)])?;
+            element.required("site", attributes.owned("site")).map(Stop::Site)
+        }
+        _ => {
+            refusals
+                .read(&mut attributes, &[("capstan", Neutral::ZERO), ("turns", Neutral::Absent)])?;
+            let side = attributes.owned("sidesite");
+            element.required("geom", attributes.owned("geom")).map(|geom| Stop::Wrap { geom, side })
+        }
+    };
     attributes.finish_leaf()?;
-    Ok(Term {
-        label: element.label.clone(),
-        joint: element.required("joint", joint)?.to_owned(),
-        coefficient: element.required("coef", coefficient)?,
-    })
+    refusals.check().and(stop)
 }

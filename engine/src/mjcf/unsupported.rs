@@ -13,7 +13,8 @@ pub enum Neutral {
     Absent,
     /// Up to this many numbers, all zero.
     Zeros(usize),
-    One,
+    /// Up to this many numbers, all one.
+    Ones(usize),
     /// This word, rather than those others.
     Word(&'static str, &'static [&'static str]),
 }
@@ -36,12 +37,12 @@ impl Refusals {
         for &(name, neutral) in unsupported {
             let is_neutral = match neutral {
                 Neutral::Absent => false,
-                Neutral::Zeros(most) => {
-                    let mut numbers = vec![0.0; most];
+                Neutral::Zeros(most) | Neutral::Ones(most) => {
+                    let wanted = if let Neutral::Ones(_) = neutral { 1.0 } else { 0.0 };
+                    let mut numbers = vec![wanted; most];
                     attributes.set_leading(name, &mut numbers)?;
-                    numbers.iter().all(|&number| number == 0.0)
+                    numbers.iter().all(|&number| number == wanted)
                 }
-                Neutral::One => attributes.get(name)? == Some(1.0),
                 Neutral::Word(word, others) => {
                     attributes.word(name, &[&[word], others].concat())? == Some(word)
                 }
@@ -66,7 +67,7 @@ impl Refusals {
         self.0.push((name, error));
     }
 
-    pub fn withdraw(&mut self, name: &str) {
+    fn withdraw(&mut self, name: &str) {
         self.0.retain(|&(other, _)| other != name);
     }
 

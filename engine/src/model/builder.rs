@@ -4,10 +4,10 @@ use glam::Vec3;
 
 use super::error::Label;
 use super::spec::{
-    ActuatorSpec, BodySpec, Description, Exclusion, FrictionMixing, GeomSpec, SiteSpec,
-    SoftnessMixing, TendonSpec, Widen,
+    ActuatorSpec, BodySpec, Description, EqualitySpec, Exclusion, GeomSpec, KeyframeSpec, PairSpec,
+    SensorSpec, SiteSpec, SoftnessMixing, TendonSpec, Widen,
 };
-use super::{Integrator, Model, ModelError, compile};
+use super::{Feature, FrictionCone, FrictionMixing, Integrator, Model, ModelError, compile};
 
 /// Describes a model in Rust. What is not set has the same default as in MJCF.
 ///
@@ -72,15 +72,34 @@ impl ModelBuilder {
         self
     }
 
+    /// Sets the magnetic flux that magnetometers read.
+    pub fn magnetic_field(mut self, flux: Vec3) -> Self {
+        self.0.options.magnetic_field = flux;
+        self
+    }
+
+    /// Sets the shape of contacts' forces, and how many times harder friction is than the normal force.
+    pub fn cone(mut self, cone: FrictionCone, impedance_ratio: f32) -> Self {
+        self.0.options.cone = cone;
+        self.0.options.impedance_ratio = impedance_ratio;
+        self
+    }
+
+    /// Leaves a part of the physics out.
+    pub fn disable(mut self, feature: Feature) -> Self {
+        self.0.options.switch(feature, false);
+        self
+    }
+
     /// Sets how two geoms of equal priority agree on friction.
     pub fn friction_mixing(mut self, rule: FrictionMixing) -> Self {
-        self.0.mixing.friction = rule;
+        self.0.options.friction_mixing = rule;
         self
     }
 
     /// Sets how two geoms of equal priority agree on softness.
     pub fn softness_mixing(mut self, rule: SoftnessMixing) -> Self {
-        self.0.mixing.softness = rule;
+        self.0.softness_mixing = rule;
         self
     }
 
@@ -120,6 +139,30 @@ impl ModelBuilder {
         self
     }
 
+    /// Adds an equality, which takes the next entry of `eq_active`.
+    pub fn equality(mut self, equality: EqualitySpec) -> Self {
+        self.0.equalities.push(equality);
+        self
+    }
+
+    /// Adds a sensor, which takes the next entries of `sensordata`.
+    pub fn sensor(mut self, sensor: SensorSpec) -> Self {
+        self.0.sensors.push(sensor);
+        self
+    }
+
+    /// Adds a keyframe.
+    pub fn keyframe(mut self, keyframe: KeyframeSpec) -> Self {
+        self.0.keyframes.push(keyframe);
+        self
+    }
+
+    /// Lets two geoms touch, with contact parameters of their own.
+    pub fn pair(mut self, pair: PairSpec) -> Self {
+        self.0.pairs.push(pair);
+        self
+    }
+
     /// Lets the geoms of two bodies pass through each other. The world's name is `"world"`.
     pub fn exclude(mut self, first: impl Into<String>, second: impl Into<String>) -> Self {
         let bodies = [first.into(), second.into()];
@@ -131,8 +174,7 @@ impl ModelBuilder {
     ///
     /// # Errors
     ///
-    /// If a name is unknown or repeated, a value is impossible, two geoms could touch but their
-    /// shapes cannot be tested against each other, or the model is past a limit on size.
+    /// If a name is unknown or repeated, a value is impossible, or the model is past a limit on size.
     pub fn build(&self) -> Result<Model, ModelError> {
         compile::compile(&self.0)
     }

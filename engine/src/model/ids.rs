@@ -39,6 +39,18 @@ handle!(
     /// Names an [`Actuator`](crate::Actuator).
     ActuatorId
 );
+handle!(
+    /// Names an [`Equality`](crate::Equality).
+    EqualityId
+);
+handle!(
+    /// Names a [`Sensor`](crate::Sensor).
+    SensorId
+);
+handle!(
+    /// Names a [`Keyframe`](crate::Keyframe).
+    KeyframeId
+);
 
 impl BodyId {
     /// The static body at the root of every model.

@@ -5,8 +5,8 @@ use std::ops::Index;
 
 use super::error::{Label, Quoted, Result};
 use super::{
-    Actuator, ActuatorId, Body, BodyId, Geom, GeomId, Joint, JointId, Model, Site, SiteId, Tendon,
-    TendonId,
+    Actuator, ActuatorId, Body, BodyId, Equality, EqualityId, Geom, GeomId, Joint, JointId,
+    Keyframe, KeyframeId, Model, Sensor, SensorId, Site, SiteId, Tendon, TendonId,
 };
 
 /// Each kind of element has names of its own.
@@ -18,6 +18,9 @@ pub(super) struct Names {
     pub sites: NameTable,
     pub tendons: NameTable,
     pub actuators: NameTable,
+    pub equalities: NameTable,
+    pub sensors: NameTable,
+    pub keyframes: NameTable,
 }
 
 /// The place of each named element in its list.
@@ -76,3 +79,6 @@ lookup!(Geom, GeomId, geoms, geom_id, geom_ids);
 lookup!(Site, SiteId, sites, site_id, site_ids);
 lookup!(Tendon, TendonId, tendons, tendon_id, tendon_ids);
 lookup!(Actuator, ActuatorId, actuators, actuator_id, actuator_ids);
+lookup!(Equality, EqualityId, equalities, equality_id, equality_ids);
+lookup!(Sensor, SensorId, sensors, sensor_id, sensor_ids);
+lookup!(Keyframe, KeyframeId, keyframes, keyframe_id, keyframe_ids);

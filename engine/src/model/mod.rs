@@ -13,18 +13,22 @@ pub(crate) mod spec;
 use std::sync::Arc;
 
 pub use builder::ModelBuilder;
+pub(crate) use compile::checked_pose;
 pub(crate) use compile::principal_axes::principal_axes;
 pub use elements::{
-    Actuator, Body, ContactPair, Geom, Inertial, Joint, JointKind, Limit, Site, Tendon,
-    Transmission,
+    Activation, ActivationDynamics, Actuator, Body, ContactPair, Coupling, Equality, FrictionLoss,
+    Geom, Inertial, Joint, JointKind, Keyframe, Limit, Object, ObjectKind, Quantity, Route, Sensor,
+    Site, Tendon, Transmission, Waypoint,
 };
 pub use error::{ModelError, ModelErrorKind};
-pub use ids::{ActuatorId, BodyId, GeomId, JointId, SiteId, TendonId};
-pub use options::{Integrator, Medium, Options};
+pub use ids::{
+    ActuatorId, BodyId, EqualityId, GeomId, JointId, KeyframeId, SensorId, SiteId, TendonId,
+};
+pub use options::{Feature, FrictionCone, FrictionMixing, Integrator, Medium, Options};
 pub use softness::{Impedance, Response, Softness};
 pub use spec::{
-    ActuatorSpec, BodySpec, FrictionMixing, GeomSpec, JointSpec, SiteSpec, SoftnessMixing,
-    TendonSpec,
+    ActuatorSpec, BodySpec, EqualitySpec, GeomSpec, JointSpec, KeyframeSpec, PairSpec, SensorSpec,
+    SiteSpec, SoftnessMixing, TendonSpec,
 };
 
 /// A compiled model. It never changes, and its clones share one copy.
@@ -39,7 +43,7 @@ pub struct Model {
 
 impl PartialEq for Model {
     fn eq(&self, other: &Self) -> bool {
-        self.compiled == other.compiled
+        Arc::ptr_eq(&self.compiled, &other.compiled) || self.compiled == other.compiled
     }
 }
 
@@ -53,6 +57,9 @@ struct Compiled {
     sites: Vec<Site>,
     tendons: Vec<Tendon>,
     actuators: Vec<Actuator>,
+    equalities: Vec<Equality>,
+    sensors: Vec<Sensor>,
+    keyframes: Vec<Keyframe>,
     contact_pairs: Vec<ContactPair>,
     reference_positions: Vec<f32>,
     spring_positions: Vec<f32>,
@@ -105,7 +112,22 @@ impl Model {
         &self.compiled.actuators
     }
 
-    /// The pairs of geoms that pass every contact filter.
+    /// The equalities, in the order of `eq_active`.
+    pub fn equalities(&self) -> &[Equality] {
+        &self.compiled.equalities
+    }
+
+    /// The sensors, in the order of `sensordata`.
+    pub fn sensors(&self) -> &[Sensor] {
+        &self.compiled.sensors
+    }
+
+    /// The keyframes.
+    pub fn keyframes(&self) -> &[Keyframe] {
+        &self.compiled.keyframes
+    }
+
+    /// The explicit pairs of geoms in their order, and then the others that pass every filter.
     pub fn contact_pairs(&self) -> &[ContactPair] {
         &self.compiled.contact_pairs
     }
@@ -127,6 +149,36 @@ impl Model {
 
     /// The length of `qvel`: MuJoCo's `nv`.
     pub fn dof_count(&self) -> usize {
-        self.compiled.joints.last().map_or(0, |joint| joint.first_dof + joint.kind.dof_count())
+        self.compiled.dof_count()
+    }
+
+    /// The length of `act`: MuJoCo's `na`.
+    pub fn activation_count(&self) -> usize {
+        self.compiled.activation_count()
+    }
+
+    /// The mocap bodies, in the order of `mocap_pos`.
+    pub fn mocap_bodies(&self) -> impl Iterator<Item = &Body> + Clone {
+        self.compiled.mocap_bodies()
+    }
+
+    pub(crate) fn explicit_pairs(&self) -> &[ContactPair] {
+        let pairs = self.contact_pairs();
+        &pairs[..pairs.partition_point(|pair| pair.is_explicit)]
+    }
+}
+
+impl Compiled {
+    fn dof_count(&self) -> usize {
+        self.joints.last().map_or(0, |joint| joint.first_dof + joint.kind.dof_count())
+    }
+
+    fn activation_count(&self) -> usize {
+        let last = self.actuators.iter().rev().find_map(|actuator| actuator.activation);
+        last.map_or(0, |activation| activation.index + 1)
+    }
+
+    fn mocap_bodies(&self) -> impl Iterator<Item = &Body> + Clone {
+        self.bodies.iter().filter(|body| body.mocap.is_some())
     }
 }

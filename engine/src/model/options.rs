@@ -1,6 +1,7 @@
 //! Settings that hold for a whole model.
 
 use glam::Vec3;
+use phalanx_simd::Lanes;
 
 /// The time step and the surroundings: MJCF's `<option>`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,6 +15,16 @@ pub struct Options {
     pub gravity: Vec3,
     /// The fluid that the bodies move through.
     pub medium: Medium,
+    /// The magnetic flux that magnetometers read.
+    pub magnetic_field: Vec3,
+    /// The shape of the forces that a contact can give.
+    pub cone: FrictionCone,
+    /// How many times harder friction is than the normal force: MJCF's `impratio`.
+    pub impedance_ratio: f32,
+    /// How two geoms of equal priority agree on friction.
+    pub friction_mixing: FrictionMixing,
+    /// A bit for each [`Feature`].
+    disabled: u32,
 }
 
 impl Default for Options {
@@ -24,7 +35,110 @@ impl Default for Options {
             integrator: Integrator::Euler,
             gravity: Vec3::new(0.0, 0.0, -9.81),
             medium: Medium::default(),
+            magnetic_field: Vec3::new(0.0, -0.5, 0.0),
+            cone: FrictionCone::Pyramidal,
+            impedance_ratio: 1.0,
+            friction_mixing: FrictionMixing::Max,
+            disabled: 0,
         }
+    }
+}
+
+impl Options {
+    /// Whether a feature is switched on.
+    pub fn has(&self, feature: Feature) -> bool {
+        use Feature::{Constraints, Contacts, Equalities, FrictionLoss, Limits};
+        let is_on = |feature: Feature| self.disabled >> feature as u32 & 1 == 0;
+        let is_constraint = matches!(feature, Contacts | Equalities | FrictionLoss | Limits);
+        is_on(feature) && (!is_constraint || is_on(Constraints))
+    }
+
+    /// Whether the medium and gravity compensation act. They go with the last of springs and dampers.
+    pub(crate) fn has_passive_forces(&self) -> bool {
+        self.has(Feature::Springs) || self.has(Feature::Dampers)
+    }
+
+    pub(crate) fn switch(&mut self, feature: Feature, is_on: bool) {
+        let bit = 1 << feature as u32;
+        self.disabled = if is_on { self.disabled & !bit } else { self.disabled | bit };
+    }
+}
+
+/// A part of the physics that can be switched off: MJCF's `<flag>`.
+///
+/// The model is compiled without it. Without `Gravity`, say, its gravity reads zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Feature {
+    /// The next four together.
+    Constraints,
+    /// Contacts.
+    Contacts,
+    /// Equalities.
+    Equalities,
+    /// The dry friction of joints and tendons.
+    FrictionLoss,
+    /// The limits of joints and tendons.
+    Limits,
+    /// The springs of joints and tendons.
+    Springs,
+    /// Their dampers. With springs off too, the medium and gravity compensation are also off.
+    Dampers,
+    /// Gravity.
+    Gravity,
+    /// The forces of actuators.
+    Actuation,
+    /// Clamping controls to their ranges.
+    ControlClamping,
+    /// Keeping the geoms of a body from touching those of its parent.
+    ParentFilter,
+    /// Raising a constraint's time constant to two steps.
+    SafeResponse,
+    /// Making joint damping implicit under Euler's method.
+    ImplicitDamping,
+    /// More than one contact point between convex shapes that have no kernel of their own.
+    MultipleContacts,
+}
+
+/// The shape of the forces that a contact can give.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FrictionCone {
+    /// A pyramid inside Coulomb's cone, with two edges for each direction of friction.
+    #[default]
+    Pyramidal,
+    /// Coulomb's cone itself.
+    Elliptic,
+}
+
+/// How two geoms of equal priority agree on a coefficient of friction: MJCF's `fricmix`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FrictionMixing {
+    /// The larger one.
+    #[default]
+    Max,
+    /// The square root of their product.
+    Geometric,
+    /// The smaller one.
+    Min,
+}
+
+impl FrictionMixing {
+    /// MuJoCo's floor under a contact's friction, which keeps its cone from collapsing.
+    pub(crate) const LEAST: f32 = 1e-5;
+
+    /// The coefficient between two geoms, of which each has a coefficient and a priority.
+    #[inline(always)]
+    pub(crate) fn mix<L: Lanes>(self, [first, second]: [L; 2], priorities: [i32; 2]) -> L {
+        let mixed = match self {
+            _ if priorities[0] > priorities[1] => first,
+            _ if priorities[0] < priorities[1] => second,
+            Self::Max => first.max(second),
+            Self::Geometric => first.sqrt() * second.sqrt(),
+            Self::Min => first.min(second),
+        };
+        mixed.max(L::splat(Self::LEAST))
     }
 }
 
@@ -37,6 +151,9 @@ pub enum Integrator {
     Euler,
     /// Fourth-order Runge–Kutta: four evaluations a step.
     Rk4,
+    /// Like `Euler`, but implicit in every force that depends on velocity, other than Coriolis
+    /// forces between jointed bodies. Servos with high gains need this.
+    ImplicitFast,
 }
 
 /// A fluid that fills all space and drags on each body's equivalent inertia box.

@@ -1,6 +1,6 @@
 //! The path for pairs that have no SIMD kernel. It takes any two shapes, in either order.
 
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec3, Vec3};
 
 use super::convex::{Convex, Patch, Separation};
 use super::{Manifold, ManifoldPoint, ShapePair, terrain};
@@ -32,6 +32,25 @@ pub(crate) fn collide(pair: &ShapePair, found: &mut impl FnMut(Manifold)) {
             }
         }
     }
+}
+
+/// A unit vector in the first shape's frame, along which the two are further apart than their margin,
+/// and their gap along it. `guess` is tried first. Terrain has none.
+pub(crate) fn parting(pair: &ShapePair, guess: Vec3) -> Option<(Vec3, f32)> {
+    let frame = Frame::of(pair);
+    let second = Convex::new(pair.shapes[1], frame.other)?;
+    // The slack keeps this from ruling out anything that `collide` would find.
+    let limit = f64::from(pair.margin) + 1e-4 * second.size;
+    let (normal, gap) = match pair.shapes[0] {
+        Shape::Plane => (DVec3::Z, second.extreme(DVec3::NEG_Z).z),
+        first => Separation::parting(
+            &Convex::new(first, PrecisePose::default())?,
+            &second,
+            limit,
+            guess.as_dvec3(),
+        ),
+    };
+    (gap >= limit).then(|| (normal.as_vec3(), gap as f32))
 }
 
 /// The frame in which a pair is collided: that of its base, which is the ground if either is.

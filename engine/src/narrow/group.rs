@@ -6,7 +6,7 @@ use phalanx_simd::collide::{Capsule, Contact, Cuboid, Cylinder, Plane, Sphere};
 use phalanx_simd::{Lanes, Mask, Mat3, Pack, Quat, Vec3};
 
 use super::found::Slot;
-use super::kind::{Kind, rank};
+use super::kind::Kind;
 use super::{ManifoldPoint, ShapePair};
 use crate::Shape;
 
@@ -27,7 +27,7 @@ impl<'a, L: Lanes> Group<'a, L> {
         for lane in 0..L::WIDTH {
             let pair = &all[places[lane] as usize];
             pairs[lane] = pair;
-            swapped[lane] = !kind.is_alike() && rank(pair.shapes[0]) > rank(pair.shapes[1]);
+            swapped[lane] = !kind.is_alike() && pair.shapes[0].rank() > pair.shapes[1].rank();
         }
         Self { kind, places, pairs, swapped, lanes: PhantomData }
     }

@@ -5,7 +5,7 @@ use crate::Shape;
 
 /// The pairs that have a SIMD kernel, named in the order in which it takes the shapes, and the rest.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     PlaneSphere,
     PlaneCapsule,
     PlaneCylinder,
@@ -18,22 +18,6 @@ pub(super) enum Kind {
     CapsuleBox,
     BoxBox,
     General,
-}
-
-/// Orders shapes as the kernels take them. It follows [`Shape`]'s own order, so it costs nothing.
-#[inline(always)]
-pub(super) const fn rank(shape: &Shape) -> usize {
-    match shape {
-        Shape::Plane => 0,
-        Shape::Sphere { .. } => 1,
-        Shape::Capsule { .. } => 2,
-        Shape::Ellipsoid { .. } => 3,
-        Shape::Cylinder { .. } => 4,
-        Shape::Box { .. } => 5,
-        Shape::Hull(_) => 6,
-        Shape::Heightfield(_) => 7,
-        Shape::Mesh(_) => 8,
-    }
 }
 
 /// The kind of each pair of ranks. Unlike a `match`, a table has no branch to mispredict.
@@ -65,7 +49,12 @@ impl Kind {
 
     #[inline(always)]
     pub fn of(pair: &ShapePair) -> Self {
-        KINDS[rank(pair.shapes[0])][rank(pair.shapes[1])]
+        Self::of_shapes(pair.shapes)
+    }
+
+    #[inline(always)]
+    pub fn of_shapes([first, second]: [&Shape; 2]) -> Self {
+        KINDS[first.rank()][second.rank()]
     }
 
     /// Whether both shapes are of one type, and so never need swapping.

@@ -6,7 +6,7 @@
 pub(crate) mod cast;
 mod convex;
 mod found;
-mod general;
+pub(crate) mod general;
 mod group;
 mod kernels;
 mod kind;
@@ -17,7 +17,7 @@ use phalanx_simd::Backend;
 
 use found::Found;
 use kernels::Collide;
-use kind::Kind;
+pub(crate) use kind::Kind;
 pub use manifold::{Manifold, ManifoldPoint, ShapePair};
 
 /// How many pairs are taken at a time: enough to fill most lanes in a mixed scene, and few enough

@@ -14,17 +14,44 @@ pub(crate) struct MassProperties {
 impl MassProperties {
     /// Of what a closed surface holds, at a density of 1 kg/m³. Its triangles run anticlockwise as
     /// seen from outside. Each makes a tetrahedron with the `apex`, which should be near them.
-    pub(super) fn within(triangles: impl Iterator<Item = [DVec3; 3]>, apex: DVec3) -> Self {
-        let square = |v: DVec3| DMat3::from_cols(v * v.x, v * v.y, v * v.z);
+    pub(crate) fn within(triangles: impl Iterator<Item = [DVec3; 3]>, apex: DVec3) -> Self {
+        Self::of_pieces(triangles, apex, 4.0, |[a, b, c]| a.dot(b.cross(c)) / 6.0)
+    }
+
+    /// Likewise, but a tetrahedron counts whichever way its triangle faces. That forgives a surface
+    /// that is open or wound both ways, and counts a hollow in it too heavily.
+    pub(crate) fn swept(triangles: impl Iterator<Item = [DVec3; 3]>, apex: DVec3) -> Self {
+        Self::of_pieces(triangles, apex, 4.0, |[a, b, c]| a.dot(b.cross(c)).abs() / 6.0)
+    }
+
+    /// Of the surface itself, at 1 kg/m².
+    pub(crate) fn of_shell(triangles: impl Iterator<Item = [DVec3; 3]>, apex: DVec3) -> Self {
+        Self::of_pieces(triangles, apex, 3.0, |[a, b, c]| (b - a).cross(c - a).length() / 2.0)
+    }
+
+    /// The inertia about `point`.
+    pub(crate) fn inertia_about(&self, point: DVec3) -> DMat3 {
+        let arm = self.center - point;
+        self.inertia + (DMat3::IDENTITY * arm.length_squared() - square(arm)) * self.mass
+    }
+
+    /// Each piece is a simplex with so many corners: a triangle's, and for a fourth the apex.
+    fn of_pieces(
+        triangles: impl Iterator<Item = [DVec3; 3]>,
+        apex: DVec3,
+        corners: f64,
+        measure: impl Fn([DVec3; 3]) -> f64,
+    ) -> Self {
         // The integrals of 1, r and r rᵀ.
         let (mut mass, mut first, mut second) = (0.0, DVec3::ZERO, DMat3::ZERO);
-        for corners in triangles {
-            let [a, b, c] = corners.map(|corner| corner - apex);
-            let volume = a.dot(b.cross(c)) / 6.0;
-            mass += volume;
-            first += (a + b + c) * (volume / 4.0);
-            second += (square(a) + square(b) + square(c) + square(a + b + c)) * (volume / 20.0);
+        for triangle in triangles {
+            let [a, b, c] = triangle.map(|corner| corner - apex);
+            let size = measure([a, b, c]);
+            mass += size;
+            first += (a + b + c) * size;
+            second += (square(a) + square(b) + square(c) + square(a + b + c)) * size;
         }
+        let (first, second) = (first / corners, second / (corners * (corners + 1.0)));
         let center = first / mass;
         let spread = second - square(center) * mass;
         let trace = spread.x_axis.x + spread.y_axis.y + spread.z_axis.z;
@@ -35,6 +62,10 @@ impl MassProperties {
     pub(super) fn scaled(self, factor: f64) -> Self {
         Self { mass: self.mass * factor, center: self.center, inertia: self.inertia * factor }
     }
+}
+
+fn square(v: DVec3) -> DMat3 {
+    DMat3::from_cols(v * v.x, v * v.y, v * v.z)
 }
 
 #[cfg(test)]

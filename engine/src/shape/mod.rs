@@ -4,9 +4,9 @@ mod aabb;
 mod error;
 mod heightfield;
 mod hull;
+mod lists;
 mod mass;
 mod mesh;
-mod pair_kind;
 mod solid;
 
 use glam::{DMat3, Quat, Vec3};
@@ -17,9 +17,9 @@ pub use heightfield::{Heightfield, Interpolation};
 pub use hull::ConvexHull;
 pub use mesh::TriangleMesh;
 
+pub(crate) use heightfield::Cell;
 pub(crate) use hull::Face;
 pub(crate) use mass::MassProperties;
-pub(crate) use pair_kind::PairKind;
 pub(crate) use solid::{Solid, SolidKind};
 
 /// A shape in its own frame. Lengths are in metres, and primitives are centred on the origin.
@@ -177,6 +177,22 @@ impl Shape {
             _ => Solid::of(self)?.mass_properties(),
         };
         Some(at_unit_density.scaled(density))
+    }
+
+    /// Orders shapes as collision kernels take them. It is the variants' order, so it costs nothing.
+    #[inline(always)]
+    pub(crate) const fn rank(&self) -> usize {
+        match self {
+            Self::Plane => 0,
+            Self::Sphere { .. } => 1,
+            Self::Capsule { .. } => 2,
+            Self::Ellipsoid { .. } => 3,
+            Self::Cylinder { .. } => 4,
+            Self::Box { .. } => 5,
+            Self::Hull(_) => 6,
+            Self::Heightfield(_) => 7,
+            Self::Mesh(_) => 8,
+        }
     }
 
     /// What messages call it.

@@ -23,7 +23,9 @@ pub use body::{
 };
 pub use contacts::{Contact, ContactPoint, Event};
 pub use error::WorldError;
-pub use joints::{JointDrive, JointHandle, JointMut, JointRef, RigidJoint, Sensor, SensorHandle};
+pub use joints::{
+    JointDrive, JointHandle, JointMut, JointRef, RigidJoint, RigidSensor, SensorHandle,
+};
 use phalanx_simd::Backend;
 pub use queries::{Hit, QueryFilter, Ray};
 pub use settings::WorldSettings;

@@ -164,19 +164,24 @@ pub trait Lanes:
         (self + shift) - shift
     }
 
+    /// The lanes, as the first values of a pack.
+    #[inline(always)]
+    fn to_pack(self) -> Pack {
+        let mut pack = Pack::default();
+        self.store(&mut pack, 0);
+        pack
+    }
+
     /// The value in one lane.
     #[inline(always)]
     fn lane(self, index: usize) -> f32 {
-        let mut pack = Pack::default();
-        self.store(&mut pack, 0);
-        pack.0[index % Pack::WIDTH]
+        self.to_pack().0[index % Pack::WIDTH]
     }
 
     /// Applies a scalar function to each lane in turn. This is for rare paths.
     #[inline(always)]
     fn map(self, function: impl Fn(f32) -> f32) -> Self {
-        let mut pack = Pack::default();
-        self.store(&mut pack, 0);
+        let mut pack = self.to_pack();
         for value in &mut pack.0[..Self::WIDTH] {
             *value = function(*value);
         }
@@ -207,10 +212,15 @@ pub trait Mask:
         self.bits() != 0
     }
 
-    /// The first lane that is set.
+    /// The lanes that are set, in order.
     #[inline(always)]
-    fn first(self) -> Option<usize> {
-        self.any().then_some(self.bits().trailing_zeros() as usize)
+    fn lanes(self) -> impl Iterator<Item = usize> {
+        let mut bits = self.bits();
+        std::iter::from_fn(move || {
+            let lane = (bits != 0).then_some(bits.trailing_zeros() as usize % Pack::WIDTH);
+            bits &= bits.wrapping_sub(1);
+            lane
+        })
     }
 }
 

@@ -29,6 +29,12 @@ impl<L: Lanes> Mat3<L> {
         [self.x, self.y, self.z]
     }
 
+    /// Each column times one of the factors.
+    #[inline(always)]
+    pub fn scale(self, factors: Vec3<L>) -> Self {
+        Self { x: self.x * factors.x, y: self.y * factors.y, z: self.z * factors.z }
+    }
+
     /// Rows for columns.
     #[inline(always)]
     pub fn transpose(self) -> Self {

@@ -10,8 +10,7 @@ use proptest::prelude::*;
 use crate::formulas::{Formula, INPUTS};
 use crate::support::{SPECIAL, is_identical};
 
-const FORMULAS: [Formula; 4] =
-    [Formula::Operations, Formula::Maths, Formula::Collisions, Formula::Complementarity];
+const FORMULAS: [Formula; 3] = [Formula::Operations, Formula::Maths, Formula::Collisions];
 
 type Inputs = [f32; INPUTS];
 
@@ -66,11 +65,6 @@ proptest! {
     #[test]
     fn every_collision_kernel_agrees(lanes in uniform8(inputs())) {
         assert_back_ends_agree(Formula::Collisions, lanes);
-    }
-
-    #[test]
-    fn the_complementarity_solver_agrees(lanes in uniform8(inputs())) {
-        assert_back_ends_agree(Formula::Complementarity, lanes);
     }
 
     #[test]

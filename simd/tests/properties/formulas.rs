@@ -4,8 +4,8 @@ use std::array::from_fn;
 
 use phalanx_simd::collide::{self, Capsule, Contact, Cuboid, Cylinder, Plane, Sphere};
 use phalanx_simd::{
-    Backend, Complementarity, Frame, Inertia, Kernel, Lanes, Mask, Mat3, Motion, Pack, Quat,
-    Symmetric3, Vec3, atan2, sin_cos,
+    Backend, Frame, Inertia, Kernel, Lanes, Mask, Mat3, Motion, Pack, Quat, Symmetric3, Vec3,
+    atan2, sin_cos,
 };
 
 /// Enough for two solids: each a centre, a quaternion and three sizes.
@@ -17,7 +17,6 @@ pub enum Formula {
     Operations,
     Maths,
     Collisions,
-    Complementarity,
 }
 
 impl Formula {
@@ -40,7 +39,6 @@ impl Kernel for Evaluation {
                 Formula::Operations => operations(inputs[0], inputs[1], inputs[2]),
                 Formula::Maths => maths(&inputs),
                 Formula::Collisions => collisions(&inputs),
-                Formula::Complementarity => complementarity(&inputs),
             };
             packs.resize(results.len(), Pack::default());
             for (result, pack) in results.into_iter().zip(&mut packs) {
@@ -136,16 +134,4 @@ fn collisions<L: Lanes>(inputs: &[L]) -> Vec<L> {
         results.extend([contact.point, x, y, z].into_iter().flat_map(Vec3::to_array));
     }
     results
-}
-
-fn complementarity<L: Lanes>(inputs: &[L]) -> Vec<L> {
-    let rows: [Vec3<L>; 4] = from_fn(|row| vector(&inputs[3 * row..]));
-    let compliance = |i: usize, j: usize| L::splat(if i == j { 1e-3 } else { 0.0 });
-    let mut problem = Complementarity::<L, 4>::default();
-    problem.prepare(
-        from_fn(|i| from_fn(|j| rows[i].dot(rows[j]) + compliance(i, j))),
-        rows.map(|row| row.x.less(row.y)),
-    );
-    // The second solve starts from whatever guess the first one left.
-    [12, 16].map(|first| problem.solve(from_fn(|row| inputs[first + row]))).concat()
 }

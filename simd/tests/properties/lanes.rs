@@ -21,7 +21,7 @@ impl Kernel for Census {
             let negative = values.less(L::zero());
             let first = (0..L::WIDTH).find(|lane| is_set(start + lane));
             assert_eq!(negative.bits(), u32::from(self.bits) >> start & ((1 << L::WIDTH) - 1));
-            assert_eq!((negative.first(), negative.any()), (first, first.is_some()));
+            assert_eq!((negative.lanes().next(), negative.any()), (first, first.is_some()));
             for lane in 0..L::WIDTH {
                 assert_eq!(values.lane(lane), pack.0[start + lane]);
             }

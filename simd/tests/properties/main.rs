@@ -5,7 +5,6 @@
 
 mod backends;
 mod collision;
-mod complementarity;
 mod degenerate;
 mod formulas;
 mod lanes;

@@ -1,7 +1,7 @@
 //! Spatial algebra against the mechanics of point masses, in `f64`.
 
 use glam::{DMat3, DQuat, DVec3};
-use phalanx_simd::{Force, Inertia, Motion, Symmetric3, Vec3};
+use phalanx_simd::{Force, Inertia, Motion, Stiffness, Symmetric3, Vec3};
 use proptest::prelude::*;
 
 use crate::support::{
@@ -133,6 +133,18 @@ proptest! {
         let rate = carrier.narrow().cross(carried.narrow());
         assert_vector(rate.angular, (later.spin - earlier.spin) / 2e-5, ROUND_OFF);
         assert_vector(rate.linear, (later.drift - earlier.drift) / 2e-5, ROUND_OFF);
+    }
+
+    #[test]
+    fn a_spring_at_a_point_resists_that_points_motion_along_it(
+        axis in direction(), point in vector(1.0), pivot in vector(1.0), flow in flow(),
+    ) {
+        let spring = Symmetric3::outer_square(axis.narrow());
+        let mut stiffness = Stiffness::of_point(spring, (pivot - point).narrow());
+        stiffness.move_by((-pivot).narrow());
+        let (felt, force) = (stiffness * flow.narrow(), axis * axis.dot(flow.at(point)));
+        assert_vector(felt.linear, force, ROUND_OFF);
+        assert_vector(felt.angular, point.cross(force), ROUND_OFF);
     }
 
     #[test]

@@ -2,7 +2,8 @@
 
 use std::iter;
 
-use phalanx::{Joint, Model};
+use anyhow::Result;
+use phalanx::{Batch, Field, Joint, Model};
 use serde::Serialize;
 
 use super::{integrator_name, joint_kind_name};
@@ -21,6 +22,11 @@ pub struct Description<'a> {
     ngeom: usize,
     nsite: usize,
     ntendon: usize,
+    na: usize,
+    nmocap: usize,
+    neq: usize,
+    nsensor: usize,
+    nkey: usize,
     qpos0: &'a [f32],
     qpos_spring: &'a [f32],
     body_names: Vec<Option<&'a str>>,
@@ -44,12 +50,23 @@ pub struct Description<'a> {
     actuator_names: Vec<Option<&'a str>>,
     actuator_ctrllimited: Vec<bool>,
     actuator_ctrlrange: Vec<[f32; 2]>,
+    eq_names: Vec<Option<&'a str>>,
+    sensor_names: Vec<Option<&'a str>>,
+    sensor_adr: Vec<usize>,
+    sensor_dim: Vec<usize>,
+    key_names: Vec<Option<&'a str>>,
+    key_qpos: Vec<&'a [f32]>,
+    key_ctrl: Vec<&'a [f32]>,
 }
 
 impl<'a> Description<'a> {
-    pub fn of(model: &'a Model) -> Self {
+    pub fn of(model: &'a Model) -> Result<Self> {
+        // A spring that is given by its time constant has no stiffness until the inertia is known.
+        let is_tuned = model.joints().iter().any(|joint| joint.spring_damper.is_some());
+        let tuned = is_tuned.then(|| Batch::new(model, 1)).transpose()?;
+        let get = |field| tuned.as_ref().map(|batch| batch.get(field));
         let (bodies, joints, actuators) = (model.bodies(), model.joints(), model.actuators());
-        Self {
+        Ok(Self {
             name: model.name(),
             timestep: model.options().timestep,
             integrator: integrator_name(model),
@@ -62,6 +79,11 @@ impl<'a> Description<'a> {
             ngeom: model.geoms().len(),
             nsite: model.sites().len(),
             ntendon: model.tendons().len(),
+            na: model.activation_count(),
+            nmocap: model.mocap_bodies().count(),
+            neq: model.equalities().len(),
+            nsensor: model.sensors().len(),
+            nkey: model.keyframes().len(),
             qpos0: model.reference_positions(),
             qpos_spring: model.spring_positions(),
             body_names: each(bodies, |body| body.name.as_deref()),
@@ -76,9 +98,11 @@ impl<'a> Description<'a> {
             jnt_dofadr: each(joints, |joint| joint.first_dof),
             jnt_limited: each(joints, |joint| joint.limit.is_some()),
             jnt_range: each(joints, |joint| joint.range),
-            jnt_stiffness: each(joints, |joint| joint.stiffness),
+            jnt_stiffness: get(Field::JntStiffness)
+                .unwrap_or_else(|| each(joints, |joint| joint.stiffness)),
             dof_armature: each_dof(joints, |joint| joint.armature),
-            dof_damping: each_dof(joints, |joint| joint.damping),
+            dof_damping: get(Field::DofDamping)
+                .unwrap_or_else(|| each_dof(joints, |joint| joint.damping)),
             geom_names: each(model.geoms(), |geom| geom.name.as_deref()),
             site_names: each(model.sites(), |site| site.name.as_deref()),
             tendon_names: each(model.tendons(), |tendon| tendon.name.as_deref()),
@@ -87,7 +111,14 @@ impl<'a> Description<'a> {
             actuator_ctrlrange: each(actuators, |actuator| {
                 actuator.control_range.unwrap_or_default()
             }),
-        }
+            eq_names: each(model.equalities(), |equality| equality.name.as_deref()),
+            sensor_names: each(model.sensors(), |sensor| sensor.name.as_deref()),
+            sensor_adr: each(model.sensors(), |sensor| sensor.values.start),
+            sensor_dim: each(model.sensors(), |sensor| sensor.values.len()),
+            key_names: each(model.keyframes(), |key| key.name.as_deref()),
+            key_qpos: each(model.keyframes(), |key| &key.positions[..]),
+            key_ctrl: each(model.keyframes(), |key| &key.controls[..]),
+        })
     }
 }
 

@@ -23,7 +23,7 @@ impl Inspect {
     pub fn execute(&self) -> Result<()> {
         let model = self.model.load()?;
         if self.json {
-            console::print_json(&json::Description::of(&model))
+            console::print_json(&json::Description::of(&model)?)
         } else {
             console::print(text::describe(&model))
         }

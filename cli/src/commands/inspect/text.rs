@@ -7,7 +7,8 @@ use phalanx::{BodyId, Model, Transmission};
 use super::{integrator_name, joint_kind_name};
 
 pub fn describe(model: &Model) -> String {
-    let sections = [Some(summary(model)), bodies(model), joints(model), actuators(model)];
+    let sections =
+        [Some(summary(model)), bodies(model), joints(model), actuators(model), sensors(model)];
     sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
 }
 
@@ -23,6 +24,8 @@ fn summary(model: &Model) -> String {
         ("geoms", format!("{geoms}; pairs that may touch: {pairs}")),
         ("sites", model.sites().len().to_string()),
         ("tendons", model.tendons().len().to_string()),
+        ("equalities", model.equalities().len().to_string()),
+        ("keyframes", model.keyframes().len().to_string()),
     ];
     align(&rows.map(|(label, value)| [label.to_owned(), value]))
 }
@@ -58,11 +61,25 @@ fn actuators(model: &Model) -> Option<String> {
             Transmission::Tendon(id) => {
                 format!("tendon {}", label(&model.tendons()[id.index()].name, id.index()))
             }
+            Transmission::Site(id) => {
+                format!("site {}", label(&model.sites()[id.index()].name, id.index()))
+            }
             other => format!("{other:?}"),
         };
         [index.to_string(), label(&actuator.name, index), target, range(actuator.control_range)]
     });
     table(["ctrl", "actuator", "drives", "range"], rows)
+}
+
+fn sensors(model: &Model) -> Option<String> {
+    let rows = model.sensors().iter().enumerate().map(|(index, sensor)| {
+        [
+            sensor.values.start.to_string(),
+            label(&sensor.name, index),
+            sensor.quantity.name().to_owned(),
+        ]
+    });
+    table(["sensordata", "sensor", "type"], rows)
 }
 
 fn body_label(model: &Model, body: BodyId) -> String {

@@ -1,33 +1,28 @@
-//! Contacts, friction and joint limits, as warm-started XPBD rows.
+//! Contacts, limits, dry friction and equalities, as MuJoCo's soft constraints.
 //!
-//! Each constraint is linearised into a row with Jacobian `J`, compliance `R` and bias `b`. With
-//! `M = Uᵀ U`, its whitened direction is `z = U⁻ᵀ Jᵀ`, and the multipliers `λ` solve
+//! Each constraint has a Jacobian `J`, a compliance `R`, a bias `b`, and a set `Ω` of the forces that
+//! it can give: any, only pushes, those up to some size, or those in a cone. With its *slack* `s`:
 //!
 //! ```text
-//! u = U⁻ᵀ f_smooth + Σ z λ          0 ≤ λ  ⊥  z·u + b + R λ ≥ 0          a = U⁻¹ u
+//! M a = f_smooth + Σ Jᵀ f          s = J a + b          f = the force in Ω nearest to −s / R
 //! ```
 //!
-//! Rows are compacted lane by lane: a world's first active constraint takes the first slot,
-//! whichever it is. So the cost follows the busiest world of a pack, not the union of all eight.
+//! `f` is linear in `s` piece by piece, or nearly so in a cone. The solver guesses each constraint's
+//! piece, solves the linear system that results, and corrects the guesses.
 
-mod blocks;
-mod collision;
+mod cone;
 mod contacts;
-mod layout;
+mod equalities;
 mod limits;
 mod newton;
-mod path;
 mod rows;
 mod softness;
 mod solver;
-mod sweeps;
 mod warm_start;
-mod weights;
 
-pub(crate) use collision::{Colliders, Collision};
-pub(crate) use contacts::ContactLaws;
+pub(crate) use contacts::{ContactLaws, Contacts};
+pub(crate) use equalities::Equalities;
 pub(crate) use limits::Limits;
-pub(crate) use rows::{RowCounts, Rows};
+pub(crate) use newton::Constraints;
 pub use solver::Solver;
-pub(crate) use warm_start::warm_lengths;
-pub(crate) use weights::InverseWeights;
+pub(crate) use warm_start::WarmLayout;

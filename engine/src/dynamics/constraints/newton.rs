@@ -1,254 +1,264 @@
-//! Newton's method on the same rows, for the lanes that sweeps do not settle.
+//! Newton's method on all of a world's constraints at once.
 //!
-//! Sweeps crawl when hard rows oppose each other, as under a heavy stack or a box's four corners.
-//! The rows' solution is also the minimum of a convex, piecewise quadratic cost:
+//! With each constraint on one piece of its law, where its force falls by `K` for each unit of slack:
 //!
 //! ```text
-//! cost(u) = ½ |u − u_smooth|² + Σ ½ min(0, s)² / R          s = z·u + b          λ = −min(0, s) / R
+//! (M + Σ Jᵀ K J) Δa = f_smooth − M a + Σ Jᵀ f
 //! ```
 //!
-//! Once the set of rows that push is right, one Newton step lands on it.
+//! The first rounds are bold. They take the whole step, and choose each piece by the force that the
+//! constraint would take if the others held theirs. That is a primal–dual active-set method, and it
+//! crosses many pieces in one round, but it can cycle. Later rounds are careful: they take the piece
+//! that the slack is really on, and search along the step for the least of a convex cost whose
+//! minimum is the solution, so they always get there.
 
-use phalanx_simd::{Lanes, Mask, Symmetric3};
+use phalanx_simd::{Lanes, Mask, Motion, vectorize};
 
-use super::blocks::{Blocks, push, sense};
-use super::layout::{Layout, Pyramid, Triple};
-use crate::dynamics::smooth::{Factor, Sparsity};
+use super::equalities::Tug;
+use super::rows::{RowSpec, Rows};
+use super::{Contacts, Solver};
+use crate::dynamics::Mechanism;
+use crate::dynamics::kinematics::Kinematics;
+use crate::dynamics::link_laws::LinkLaws;
+use crate::dynamics::skeleton::Skeleton;
+use crate::dynamics::skyline::Skyline;
+use crate::dynamics::state::State;
 
-/// The Hessian is dense, so larger models have only sweeps.
-const MOST_DOFS: usize = 512;
+const BOLD_ROUNDS: u32 = 7;
 
-/// With no more iterations than this, Newton's method could not be relied on to finish.
-const FEW_ITERATIONS: u32 = 8;
+/// No force can be found more closely than this share of it.
+const LEAST_TOLERANCE: f32 = 1e-5;
 
-/// A step whose square is this share of the constraint force's square is only round-off.
-const NEGLIGIBLE_STEP: f32 = 1e-10;
+/// A step whose energy is this share of the greatest so far is only round-off.
+const NEGLIGIBLE_STEP: f32 = 1e-12;
 
-/// The slope along a step is piecewise linear, so a few rounds find its root well enough.
-const LINE_SEARCH_ROUNDS: usize = 6;
+/// The first step's round-off is about this share of it, times the greatest ratio of a constraint's
+/// response to its compliance. A second step takes that back.
+const ROUND_OFF: f32 = 1e-5;
 
-pub(super) struct Newton<L> {
-    sparsity: Sparsity,
-    hessian: Factor<L>,
-    /// The constraints' part of `u`.
-    force: Vec<L>,
-    step: Vec<L>,
+const LINE_SEARCH_ROUNDS: usize = 8;
+
+/// Constraints that join branches can fill the matrix. There is room for this much from the start.
+const MOST_RESERVED_ENTRIES: usize = 1 << 14;
+
+type Tree<'a, L> = (&'a Skeleton, &'a Kinematics<L>);
+
+/// The constraints that act in one evaluation, and their solution.
+pub(crate) struct Constraints<L> {
+    pub rows: Rows<L>,
+    pub contacts: Contacts<L>,
+    pub tugs: Vec<Tug<L>>,
+    /// The rows that act along tendons: each with its tendon, and the force on that for a unit of its own.
+    pub hauls: Vec<(usize, usize, L)>,
+    /// Zero for each degree of freedom, between uses.
+    pub(super) dense: Vec<L>,
+    /// The acceleration that the solver starts from: free fall, for the trees that are free to. As
+    /// forces it would be large torques that cancel, and their round-off would spin a light root.
+    pub start: Vec<L>,
+    pub system: System<L>,
+    /// `f_smooth − M (a − start)`
+    unbalanced: Vec<L>,
+    link_accelerations: Vec<Motion<L>>,
+}
+
+pub(crate) struct System<L> {
+    pub laws: LinkLaws<L>,
+    pub matrix: Skyline<L>,
+    /// First the right-hand side, and then `Δa`.
+    pub step: Vec<L>,
+    ends: Vec<usize>,
 }
 
 /// The cost's first and second derivatives along a step.
 #[derive(Clone, Copy)]
-struct Slope<L> {
-    value: L,
-    rate: L,
+pub(super) struct Slope<L> {
+    pub value: L,
+    pub rate: L,
 }
 
-impl<L: Lanes> Newton<L> {
-    pub fn new(dofs: usize) -> Option<Self> {
-        (dofs <= MOST_DOFS).then(|| {
-            let sparsity = Sparsity::dense(dofs);
-            let zeros = vec![L::zero(); dofs];
-            Self { hessian: Factor::new(&sparsity), sparsity, force: zeros.clone(), step: zeros }
-        })
+impl<L: Lanes> Constraints<L> {
+    pub fn new(
+        Mechanism { skeleton, limits, equalities, tendons, .. }: &Mechanism,
+        expected_contacts: usize,
+    ) -> Self {
+        let (dofs, zeros) = (skeleton.dofs.len(), vec![L::zero(); skeleton.dofs.len()]);
+        let of_tendons: usize = tendons.supports().map(|support| 3 * support.dofs.len()).sum();
+        let room = (dofs * (dofs + 1) / 2).min(MOST_RESERVED_ENTRIES);
+        Self {
+            rows: Rows::new(
+                limits.slots + equalities.rows,
+                3 * dofs + of_tendons + equalities.terms,
+            ),
+            contacts: Contacts::new(expected_contacts),
+            tugs: Vec::with_capacity(equalities.rows),
+            hauls: Vec::with_capacity(3 * tendons.all.len() + 2 * equalities.rows),
+            dense: zeros.clone(),
+            start: zeros.clone(),
+            system: System {
+                laws: LinkLaws::new(skeleton),
+                matrix: Skyline::of_tree(skeleton).with_room(room),
+                step: zeros.clone(),
+                ends: vec![0; dofs],
+            },
+            unbalanced: zeros,
+            link_accelerations: vec![Motion::default(); skeleton.links.len()],
+        }
     }
 
-    /// How many of `iterations` to spend on sweeps: about as many as would pay for a Newton solve,
-    /// so that the two together never take much more than twice as long as the better one alone.
-    pub fn sweeps_before(&self, iterations: u32) -> u32 {
-        let worth = 2 + self.step.len() as u32 / 2;
-        if iterations <= FEW_ITERATIONS { iterations } else { worth.min(iterations / 2) }
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.rows.clear();
+        self.contacts.clear();
+        self.tugs.clear();
+        self.hauls.clear();
     }
 
-    /// Takes `u` and the multipliers to the solution, in the `unsettled` lanes. A lane that runs out
-    /// of steps keeps what the sweeps gave it, since on the way hard rows can have any force.
+    /// Notes that the next row acts along a tendon.
+    #[inline(always)]
+    pub(super) fn haul(&mut self, tendon: usize, factor: L) {
+        self.hauls.push((self.rows.len(), tendon, factor));
+    }
+
+    #[inline(always)]
+    pub(super) fn add_row(
+        &mut self,
+        spec: RowSpec<L>,
+        terms: impl Iterator<Item = (usize, L)>,
+        state: &State,
+    ) {
+        self.rows.add(spec, terms, state, &self.start);
+    }
+
+    /// Adds a row whose entries are in `dense`, at `dofs`.
+    #[inline(always)]
+    pub(super) fn add_dense_row(&mut self, spec: RowSpec<L>, dofs: &[usize], state: &State) {
+        let terms = dofs.iter().map(
+            #[inline(always)]
+            |&dof| (dof, std::mem::take(&mut self.dense[dof])),
+        );
+        self.rows.add(spec, terms, state, &self.start);
+    }
+
+    /// Finds the acceleration, and each constraint's force.
     #[inline(always)]
     pub fn solve(
         &mut self,
-        (triples, pyramids): (&mut Blocks<L, Triple, 3>, &mut Blocks<L, Pyramid, 4>),
-        smooth: &[L],
-        u: &mut [L],
-        mut unsettled: L::Mask,
-        most_steps: u32,
+        solver: Solver,
+        tree: Tree<L>,
+        (mass, smooth): (&Skyline<L>, &[L]),
+        acceleration: &mut [L],
     ) {
-        let attempted = unsettled;
-        for ((force, &u), &smooth) in self.force.iter_mut().zip(&*u).zip(smooth) {
-            *force = u - smooth;
-        }
-        begin(triples, u);
-        begin(pyramids, u);
-        for count in 0..most_steps {
-            self.find_step(triples, pyramids, unsettled);
-            let (inertial, force_squared) = self.inertial_slope();
-            let switches = self.try_step(triples) | self.try_step(pyramids);
-            let matters = inertial.rate.greater(force_squared * NEGLIGIBLE_STEP);
-            let goes_on = unsettled & switches & matters;
+        acceleration.copy_from_slice(&self.start);
+        self.unbalanced.copy_from_slice(smooth);
+        let hardness = self.rows.hardness().max(self.contacts.hardness());
+        let is_rough = (hardness * ROUND_OFF).greater(L::splat(solver.tolerance()));
+        let tolerance = solver.tolerance().max(LEAST_TOLERANCE);
 
-            // The first step need not be downhill; it only has to be a good place to start.
-            let mut length = L::one();
-            if count > 0 && goes_on.any() {
-                length = L::select(goes_on, line_search(triples, pyramids, inertial), length);
+        let (mut unsettled, mut most_energy) = (L::Mask::splat(true), L::zero());
+        for round in 0..solver.iterations() {
+            if round == BOLD_ROUNDS {
+                vectorize!(
+                    L,
+                    self.probe(unsettled, L::zero(), Slope { value: L::zero(), rate: L::zero() })
+                );
             }
-            for (force, &step) in self.force.iter_mut().zip(&self.step) {
-                *force += (step * length).only(unsettled);
+            let energy = self.find_step(tree, mass, unsettled);
+            let (length, is_off) = if round < BOLD_ROUNDS {
+                let is_off = self.rows.revise(unsettled, tolerance)
+                    | self.contacts.revise(unsettled, tolerance);
+                (L::one(), is_off)
+            } else {
+                (vectorize!(L, self.search_line(mass, unsettled)), Mask::splat(true))
+            };
+            for (acceleration, &step) in acceleration.iter_mut().zip(&self.system.step) {
+                *acceleration += step * length;
             }
-            take_step(triples, length, unsettled);
-            take_step(pyramids, length, unsettled);
-            unsettled = goes_on;
+            most_energy = most_energy.max(energy);
+            let matters = (energy * length).greater(most_energy * NEGLIGIBLE_STEP);
+            unsettled = unsettled & if round == 0 { is_off | is_rough } else { is_off & matters };
             if !unsettled.any() {
                 break;
             }
+            mass.add_product(-length, &self.system.step, &mut self.unbalanced);
         }
-
-        let solved = attempted & !unsettled;
-        for ((u, &force), &smooth) in u.iter_mut().zip(&self.force).zip(smooth) {
-            *u = (smooth + force).only(solved) + u.only(!solved);
-        }
-        finish(triples, solved);
-        finish(pyramids, solved);
     }
 
-    /// The step to the minimum, if the same rows were to push all the way. It is right only in `lanes`.
+    /// Finds the step in some lanes, and what it would do to each slack. Returns `Δa · H Δa`.
     #[inline(always)]
     fn find_step(
         &mut self,
-        triples: &mut Blocks<L, Triple, 3>,
-        pyramids: &mut Blocks<L, Pyramid, 4>,
+        tree @ (skeleton, kinematics): Tree<L>,
+        mass: &Skyline<L>,
         lanes: L::Mask,
-    ) {
-        self.hessian.set_identity(&self.sparsity);
-        for (step, &force) in self.step.iter_mut().zip(&self.force) {
-            *step = -force;
+    ) -> L {
+        let system = &mut self.system;
+        if self.rows.lengthen(&mut system.ends)
+            | self.contacts.lengthen(skeleton, lanes, &mut system.ends)
+        {
+            system.matrix.copy_lengthened(mass, &system.ends);
+            system.ends.fill(0);
+        } else {
+            system.matrix.copy(mass);
         }
-        self.linearize(triples, lanes);
-        self.linearize(pyramids, lanes);
-        self.hessian.factorize(&self.sparsity);
-        self.hessian.whiten(&self.sparsity, 0, &mut self.step);
-        self.hessian.accelerate(&self.sparsity, &mut self.step);
+        system.step.copy_from_slice(&self.unbalanced);
+        self.rows.assemble(&mut system.matrix, &mut system.step);
+        vectorize!(L, self.contacts.assemble(tree, lanes, system));
+        let energy = vectorize!(L, system.matrix.solve(&mut system.step));
+        for step in &mut system.step {
+            *step = step.only(lanes);
+        }
+
+        self.rows.sense(&system.step);
+        if !self.contacts.all().is_empty() {
+            kinematics.carry(
+                skeleton,
+                #[inline(always)]
+                |dof| system.step[dof],
+                &mut self.link_accelerations,
+            );
+            self.contacts.sense(lanes, &self.link_accelerations);
+        }
+        energy
     }
 
-    /// The slope of the cost's first term where the step starts, and twice that term.
+    /// Goes to where the cost is least along the step, by Newton's method on its slope within a
+    /// bracket. Returns what share of the step that is.
     #[inline(always)]
-    fn inertial_slope(&self) -> (Slope<L>, L) {
-        let (mut slope, mut square) = (Slope { value: L::zero(), rate: L::zero() }, L::zero());
-        for (&step, &force) in self.step.iter().zip(&self.force) {
-            slope.value += force * step;
-            slope.rate += step * step;
-            square += force * force;
+    fn search_line(&mut self, mass: &Skyline<L>, lanes: L::Mask) -> L {
+        let mut inertial = Slope { value: L::zero(), rate: L::zero() };
+        mass.add_product(L::one(), &self.system.step, &mut self.dense);
+        for (dof, &step) in self.system.step.iter().enumerate() {
+            inertial.value -= step * self.unbalanced[dof];
+            inertial.rate += step * std::mem::take(&mut self.dense[dof]);
         }
-        (slope, square)
+
+        let (mut low, mut high, mut length) = (L::zero(), L::splat(f32::INFINITY), L::one());
+        for round in 0..=LINE_SEARCH_ROUNDS {
+            let slope = self.probe(
+                lanes,
+                length,
+                Slope { value: inertial.value + inertial.rate * length, ..inertial },
+            );
+            if round < LINE_SEARCH_ROUNDS {
+                let is_short = slope.value.less(L::zero());
+                (low, high) = (L::select(is_short, length, low), L::select(is_short, high, length));
+                let guess = length - slope.value / slope.rate;
+                let strays = guess.less(low) | guess.greater(high);
+                length = L::select(strays, (low + high) * 0.5, guess);
+                length = length.only(lanes & length.less(L::splat(f32::INFINITY)));
+            }
+        }
+        self.rows.advance(length, lanes);
+        self.contacts.advance(length, lanes);
+        length
     }
 
-    /// Adds the pushing rows' `z zᵀ / R` to the Hessian, and takes their gradient from `step`.
+    /// Adds the constraints' part to the slope at `length` along the step, and leaves each on its true
+    /// piece there.
     #[inline(always)]
-    fn linearize<K: Layout<N>, const N: usize>(
-        &mut self,
-        blocks: &mut Blocks<L, K, N>,
-        lanes: L::Mask,
-    ) {
-        for (block, directions) in blocks.each() {
-            if !(block.is_used() & lanes).any() {
-                break;
-            }
-            let mut forces = [L::zero(); N];
-            let mut stiffness = Symmetric3::default();
-            for i in 0..N {
-                let rate = (L::one() / block.compliance[K::place_of(i)]).only(block.pushing[i]);
-                forces[i] = -block.slack[i] * rate;
-                stiffness += Symmetric3::splat(Symmetric3::outer_square(K::row(i))) * rate;
-            }
-            push(directions, K::force(forces), &mut self.step[block.reach.clone()]);
-            for (place, dof) in block.reach.clone().enumerate() {
-                let column = self.hessian.column_mut(&self.sparsity, dof);
-                push(&directions[place..], stiffness * directions[place], column);
-            }
-        }
-    }
-
-    /// Finds how the step changes each row's slack. Returns where that starts or stops a row.
-    #[inline(always)]
-    fn try_step<K: Layout<N>, const N: usize>(&self, blocks: &mut Blocks<L, K, N>) -> L::Mask {
-        let mut switches = L::Mask::splat(false);
-        for (block, directions) in blocks.each() {
-            block.slack_change = K::onto_rows(sense(directions, &self.step[block.reach.clone()]));
-            for i in 0..N {
-                let will_push = (block.slack[i] + block.slack_change[i]).less(L::zero());
-                switches = switches | (will_push ^ block.pushing[i]);
-            }
-        }
-        switches
-    }
-}
-
-/// Measures each row's slack. The sweeps know better than its sign whether a hard row pushes.
-#[inline(always)]
-fn begin<L: Lanes, K: Layout<N>, const N: usize>(blocks: &mut Blocks<L, K, N>, u: &[L]) {
-    for (block, directions) in blocks.each() {
-        block.slack = K::onto_rows(sense(directions, &u[block.reach.clone()]) + block.bias);
-        for i in 0..N {
-            block.pushing[i] = block.multipliers[i].greater(L::zero());
-        }
-    }
-}
-
-#[inline(always)]
-fn take_step<L: Lanes, K: Layout<N>, const N: usize>(
-    blocks: &mut Blocks<L, K, N>,
-    length: L,
-    lanes: L::Mask,
-) {
-    for block in blocks.open_mut() {
-        for i in 0..N {
-            block.slack[i] += (block.slack_change[i] * length).only(lanes);
-            block.pushing[i] = block.slack[i].less(L::zero());
-        }
-    }
-}
-
-/// Turns slack back into multipliers.
-#[inline(always)]
-fn finish<L: Lanes, K: Layout<N>, const N: usize>(blocks: &mut Blocks<L, K, N>, lanes: L::Mask) {
-    for block in blocks.open_mut() {
-        for i in 0..N {
-            let force = (-block.slack[i]).max(L::zero()) / block.compliance[K::place_of(i)];
-            block.multipliers[i] = force.only(lanes) + block.multipliers[i].only(!lanes);
-        }
-    }
-}
-
-/// The share of the step at which the cost is least: Newton's method on its slope, within a bracket.
-#[inline(always)]
-fn line_search<L: Lanes>(
-    triples: &Blocks<L, Triple, 3>,
-    pyramids: &Blocks<L, Pyramid, 4>,
-    inertial: Slope<L>,
-) -> L {
-    let (mut low, mut high) = (L::zero(), L::splat(f32::INFINITY));
-    let mut length = L::one();
-    for _ in 0..LINE_SEARCH_ROUNDS {
-        let mut slope = Slope { value: inertial.value + inertial.rate * length, ..inertial };
-        add_slope(triples, length, &mut slope);
-        add_slope(pyramids, length, &mut slope);
-        let is_short = slope.value.less(L::zero());
-        (low, high) = (L::select(is_short, length, low), L::select(is_short, high, length));
-        let guess = length - slope.value / slope.rate;
-        let strays = guess.less(low) | guess.greater(high);
-        length = L::select(strays, (low + high) * 0.5, guess);
-    }
-    length
-}
-
-#[inline(always)]
-fn add_slope<L: Lanes, K: Layout<N>, const N: usize>(
-    blocks: &Blocks<L, K, N>,
-    length: L,
-    slope: &mut Slope<L>,
-) {
-    for block in blocks.open() {
-        for i in 0..N {
-            let change = block.slack_change[i];
-            let slack = block.slack[i] + change * length;
-            let weight = (change / block.compliance[K::place_of(i)]).only(slack.less(L::zero()));
-            slope.value += weight * slack;
-            slope.rate += weight * change;
-        }
+    fn probe(&mut self, lanes: L::Mask, length: L, mut slope: Slope<L>) -> Slope<L> {
+        self.rows.probe(length, &mut slope);
+        self.contacts.probe(lanes, length, &mut slope);
+        slope
     }
 }

@@ -1,158 +1,244 @@
-//! The active constraints of one evaluation, and their solution.
+//! Constraints with one force each, which stays between two bounds.
 
 use std::ops::Range;
 
-use phalanx_simd::{Lanes, Mask, Vec3, vectorize};
+use phalanx_simd::{Lanes, Mask};
 
-use super::Solver;
-use super::blocks::{Blocks, Slot};
-use super::layout::{Pyramid, Triple};
-use super::newton::Newton;
-use super::softness::SoftLaw;
-use super::sweeps::{self, Progress};
-use super::warm_start;
-use crate::dynamics::smooth::{Factor, Sparsity};
-use crate::dynamics::state::{State, StateMut};
+use super::newton::Slope;
+use super::softness::{LEAST_COMPLIANCE, LEAST_SHARE};
+use super::solver::SMALL_ACCELERATION;
+use crate::dynamics::skyline::Skyline;
+use crate::dynamics::state::{ColumnMut, State, overwrite};
 
-/// A number of each kind of constraint.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct RowCounts {
-    /// Limits and frictionless contacts.
-    pub rows: usize,
-    /// Contacts with friction.
-    pub pyramids: usize,
+/// A row, less its Jacobian.
+pub(super) struct RowSpec<L> {
+    /// Where its guess is kept from step to step. A row with no bounds needs none.
+    pub slot: Option<usize>,
+    /// On its force. They are both zero in the lanes where it does not act.
+    pub bounds: [L; 2],
+    /// `w`, and `R / w`.
+    pub weight: L,
+    pub softness: L,
+    /// `b = bias + damping · J v`
+    pub bias: L,
+    pub damping: f32,
 }
 
-impl RowCounts {
-    /// How many of these a world can be expected to need at once, with room to spare. Buffers start
-    /// at this size, and so many multipliers are kept for the next step. Constraints beyond it are
-    /// solved all the same: the buffers grow, and their multipliers start from zero.
-    pub fn expected(self, dofs: usize) -> Self {
-        let plenty = 4 * dofs + 16;
-        Self { rows: self.rows.min(plenty), pyramids: self.pyramids.min(plenty) }
-    }
+struct Row<L> {
+    terms: Range<usize>,
+    slot: Option<usize>,
+    bounds: [L; 2],
+    /// `1 / R`, or zero where it does not act.
+    stiffness: L,
+    compliance: L,
+    /// `ρ`: about how much a unit of its force adds to its own slack.
+    response: L,
+    slack: L,
+    /// What the step would add to the slack.
+    change: L,
+    /// `ρ f − s`. Divided by `ρ + R`, it is the force that this row would take if the others held.
+    guess: L,
+    /// On the piece that the guess is on, `f = held − slope · s`.
+    held: L,
+    slope: L,
+    force: L,
 }
 
-/// A constraint, less its Jacobian `J`.
-pub(super) struct Row<'a, L, Speed> {
-    pub law: &'a SoftLaw,
-    /// Names it from one step to the next. It is a whole number from 1 up, and a model's
-    /// limits keep it far below 2²⁴, where `f32` stops counting.
-    pub key: L,
-    /// Negative where it acts.
-    pub violation: L,
-    /// `J v`
-    pub speed: Speed,
-    /// The degrees of freedom in `J`, and those from there back to the roots.
-    pub reach: &'a Range<usize>,
+/// The rows that act in at least one lane.
+pub(crate) struct Rows<L> {
+    rows: Vec<Row<L>>,
+    /// Each row's degrees of freedom in ascending order, with their entries of `J`.
+    terms: Vec<(usize, L)>,
 }
 
-pub(crate) struct Rows<L: Lanes> {
-    triples: Blocks<L, Triple, 3>,
-    pyramids: Blocks<L, Pyramid, 4>,
-    newton: Option<Newton<L>>,
-}
+/// Dry friction sticks in a band of slack so narrow that a step would leap it. Overstating the response
+/// has a guess stop there on its way.
+const CAUTION: f32 = 4.0;
 
 impl<L: Lanes> Rows<L> {
-    pub fn new(dofs: usize, expected: RowCounts) -> Self {
-        Self {
-            triples: Blocks::new(dofs, expected.rows),
-            pyramids: Blocks::new(dofs, expected.pyramids),
-            newton: Newton::new(dofs),
-        }
+    pub fn new(rows: usize, terms: usize) -> Self {
+        Self { rows: Vec::with_capacity(rows), terms: Vec::with_capacity(terms) }
     }
 
     #[inline(always)]
     pub fn clear(&mut self) {
-        self.triples.clear();
-        self.pyramids.clear();
+        self.rows.clear();
+        self.terms.clear();
     }
 
-    /// Adds a row that can only push, in the lanes where it is violated. `fill` adds its Jacobian
-    /// to one component of the directions, in the given lanes; it may be called several times.
     #[inline(always)]
-    pub(super) fn add_row(
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// `start` is the acceleration that the solver starts from.
+    #[inline(always)]
+    pub(super) fn add(
         &mut self,
-        row: Row<L, L>,
-        fill: impl Fn(L::Mask, &mut [Vec3<L>], usize),
+        spec: RowSpec<L>,
+        terms: impl Iterator<Item = (usize, L)>,
+        state: &State,
+        start: &[L],
     ) {
-        let (compliance, spring) = row.law.respond(row.violation);
-        let bias = spring + row.speed * row.law.damping;
-        let mut waiting = row.violation.less(L::zero());
-        while let Some(slot) = self.triples.claim(&mut waiting, row.reach) {
-            let Slot { block, directions, place, lanes } = slot;
-            block.keys[place] += row.key.only(lanes);
-            block.compliance[place] += compliance.only(lanes);
-            block.bias[place] += bias.only(lanes);
-            fill(lanes, directions, place);
+        let acts = spec.bounds[0].less(spec.bounds[1]);
+        let (first, mut slack) = (self.terms.len(), spec.bias);
+        for (dof, entry) in terms {
+            slack += entry * (state.velocities.get::<L>(dof) * spec.damping + start[dof]);
+            self.terms.push((dof, entry.only(acts)));
         }
+        let compliance = (spec.weight * spec.softness.max(L::splat(LEAST_SHARE)))
+            .max(L::splat(LEAST_COMPLIANCE));
+        let mut row = Row {
+            terms: first..self.terms.len(),
+            slot: spec.slot,
+            bounds: spec.bounds,
+            stiffness: (L::one() / compliance).only(acts),
+            compliance,
+            response: spec.weight * CAUTION,
+            slack: slack.only(acts),
+            change: L::zero(),
+            guess: match spec.slot {
+                Some(slot) => state.warm_starts.get::<L>(slot).only(acts),
+                None => L::zero(),
+            },
+            held: L::zero(),
+            slope: L::zero(),
+            force: L::zero(),
+        };
+        row.linearize(row.guess, row.response);
+        self.rows.push(row);
     }
 
-    /// Adds a contact with friction, like [`Self::add_row`]. Its three directions are the normal,
-    /// and the two tangents times the coefficient of friction.
+    /// The greatest `w / R` in each lane.
     #[inline(always)]
-    pub(super) fn add_pyramid(
-        &mut self,
-        row: Row<L, Vec3<L>>,
-        fill: impl Fn(L::Mask, &mut [Vec3<L>]),
-    ) {
-        let (compliance, spring) = row.law.respond(row.violation);
-        let mut bias = row.speed * L::splat(row.law.damping);
-        bias.x += spring;
-        let mut waiting = row.violation.less(L::zero());
-        while let Some(slot) = self.pyramids.claim(&mut waiting, row.reach) {
-            let Slot { block, directions, lanes, .. } = slot;
-            block.keys[0] += row.key.only(lanes);
-            block.compliance[0] += compliance.only(lanes);
-            block.bias += bias.only(lanes);
-            fill(lanes, directions);
+    pub(super) fn hardness(&self) -> L {
+        let mut hardness = L::zero();
+        for row in &self.rows {
+            hardness = hardness.max(row.response * row.stiffness);
         }
+        hardness * CAUTION.recip()
     }
 
-    /// Turns each Jacobian into its whitened direction.
+    /// Lengthens columns to the last row that they are coupled to. Returns whether any row couples two.
     #[inline(always)]
-    pub fn whiten(&mut self, sparsity: &Sparsity, factor: &Factor<L>) {
-        self.triples.whiten(sparsity, factor);
-        self.pyramids.whiten(sparsity, factor);
+    pub(super) fn lengthen(&self, ends: &mut [usize]) -> bool {
+        let mut couples = false;
+        for row in self.rows.iter().filter(|row| row.terms.len() > 1) {
+            let terms = &self.terms[row.terms.clone()];
+            for &(dof, _) in terms {
+                ends[dof] = ends[dof].max(terms[terms.len() - 1].0 + 1);
+            }
+            couples = true;
+        }
+        couples
     }
 
-    /// Finds the whitened force `u`: the `smooth` one, and the constraints'. The multipliers start
-    /// from those of the last evaluation.
+    /// Adds `Jᵀ slope J` to the matrix, and `Jᵀ f` to the forces.
     #[inline(always)]
-    pub fn solve(&mut self, solver: Solver, state: &State, smooth: &[L], u: &mut [L]) {
-        let Self { triples, pyramids, newton } = self;
-        // A world cannot go on without some of its contacts, so it is left to be found diverged.
-        let poison = L::splat(f32::NAN).only(triples.overflowed | pyramids.overflowed);
-        for (u, &smooth) in u.iter_mut().zip(smooth) {
-            *u = smooth + poison;
-        }
-        warm_start::recall(triples, state.row_multipliers);
-        warm_start::recall(pyramids, state.pyramid_multipliers);
-        sweeps::start(triples, u);
-        sweeps::start(pyramids, u);
-
-        let all = solver.iterations();
-        let most_sweeps = newton.as_ref().map_or(all, |newton| newton.sweeps_before(all));
-        let mut unsettled = L::Mask::splat(true);
-        for _ in 0..most_sweeps {
-            let mut progress = Progress::new(unsettled, solver.tolerance());
-            sweeps::sweep(triples, u, &mut progress);
-            sweeps::sweep(pyramids, u, &mut progress);
-            unsettled = progress.unsettled;
-            if !unsettled.any() {
-                return;
+    pub(super) fn assemble(&self, matrix: &mut Skyline<L>, forces: &mut [L]) {
+        for row in &self.rows {
+            let (terms, force) = (&self.terms[row.terms.clone()], row.held - row.slope * row.slack);
+            if let &[(dof, entry)] = terms {
+                forces[dof] += entry * force;
+                matrix.add(dof, dof, entry * row.slope * entry);
+                continue;
+            }
+            for (place, &(column, entry)) in terms.iter().enumerate() {
+                forces[column] += entry * force;
+                let scaled = entry * row.slope;
+                for &(below, other) in &terms[place..] {
+                    matrix.add(below, column, scaled * other);
+                }
             }
         }
-        if let Some(newton) = newton {
-            let most_steps = all - most_sweeps;
-            vectorize!(L, newton.solve((triples, pyramids), smooth, u, unsettled, most_steps));
+    }
+
+    /// Finds what a step would add to each slack.
+    #[inline(always)]
+    pub(super) fn sense(&mut self, step: &[L]) {
+        for row in &mut self.rows {
+            let mut change = L::zero();
+            for &(dof, entry) in &self.terms[row.terms.clone()] {
+                change += entry * step[dof];
+            }
+            row.change = change;
         }
     }
 
-    /// Keeps the multipliers for the next evaluation.
+    /// Takes the whole step in some lanes, and guesses again. Returns where a force is not within
+    /// `tolerance` of its guess.
     #[inline(always)]
-    pub fn remember(&self, state: &mut StateMut) {
-        warm_start::remember(&self.triples, state.row_multipliers.reborrow());
-        warm_start::remember(&self.pyramids, state.pyramid_multipliers.reborrow());
+    pub(super) fn revise(&mut self, lanes: L::Mask, tolerance: f32) -> L::Mask {
+        let mut is_off = L::Mask::splat(false);
+        for row in &mut self.rows {
+            row.slack += row.change;
+            let (force, reach) = (row.held - row.slope * row.slack, row.response + row.compliance);
+            overwrite(&mut row.force, force, lanes);
+            overwrite(&mut row.guess, row.response * force - row.slack, lanes);
+            let (own, wanted) = (force * reach, row.linearize(row.guess, row.response));
+            is_off = is_off
+                | (wanted - own)
+                    .abs()
+                    .greater((own.abs() + L::splat(SMALL_ACCELERATION)) * tolerance);
+        }
+        is_off
+    }
+
+    /// Puts each row on its true piece at `length` along the step, and adds its part of the slope there.
+    #[inline(always)]
+    pub(super) fn probe(&mut self, length: L, slope: &mut Slope<L>) {
+        for row in &mut self.rows {
+            let slack = row.slack + row.change * length;
+            row.linearize(-slack, L::zero());
+            slope.value -= (row.held - row.slope * slack) * row.change;
+            slope.rate += row.slope * row.change * row.change;
+        }
+    }
+
+    /// Goes `length` along the step in some lanes, to where the last probe was.
+    #[inline(always)]
+    pub(super) fn advance(&mut self, length: L, lanes: L::Mask) {
+        for row in &mut self.rows {
+            row.slack += row.change * length;
+            overwrite(&mut row.force, row.held - row.slope * row.slack, lanes);
+            overwrite(&mut row.guess, row.response * row.force - row.slack, lanes);
+        }
+    }
+
+    #[inline(always)]
+    pub fn force(&self, row: usize) -> L {
+        self.rows[row].force
+    }
+
+    /// Adds `Jᵀ f` to the forces.
+    #[inline(always)]
+    pub fn add_forces(&self, forces: &mut [L]) {
+        for row in &self.rows {
+            for &(dof, entry) in &self.terms[row.terms.clone()] {
+                forces[dof] += entry * row.force;
+            }
+        }
+    }
+
+    /// Keeps each guess in its slot.
+    #[inline(always)]
+    pub(super) fn remember(&self, column: &mut ColumnMut) {
+        for row in &self.rows {
+            if let Some(slot) = row.slot {
+                column.set(slot, row.guess + L::zero());
+            }
+        }
+    }
+}
+
+impl<L: Lanes> Row<L> {
+    /// Takes the piece that a guess is on, and returns the guess within its bounds.
+    #[inline(always)]
+    fn linearize(&mut self, guess: L, response: L) -> L {
+        let ([low, high], reach) = (self.bounds, response + self.compliance);
+        let (is_low, is_high) = (guess.less(low * reach), guess.greater(high * reach));
+        self.held = low.only(is_low) + high.only(is_high);
+        self.slope = self.stiffness.only(!(is_low | is_high));
+        L::select(is_low | is_high, self.held * reach, guess)
     }
 }

@@ -2,7 +2,7 @@
 
 use phalanx_simd::Lanes;
 
-use crate::model::{Response, Softness};
+use crate::model::{Feature, Options, Response, Softness};
 
 /// An impedance or a midpoint of 0 or 1 would divide by zero.
 const UNIT_RANGE: (f32, f32) = (1e-4, 0.9999);
@@ -10,7 +10,13 @@ const UNIT_RANGE: (f32, f32) = (1e-4, 0.9999);
 /// MuJoCo's floor under divisors.
 const TINY: f32 = 1e-15;
 
-/// A [`Softness`] baked for one time step and one inverse weight `w`. For a violation `r < 0`:
+/// A compliance is at least this share of its row's response, or `f32` would lose the mass beside it.
+pub(super) const LEAST_SHARE: f32 = 1e-5;
+
+/// The compliance of a row that nothing can move.
+pub(super) const LEAST_COMPLIANCE: f32 = TINY;
+
+/// A [`Softness`] baked for one time step. For a violation `r` and an inverse weight `w`:
 ///
 /// ```text
 /// d = impedance(|r|)        R = w (1 − d) / d        b = damping · Jv + stiffness · d · r
@@ -19,7 +25,6 @@ const TINY: f32 = 1e-15;
 pub(crate) struct SoftLaw {
     pub damping: f32,
     stiffness: f32,
-    inverse_weight: f32,
     /// The impedance at no violation, and how much it rises over the ramp.
     initial: f32,
     rise: f32,
@@ -31,14 +36,16 @@ pub(crate) struct SoftLaw {
 }
 
 impl SoftLaw {
-    pub fn new(softness: &Softness, inverse_weight: f32, timestep: f32) -> Self {
+    pub fn new(softness: &Softness, options: &Options) -> Self {
         let unit = |value: f32| value.clamp(UNIT_RANGE.0, UNIT_RANGE.1);
         let impedance = &softness.impedance;
         let (initial, saturated) = (unit(impedance.initial), unit(impedance.saturated));
         let (stiffness, damping) = match softness.response {
             Response::Timed { time_constant, damping_ratio } => {
                 // A faster response than this is unstable at the time step.
-                let time_constant = time_constant.max(2.0 * timestep);
+                let is_safe = options.has(Feature::SafeResponse);
+                let time_constant =
+                    time_constant.max(if is_safe { 2.0 * options.timestep } else { TINY });
                 let period = time_constant * damping_ratio;
                 (1.0 / (period * period).max(TINY), 2.0 / time_constant)
             }
@@ -49,7 +56,6 @@ impl SoftLaw {
         Self {
             damping: damping / saturated,
             stiffness: stiffness / (saturated * saturated),
-            inverse_weight,
             initial: if has_ramp { initial } else { 0.5 * (initial + saturated) },
             rise: if has_ramp { saturated - initial } else { 0.0 },
             inverse_width: 1.0 / impedance.width.max(TINY),
@@ -59,13 +65,18 @@ impl SoftLaw {
         }
     }
 
-    /// The compliance `R`, and the part of the bias `b` that the violation causes.
+    /// `R / w`, and the part of the bias `b` that each unit of violation causes.
     #[inline(always)]
     pub fn respond<L: Lanes>(&self, violation: L) -> (L, L) {
         let along = (violation.abs() * self.inverse_width).min(L::one());
         let impedance = L::splat(self.initial) + self.sigmoid(along) * self.rise;
-        let compliance = (L::one() - impedance) * self.inverse_weight / impedance;
-        (compliance, violation * self.stiffness * impedance)
+        ((L::one() - impedance) / impedance, impedance * self.stiffness)
+    }
+
+    /// `R / w` with no violation.
+    #[inline(always)]
+    pub fn at_rest(&self) -> f32 {
+        (1.0 - self.initial) / self.initial
     }
 
     /// Two power curves that meet at the midpoint, from (0, 0) to (1, 1).

@@ -1,10 +1,9 @@
 //! How hard the constraint solver works.
 
-/// When the solver stops working on a world's contacts and limits.
+/// When the solver stops working on a world's constraints.
 ///
-/// Its first iterations are Gauss–Seidel sweeps, which are cheap and usually enough. A world that
-/// they do not settle goes on with Newton steps until it is solved. Each world stops by itself, so
-/// its result does not depend on its neighbours.
+/// An iteration is a step of Newton's method, and most evaluations take two or three. Each world
+/// stops by itself, so its result does not depend on its neighbours.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Solver {
     iterations: u32,
@@ -12,9 +11,8 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// Does at most `iterations`, and stops sweeping once the error that each constraint leaves is
-    /// bounded by the share `tolerance` of the acceleration there, or of 0.1 m/s² if that is more.
-    /// The bound is cautious: the error is usually a hundred times smaller.
+    /// Does at most `iterations`, and stops once the error in each constraint's force is within the
+    /// share `tolerance` of that force, or of one that would give 0.1 m/s² if that is more.
     ///
     /// [`Batch`](crate::Batch) needs at least one iteration, and a finite tolerance that is not
     /// negative.
@@ -32,7 +30,7 @@ impl Solver {
         self.iterations
     }
 
-    /// The relative error at which sweeps stop.
+    /// The relative error at which it stops.
     pub const fn tolerance(self) -> f32 {
         self.tolerance
     }
@@ -40,6 +38,9 @@ impl Solver {
 
 impl Default for Solver {
     fn default() -> Self {
-        Self::new(50, 0.2)
+        Self::new(50, 0.02)
     }
 }
+
+/// Errors are judged against the acceleration that a force gives, plus this.
+pub(super) const SMALL_ACCELERATION: f32 = 0.1;

@@ -1,65 +1,74 @@
-//! Multipliers carried from one evaluation to the next. Without them, resting robots creep.
+//! Guesses carried from one evaluation to the next. They halve the solver's iterations.
 //!
-//! A column holds a list for each lane. An entry is a constraint's key and then its multipliers;
-//! a key of zero is vacant, and so is everything after it in that lane.
+//! The column starts with a slot for each row that can have a guess. Then come the keys of some seats for
+//! contacts, and then their guesses. Contacts share a seat only in a model that can have very many. The
+//! last one then keeps it, and the others start as new ones do.
 
-use phalanx_simd::{Lanes, Mask};
+use std::ops::Range;
 
-use super::RowCounts;
-use super::blocks::Blocks;
-use super::layout::Layout;
+use phalanx_simd::Lanes;
+
+use super::contacts::Contacts;
+use super::newton::Constraints;
 use crate::dynamics::state::{ColumnMut, ColumnRef};
 
-/// Gives each constraint the multipliers that its key had, or zero.
-#[inline(always)]
-pub(super) fn recall<L: Lanes, K: Layout<N>, const N: usize>(
-    blocks: &mut Blocks<L, K, N>,
-    column: ColumnRef,
-) {
-    let width = N / K::PLACES;
-    let blocks = blocks.open_mut();
-    for block in blocks.iter_mut() {
-        block.multipliers = [L::zero(); N];
+#[derive(Clone, Copy)]
+pub(crate) struct WarmLayout {
+    slots: usize,
+    pub seats: usize,
+    /// How many values a contact's guess has.
+    width: usize,
+}
+
+impl WarmLayout {
+    pub fn new(slots: usize, seats: usize, resists_turning: bool) -> Self {
+        Self { slots, seats, width: if resists_turning { 6 } else { 3 } }
     }
-    for entry in (0..column.len()).step_by(1 + width) {
-        let key = column.get::<L>(entry);
-        if !key.greater(L::zero()).any() {
-            break;
-        }
-        for block in blocks.iter_mut() {
-            for (i, multiplier) in block.multipliers.iter_mut().enumerate() {
-                let same = block.keys[K::place_of(i)].equal(key);
-                *multiplier += column.get::<L>(entry + 1 + i % width).only(same);
+
+    pub fn len(&self) -> usize {
+        self.slots + self.seats * (1 + self.width)
+    }
+
+    /// Where a contact's key stands, that key as a number that is not zero, and where its guess stands.
+    #[inline(always)]
+    fn seat(&self, key: u32) -> (usize, f32, Range<usize>) {
+        let seat = (key % self.seats as u32) as usize;
+        let guess = self.slots + self.seats + seat * self.width;
+        (self.slots + seat, f32::from_bits(1.0_f32.to_bits() + key), guess..guess + self.width)
+    }
+}
+
+impl<L: Lanes> Contacts<L> {
+    /// Gives each contact the guess that its key had, or that of one with no force yet.
+    #[inline(always)]
+    pub fn recall(&mut self, layout: &WarmLayout, column: ColumnRef) {
+        for contact in self.all_mut() {
+            let (seat, key, places) = layout.seat(contact.key);
+            contact.cone.guess = [L::zero(); 6];
+            let lanes = column.get::<L>(seat).equal(L::splat(key)) & contact.lanes();
+            for (row, place) in places.enumerate().take(contact.dimensions) {
+                contact.cone.guess[row] =
+                    L::select(lanes, column.get(place), -contact.cone.slack[row]);
             }
+            contact.linearize();
         }
     }
 }
 
-/// Replaces the lists with the blocks' constraints, as far as there is room.
-#[inline(always)]
-pub(super) fn remember<L: Lanes, K: Layout<N>, const N: usize>(
-    blocks: &Blocks<L, K, N>,
-    mut column: ColumnMut,
-) {
-    let width = N / K::PLACES;
-    for index in 0..column.len() / (1 + width) {
-        let (entry, place) = (index * (1 + width), index % K::PLACES);
-        if let Some(block) = blocks.open().get(index / K::PLACES) {
-            column.set(entry, block.keys[place]);
-            for i in 0..width {
-                column.set(entry + 1 + i, block.multipliers[place * width + i]);
+impl<L: Lanes> Constraints<L> {
+    /// Keeps the guesses for the next evaluation. Zero is the guess that a row holds.
+    #[inline(always)]
+    pub fn remember(&self, layout: &WarmLayout, mut column: ColumnMut) {
+        for index in 0..layout.slots + layout.seats {
+            column.set(index, L::zero());
+        }
+        self.rows.remember(&mut column);
+        for contact in self.contacts.all() {
+            let ((seat, key, places), lanes) = (layout.seat(contact.key), contact.lanes());
+            column.overwrite(seat, L::splat(key), lanes);
+            for (row, place) in places.enumerate().take(contact.dimensions) {
+                column.overwrite(place, contact.cone.guess[row], lanes);
             }
-        } else if column.get::<L>(entry).greater(L::zero()).any() {
-            for i in 0..=width {
-                column.set(entry + i, L::zero());
-            }
-        } else {
-            break;
         }
     }
-}
-
-/// How many values the two columns need to list so many rows and pyramids.
-pub(crate) fn warm_lengths(counts: RowCounts) -> (usize, usize) {
-    (counts.rows * (1 + 1), counts.pyramids * (1 + 4))
 }

@@ -1,164 +1,308 @@
 //! From controls to forces on the degrees of freedom.
 
 use std::f32::consts::TAU;
-use std::ops::Range;
 
-use phalanx_simd::{Lanes, Pack, Vec3};
+use phalanx_simd::{Force, Lanes, Vec3};
 
-use crate::dynamics::state::{ColumnRef, Columns, State};
-use crate::model::{Actuator, Joint, JointKind, Model, Transmission};
+use super::{Lengths, Support, Tendons};
+use crate::dynamics::Mechanism;
+use crate::dynamics::kinematics::Kinematics;
+use crate::dynamics::parameters::{Parameters, Section};
+use crate::dynamics::skeleton::{Landmarks, Skeleton};
+use crate::dynamics::state::{ColumnRef, State};
+use crate::model::{
+    Activation, ActivationDynamics, Actuator, Joint, JointKind, Model, Transmission,
+};
 
 pub(crate) struct Drives {
     /// In the order of the controls.
     drives: Vec<Drive>,
-    /// Degrees of freedom whose summed actuator force is bounded.
-    bounded: Vec<(usize, [f32; 2])>,
+    moments: Vec<f32>,
+    /// The drives whose moment arms change with the positions.
+    moving: Vec<usize>,
+    /// The drives that have an activation, in its order.
+    pub activations: Vec<(usize, Activation)>,
+    /// Degrees of freedom, and tendons, whose summed actuator force is bounded, with their drives.
+    bounded_dofs: Vec<(usize, Vec<usize>, [f32; 2])>,
+    bounded_tendons: Vec<(Vec<usize>, [f32; 2])>,
 }
 
 /// An [`Actuator`] with its transmission resolved. An absent range is an infinite one.
 struct Drive {
-    /// Each degree of freedom that it acts on, with its moment arm.
-    moments: Vec<(usize, f32)>,
+    support: Support,
     length: Length,
-    gain: f32,
-    /// Whether the stiffness or the damping is other than zero.
-    is_servo: bool,
-    stiffness: f32,
-    damping: f32,
+    activation: Option<Activation>,
     control_range: [f32; 2],
     force_range: [f32; 2],
 }
 
 enum Length {
-    /// A weighted sum of coordinates. A free joint has none, so its length is zero.
-    Linear(Vec<(usize, f32)>),
+    /// A free joint's, or a site's.
+    Zero,
+    Joint {
+        coordinate: usize,
+        gear: f32,
+    },
+    Tendon {
+        index: usize,
+        gear: f32,
+    },
     /// A ball joint's rotation vector along the gear. It lives on a circle.
-    Circular { first_coordinate: usize, gear: Vec3<f32> },
+    Circular {
+        first_coordinate: usize,
+        gear: Vec3<f32>,
+    },
 }
+
+/// What an evaluation finds for each actuator.
+pub(crate) struct Actuation<L> {
+    pub readings: Vec<Reading<L>>,
+    pub moments: Vec<L>,
+    /// How fast each activation changes.
+    pub rates: Vec<L>,
+    /// The sum on each degree of freedom.
+    pub on_dofs: Vec<L>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Reading<L> {
+    pub length: L,
+    pub speed: L,
+    pub force: L,
+    /// How fast the force falls with the speed.
+    pub damping: L,
+}
+
+const UNBOUNDED: [f32; 2] = [f32::NEG_INFINITY, f32::INFINITY];
 
 impl Drives {
-    pub fn new(model: &Model) -> Self {
-        let bounded = |joint: &Joint| Some((joint.first_dof, joint.actuator_force_range?));
+    pub fn new(
+        model: &Model,
+        skeleton: &Skeleton,
+        landmarks: &Landmarks,
+        tendons: &Tendons,
+    ) -> Self {
+        let (actuators, mut moments) = (model.actuators().iter().enumerate(), Vec::new());
+        let drives = model.actuators().iter().map(|actuator| {
+            let Actuator { gear, activation, .. } = *actuator;
+            let (support, length) = match actuator.transmission {
+                Transmission::Joint(id) => {
+                    let terms = (model[id].first_dof..).zip(gear).take(model[id].kind.dof_count());
+                    (
+                        Support::new(terms.collect(), &mut moments),
+                        Length::of_joint(&model[id], gear),
+                    )
+                }
+                Transmission::Tendon(id) => (
+                    Support::varying(&tendons.all[id.index()].support.dofs, &mut moments),
+                    Length::Tendon { index: id.index(), gear: gear[0] },
+                ),
+                Transmission::Site(id) => {
+                    let dofs = skeleton.dofs_moving_any([landmarks.sites[id.index()].link]);
+                    (Support::varying(&dofs, &mut moments), Length::Zero)
+                }
+            };
+            let [control_range, force_range] = [actuator.control_range, actuator.force_range]
+                .map(|range| range.unwrap_or(UNBOUNDED));
+            Drive { support, length, activation, control_range, force_range }
+        });
+        let pulling = |wanted: &dyn Fn(Transmission) -> bool| {
+            Vec::from_iter(
+                actuators.clone().filter(|(_, one)| wanted(one.transmission)).map(|(at, _)| at),
+            )
+        };
+        let bounded_tendons = model.tendon_ids().filter_map(|id| {
+            let range = model[id].actuator_force_range?;
+            Some((pulling(&|target| target == Transmission::Tendon(id)), range))
+        });
+        let bounded_dofs = model.joint_ids().filter_map(|id| {
+            let range = model[id].actuator_force_range?;
+            Some((model[id].first_dof, pulling(&|target| target == Transmission::Joint(id)), range))
+        });
         Self {
-            drives: model.actuators().iter().map(|actuator| Drive::new(model, actuator)).collect(),
-            bounded: model.joints().iter().filter_map(bounded).collect(),
+            drives: drives.collect(),
+            moments,
+            moving: pulling(&|target| !matches!(target, Transmission::Joint(_))),
+            activations: actuators
+                .clone()
+                .filter_map(|(at, one)| Some((at, one.activation?)))
+                .collect(),
+            bounded_dofs: bounded_dofs.collect(),
+            bounded_tendons: bounded_tendons.collect(),
         }
     }
 
-    pub fn acts_on(&self, dof: usize) -> bool {
-        self.drives.iter().flat_map(|drive| &drive.moments).any(|&(moved, _)| moved == dof)
+    pub fn supports(&self) -> impl Iterator<Item = &Support> {
+        self.drives.iter().map(|drive| &drive.support)
+    }
+}
+
+impl<L: Lanes> Actuation<L> {
+    pub fn new(Mechanism { drives, skeleton, .. }: &Mechanism) -> Self {
+        Self {
+            readings: vec![Reading::default(); drives.drives.len()],
+            moments: drives.moments.iter().copied().map(L::splat).collect(),
+            rates: vec![L::zero(); drives.activations.len()],
+            on_dofs: vec![L::zero(); skeleton.dofs.len()],
+        }
     }
 
-    /// Whether an actuator that has a control, and no position to reach, acts on any of `dofs`.
-    pub fn runs_on(&self, dofs: Range<usize>, controls: &[f32]) -> bool {
-        self.drives.iter().zip(controls).any(|(drive, &control)| {
-            let acts = || drive.moments.iter().any(|(dof, _)| dofs.contains(dof));
-            control != 0.0 && drive.stiffness == 0.0 && acts()
-        })
-    }
-
-    /// The actuators' force on each degree of freedom of a single world.
-    pub fn actuate_one(&self, positions: &[f32], velocities: &[f32], controls: &[f32]) -> Vec<f32> {
-        let mut forces = vec![0.0; velocities.len()];
-        let none: &[f32] = &[];
-        let values = Columns {
-            positions,
-            velocities,
-            controls,
-            row_multipliers: none,
-            pyramid_multipliers: none,
-        };
-        let packs = values.map(|values| Vec::from_iter(values.iter().copied().map(Pack::splat)));
-        self.actuate(&packs.by_ref().map(|packs| ColumnRef::new(packs, 0)), &mut forces);
-        forces
-    }
-
-    /// Writes the actuators' force on each degree of freedom.
+    /// Finds the moment arms, and clears `on_dofs`.
     #[inline(always)]
-    pub fn actuate<L: Lanes>(&self, state: &State, forces: &mut [L]) {
-        let state = *state;
-        forces.fill(L::zero());
-        for (index, drive) in self.drives.iter().enumerate() {
-            let force = drive.force::<L>(state.controls.get(index), &state);
-            for &(dof, moment) in &drive.moments {
-                forces[dof] += force * moment;
+    pub fn transmit(
+        &mut self,
+        mechanism: &Mechanism,
+        kinematics: &Kinematics<L>,
+        tendons: &Lengths<L>,
+    ) {
+        self.on_dofs.fill(L::zero());
+        for &index in &mechanism.drives.moving {
+            let Actuator { transmission, gear: [x, y, z, i, j, k], .. } =
+                mechanism.model.actuators()[index];
+            if let Transmission::Tendon(tendon) = transmission {
+                mechanism.tendons.all[tendon.index()].support.push(
+                    &tendons.moments,
+                    L::splat(x),
+                    &mut self.on_dofs,
+                );
+            } else if let Transmission::Site(site) = transmission {
+                let mount = &mechanism.landmarks.sites[site.index()];
+                let frame = mount.place(&kinematics.frames);
+                let wrench = Force {
+                    angular: frame.axes * Vec3::splat(Vec3::new(i, j, k)),
+                    linear: frame.axes * Vec3::splat(Vec3::new(x, y, z)),
+                };
+                kinematics.transmit(
+                    &mechanism.skeleton,
+                    mount.link,
+                    frame.position,
+                    wrench,
+                    &mut self.on_dofs,
+                );
+            }
+            mechanism.drives.drives[index].support.gather(&mut self.on_dofs, &mut self.moments);
+        }
+    }
+
+    /// Finds the readings and the rates, adds the forces to `on_dofs`, and bounds those sums.
+    #[inline(always)]
+    pub fn actuate(
+        &mut self,
+        mechanism: &Mechanism,
+        state: &State,
+        parameters: &Parameters<L>,
+        tendons: &Lengths<L>,
+    ) {
+        let (drives, state) = (&mechanism.drives, *state);
+        let count = drives.drives.len();
+        let [gains, biases] = [Section::Gains, Section::Biases]
+            .map(|all| &parameters[all].as_chunks::<3>().0[..count]);
+        let (speed_biases, readings) =
+            (&parameters[Section::SpeedBiases], &mut self.readings[..count]);
+        for index in 0..count {
+            let (drive, [gain, bias]) = (&drives.drives[index], [&gains[index], &biases[index]]);
+            let mut input = within(state.controls.get::<L>(index), drive.control_range);
+            if let Some(activation) = &drive.activation {
+                let now = state.activations.get(activation.index);
+                let rate = activation.rate(now, input);
+                self.rates[activation.index] = rate;
+                input = if activation.is_early {
+                    activation.after(now, rate, mechanism.timestep)
+                } else {
+                    now
+                };
+            }
+            let (length, turns) = drive.length.measure(state.positions, &tendons.lengths, input);
+            let speed = drive.support.speed(&self.moments, state.velocities);
+            let by_speed = gain[2] * input + speed_biases[index];
+            let wanted = (gain[0] + gain[1] * length) * input
+                + (bias[0] + bias[1] * (length + turns))
+                + by_speed * speed;
+            let force = within(wanted, drive.force_range);
+            readings[index] =
+                Reading { length, speed, force, damping: -by_speed.only(force.equal(wanted)) };
+        }
+        for (pulling, range) in &drives.bounded_tendons {
+            self.share_out(pulling, *range);
+        }
+        for (drive, reading) in drives.drives.iter().zip(&self.readings) {
+            drive.support.push(&self.moments, reading.force, &mut self.on_dofs);
+        }
+        for &(dof, ref pulling, range) in &drives.bounded_dofs {
+            let wanted = self.on_dofs[dof];
+            self.on_dofs[dof] = within(wanted, range);
+            for &index in pulling {
+                let damping = &mut self.readings[index].damping;
+                *damping = damping.only(self.on_dofs[dof].equal(wanted));
             }
         }
-        for &(dof, range) in &self.bounded {
-            forces[dof] = within(forces[dof], range);
+    }
+
+    /// Scales some actuators' forces alike, so that their sum is in a range.
+    #[inline(always)]
+    fn share_out(&mut self, actuators: &[usize], range: [f32; 2]) {
+        let mut sum = L::zero();
+        for &index in actuators {
+            sum += self.readings[index].force;
+        }
+        let fits = within(sum, range).equal(sum);
+        let share =
+            L::select(fits, L::one(), (within(sum, range) / sum).only(!sum.equal(L::zero())));
+        for &index in actuators {
+            let reading = &mut self.readings[index];
+            (reading.force, reading.damping) = (reading.force * share, reading.damping.only(fits));
         }
     }
 }
 
-impl Drive {
-    fn new(model: &Model, actuator: &Actuator) -> Self {
-        let &Actuator { gear, gain, stiffness, damping, .. } = actuator;
-        let (moments, length) = match actuator.transmission {
-            Transmission::Joint(id) => {
-                let &Joint { kind, first_coordinate, first_dof, .. } = &model[id];
-                let length = match kind {
-                    JointKind::Free => Length::Linear(Vec::new()),
-                    JointKind::Ball => {
-                        let gear = Vec3::new(gear[0], gear[1], gear[2]);
-                        Length::Circular { first_coordinate, gear }
-                    }
-                    JointKind::Slide | JointKind::Hinge => {
-                        Length::Linear(vec![(first_coordinate, gear[0])])
-                    }
-                };
-                ((first_dof..).zip(gear).take(kind.dof_count()).collect(), length)
-            }
-            Transmission::Tendon(id) => {
-                let terms = |index: fn(&Joint) -> usize| {
-                    let joints = model[id].joints.iter();
-                    joints
-                        .map(|&(joint, weight)| (index(&model[joint]), weight * gear[0]))
-                        .collect()
-                };
-                (terms(|joint| joint.first_dof), Length::Linear(terms(|j| j.first_coordinate)))
-            }
-        };
-        let unbounded = [f32::NEG_INFINITY, f32::INFINITY];
-        let control_range = actuator.control_range.unwrap_or(unbounded);
-        let force_range = actuator.force_range.unwrap_or(unbounded);
-        let is_servo = stiffness != 0.0 || damping != 0.0;
-        Self { moments, length, gain, is_servo, stiffness, damping, control_range, force_range }
-    }
-
-    /// `gain · control − stiffness · length − damping · speed`
+impl Activation {
     #[inline(always)]
-    fn force<L: Lanes>(&self, control: L, state: &State) -> L {
-        let control = within(control, self.control_range);
-        let mut force = control * self.gain;
-        if self.is_servo {
-            force -= self.length_near(control, state.positions) * self.stiffness;
-            force -= weighted_sum::<L>(&self.moments, state.velocities) * self.damping;
+    fn rate<L: Lanes>(&self, now: L, control: L) -> L {
+        match self.dynamics {
+            ActivationDynamics::Integrator => control,
+            ActivationDynamics::Filter(time) | ActivationDynamics::ExactFilter(time) => {
+                (control - now) * time.recip()
+            }
         }
-        within(force, self.force_range)
     }
 
-    /// The length; on a circle, with as many whole turns as bring it nearest to `target`.
+    /// Its value a step later.
     #[inline(always)]
-    fn length_near<L: Lanes>(&self, target: L, positions: ColumnRef) -> L {
-        match self.length {
-            Length::Linear(ref terms) => weighted_sum(terms, positions),
-            Length::Circular { first_coordinate, gear } => {
+    pub(crate) fn after<L: Lanes>(&self, now: L, rate: L, timestep: f32) -> L {
+        let span = match self.dynamics {
+            ActivationDynamics::ExactFilter(time) => -time * libm::expm1f(-timestep / time),
+            _ => timestep,
+        };
+        within(now + rate * span, self.range.unwrap_or(UNBOUNDED))
+    }
+}
+
+impl Length {
+    fn of_joint(&Joint { kind, first_coordinate, .. }: &Joint, [x, y, z, ..]: [f32; 6]) -> Self {
+        match kind {
+            JointKind::Free => Self::Zero,
+            JointKind::Ball => Self::Circular { first_coordinate, gear: Vec3::new(x, y, z) },
+            JointKind::Slide | JointKind::Hinge => {
+                Self::Joint { coordinate: first_coordinate, gear: x }
+            }
+        }
+    }
+
+    /// The length, and on a circle the whole turns that would bring it nearest to `target`.
+    #[inline(always)]
+    fn measure<L: Lanes>(&self, positions: ColumnRef, tendons: &[L], target: L) -> (L, L) {
+        match *self {
+            Self::Zero => (L::zero(), L::zero()),
+            Self::Joint { coordinate, gear } => (positions.get::<L>(coordinate) * gear, L::zero()),
+            Self::Tendon { index, gear } => (tendons[index] * gear, L::zero()),
+            Self::Circular { first_coordinate, gear } => {
                 let rotation = positions.rotation::<L>(first_coordinate).to_scaled_axis();
-                let length = rotation.dot(Vec3::splat(gear));
-                let turn = (TAU * gear.length()).max(f32::EPSILON);
-                length + ((target - length) * turn.recip()).round() * turn
+                let (length, turn) =
+                    (rotation.dot(Vec3::splat(gear)), (TAU * gear.length()).max(f32::EPSILON));
+                (length, ((target - length) * turn.recip()).round() * turn)
             }
         }
     }
-}
-
-#[inline(always)]
-fn weighted_sum<L: Lanes>(terms: &[(usize, f32)], values: ColumnRef) -> L {
-    let mut sum = L::zero();
-    for &(index, weight) in terms {
-        sum += values.get::<L>(index) * weight;
-    }
-    sum
 }
 
 #[inline(always)]

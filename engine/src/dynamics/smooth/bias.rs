@@ -6,15 +6,15 @@
 use phalanx_simd::{Force, Lanes, Motion, Vec3};
 
 use crate::dynamics::kinematics::{Kinematics, Links};
-use crate::dynamics::skeleton::{GROUND, Skeleton};
+use crate::dynamics::skeleton::Skeleton;
 use crate::model::JointKind;
 
 /// Forces on links, on their way to becoming forces on degrees of freedom.
 pub(crate) struct Wrenches<L> {
     /// About each link's origin.
     pub on_links: Vec<Force<L>>,
-    /// Each link's acceleration when no joint accelerates, less gravity.
-    accelerations: Vec<Motion<L>>,
+    /// Each link's acceleration when no joint accelerates, less the gravity that it was given.
+    pub accelerations: Vec<Motion<L>>,
 }
 
 impl<L: Lanes> Wrenches<L> {
@@ -40,33 +40,35 @@ impl<L: Lanes> Wrenches<L> {
         &mut self,
         skeleton: &Skeleton,
         kinematics: &Kinematics<L>,
-        gravity: Vec3<f32>,
-        falling_gravity: Vec3<f32>,
+        gravity: Vec3<L>,
+        falling_gravity: Vec3<L>,
     ) {
         let links = &skeleton.links[..];
         let Links { arms, inertias, velocities, .. } = kinematics.links(links.len());
         let accelerations = &mut self.accelerations[..links.len()];
         let on_links = &mut self.on_links[..links.len()];
-        accelerations[GROUND] = Motion::splat(Motion::slide(-gravity));
-        for index in 1..links.len() {
+        accelerations[..skeleton.first_jointed].fill(Motion::slide(-gravity));
+        for index in skeleton.first_jointed..links.len() {
             let (link, arm) = (&links[index], arms[index]);
             let (parent, velocity) = (&velocities[link.mount.link], &velocities[index]);
             let mut acceleration = accelerations[link.mount.link];
-            if link.mount.link != GROUND {
-                acceleration = acceleration.about(arm);
+            if link.is_swung {
+                acceleration.angular += parent.angular.cross(velocity.angular);
+            }
+            if link.has_arm {
+                acceleration.linear += accelerations[link.mount.link].angular.cross(arm);
                 let mut swing = parent.angular.cross(arm);
                 if link.kind == JointKind::Slide {
                     let sliding = velocity.linear - parent.linear - swing;
                     swing += sliding + sliding;
                 }
-                acceleration.angular += parent.angular.cross(velocity.angular);
                 acceleration.linear += parent.angular.cross(swing);
-            } else if link.falls_freely {
-                acceleration.linear = Vec3::splat(-falling_gravity);
+            } else if link.kind == JointKind::Free {
+                acceleration.linear = -falling_gravity;
             }
             accelerations[index] = acceleration;
 
-            on_links[index] = if link.inertia.is_some() {
+            on_links[index] = if link.has_body {
                 let (inertia, spin) = (inertias[index], velocity.angular);
                 let Force { angular, linear } = inertia.turning(spin);
                 inertia * acceleration
@@ -88,13 +90,13 @@ impl<L: Lanes> Wrenches<L> {
         let links = &skeleton.links[..];
         let Links { frames, arms, .. } = kinematics.links(links.len());
         let on_links = &mut self.on_links[..links.len()];
-        for index in (0..links.len()).rev() {
+        for index in (skeleton.first_jointed..links.len()).rev() {
             let (link, axes, wrench) = (&links[index], &frames[index].axes, on_links[index]);
-            if link.mount.link != GROUND {
-                on_links[link.mount.link] += wrench.about(-arms[index]);
+            if link.mount.link >= skeleton.first_jointed {
+                on_links[link.mount.link] +=
+                    if link.has_arm { wrench.about(-arms[index]) } else { wrench };
             }
             match link.kind {
-                _ if index == GROUND => {}
                 JointKind::Hinge => take(link.dofs.start, axes.z.dot(wrench.angular)),
                 JointKind::Slide => take(link.dofs.start, axes.z.dot(wrench.linear)),
                 JointKind::Ball | JointKind::Free => {

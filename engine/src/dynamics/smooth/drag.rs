@@ -1,105 +1,98 @@
 //! The medium's resistance to each body, which it sees as the box with the same inertia.
+//!
+//! Along each principal axis, `force = −(viscous + quadratic |v|) v`, and likewise for torque.
 
 use std::f32::consts::PI;
 
-use phalanx_simd::{Force, Lanes, Mat3, Motion, Vec3};
+use phalanx_simd::{Force, Lanes, Mat3, Motion, Stiffness, Symmetric3, Vec3};
 
+use crate::dynamics::Mechanism;
 use crate::dynamics::kinematics::Kinematics;
-use crate::dynamics::skeleton::{GROUND, Mount, Skeleton};
-use crate::model::{Inertial, Medium, Model};
+use crate::dynamics::link_laws::LinkLaw;
+use crate::dynamics::parameters::{Parameters, Section};
+use crate::dynamics::state::vector_at;
+use crate::model::{Medium, Model};
 
 /// Lighter bodies have no box to speak of.
 const LEAST_MASS: f32 = 1e-15;
 
-pub(crate) struct Drag {
-    wind: Vec3<f32>,
-    /// Empty in a vacuum.
-    boxes: Vec<(Mount, DragBox)>,
-}
-
-/// Along each principal axis, `force = −(viscous + quadratic |v|) v`, and likewise for torque.
-pub(crate) struct DragBox {
-    viscous: Force<f32>,
-    quadratic: Force<f32>,
-}
-
-impl Drag {
-    pub fn new(model: &Model, skeleton: &Skeleton) -> Self {
-        let medium = &model.options().medium;
-        let boxes = model
-            .body_ids()
-            .map(|id| (skeleton.mount(id, model[id].inertial.frame), &model[id].inertial))
-            .filter(|(mount, _)| mount.link != GROUND)
-            .filter_map(|(mount, body)| Some((mount, DragBox::new(body, medium)?)));
-        Self { wind: medium.wind.into(), boxes: boxes.collect() }
-    }
-
-    pub fn is_felt(&self) -> bool {
-        !self.boxes.is_empty()
-    }
-
-    /// Writes the drag on each link, about its origin.
-    #[inline(always)]
-    pub fn push_links<L: Lanes>(&self, kinematics: &Kinematics<L>, on_links: &mut [Force<L>]) {
-        on_links.fill(Force::default());
-        for (mount, drag) in &self.boxes {
-            let arm = kinematics.frames[mount.link].axes * Vec3::splat(mount.frame.position);
-            let axes = mount.place(&kinematics.frames).axes;
-            let Motion { angular, linear } = kinematics.velocities[mount.link].about(arm);
-            let wrench =
-                drag.wrench(axes, Motion { angular, linear: linear - Vec3::splat(self.wind) });
-            on_links[mount.link] += wrench.about(-arm);
-        }
-    }
-}
-
-#[inline(always)]
-fn resistance<L: Lanes>(velocity: Vec3<L>, viscous: Vec3<f32>, quadratic: Vec3<f32>) -> Vec3<L> {
-    -(Vec3::splat(viscous) + Vec3::splat(quadratic).scale(velocity.abs())).scale(velocity)
-}
-
-impl DragBox {
-    /// The drag on a body with these principal axes and this velocity through the medium.
-    #[inline(always)]
-    pub fn wrench<L: Lanes>(&self, axes: Mat3<L>, velocity: Motion<L>) -> Force<L> {
-        let (spin, flow) =
-            (axes.transpose() * velocity.angular, axes.transpose() * velocity.linear);
-        Force {
-            angular: axes * resistance(spin, self.viscous.angular, self.quadratic.angular),
-            linear: axes * resistance(flow, self.viscous.linear, self.quadratic.linear),
-        }
-    }
-
+impl<L: Lanes> Parameters<L> {
     /// With half-extents `r`, their mean `s`, viscosity `β` and density `ρ`:
     ///
     /// ```text
     /// viscous:    6π β s for force      8π β s³ for torque
     /// quadratic:  2 ρ rⱼ rₖ for force   ½ ρ rᵢ (rⱼ⁴ + rₖ⁴) for torque
     /// ```
-    pub fn new(body: &Inertial, medium: &Medium) -> Option<Self> {
-        if (medium.density == 0.0 && medium.viscosity == 0.0) || body.mass < LEAST_MASS {
-            return None;
+    #[inline(always)]
+    pub fn find_drags(&mut self, model: &Model) {
+        let Medium { density, viscosity, .. } = model.options().medium;
+        let bodies = if density == 0.0 && viscosity == 0.0 { 0 } else { model.bodies().len() };
+        self[Section::Drags].clear();
+        for body in 0..bodies {
+            let (mass, moments) =
+                (self[Section::Masses][body], self.vector(Section::Moments, body));
+            let turns = [(0, 1, 2), (1, 2, 0), (2, 0, 1)];
+            let r = turns.map(|(i, j, k)| {
+                let square = (moments[j] + moments[k] - moments[i]).max(L::zero()) * 1.5 / mass;
+                square.sqrt().only(!mass.less(L::splat(LEAST_MASS)))
+            });
+            let (mean, fourths) = ((r[0] + r[1] + r[2]) * (1.0 / 3.0), r.map(|r| r * r * (r * r)));
+            let drags = &mut self[Section::Drags];
+            drags.extend([
+                mean * mean * mean * (8.0 * PI * viscosity),
+                mean * (6.0 * PI * viscosity),
+            ]);
+            drags.extend(turns.map(|(i, j, k)| r[i] * (fourths[j] + fourths[k]) * (0.5 * density)));
+            drags.extend(turns.map(|(_, j, k)| r[j] * r[k] * (2.0 * density)));
         }
-        let by_axis = |value: &dyn Fn(usize, usize, usize) -> f32| {
-            Vec3::new(value(0, 1, 2), value(1, 2, 0), value(2, 0, 1))
-        };
-        let moments = body.moments;
-        let r = by_axis(&|i, j, k| {
-            (1.5 * (moments[j] + moments[k] - moments[i]).max(0.0) / body.mass).sqrt()
-        });
-        let mean = (r.x + r.y + r.z) / 3.0;
-        let squares = r.scale(r);
-        let fourths = squares.scale(squares);
-        let &Medium { density, viscosity, .. } = medium;
-        Some(Self {
-            viscous: Force {
-                angular: by_axis(&|_, _, _| 8.0 * PI * viscosity * mean * mean * mean),
-                linear: by_axis(&|_, _, _| 6.0 * PI * viscosity * mean),
-            },
-            quadratic: Force {
-                angular: by_axis(&|i, j, k| 0.5 * density * r[i] * (fourths[j] + fourths[k])),
-                linear: by_axis(&|_, j, k| 2.0 * density * r[j] * r[k]),
-            },
-        })
     }
+
+    /// The bodies that the medium resists.
+    #[inline(always)]
+    pub fn dragged_bodies<'a>(
+        &self,
+        mechanism: &'a Mechanism,
+    ) -> impl Iterator<Item = usize> + use<'a, L> {
+        let is_jointed = |&body: &usize| {
+            mechanism.landmarks.bodies[body].link >= mechanism.skeleton.first_jointed
+        };
+        (0..self[Section::Drags].len() / 8).filter(is_jointed)
+    }
+
+    /// The drag on a body, and how it grows with the body's velocity.
+    #[inline(always)]
+    pub fn drag(
+        &self,
+        mechanism: &Mechanism,
+        kinematics: &Kinematics<L>,
+        body: usize,
+    ) -> LinkLaw<L> {
+        let (mount, drags) =
+            (&mechanism.landmarks.inertials[body], &self[Section::Drags][8 * body..][..8]);
+        let link_axes = kinematics.frames[mount.link].axes;
+        let arm = link_axes * self.center_in_link(&mechanism.landmarks, body);
+        let axes = link_axes * Mat3::splat(mount.frame.axes);
+        let Motion { angular, linear } = kinematics.velocities[mount.link].about(arm);
+        let wind = Vec3::splat(mechanism.model.options().medium.wind.into());
+        let (torque, turning) = resistance(axes, angular, drags[0], vector_at(drags, 2));
+        let (force, sliding) = resistance(axes, linear - wind, drags[1], vector_at(drags, 5));
+        let mut stiffness = Stiffness::of_point(sliding, -arm);
+        stiffness.angular += turning;
+        LinkLaw { force: Force { angular: torque, linear: force }.about(-arm), stiffness }
+    }
+}
+
+/// A force or a torque, and minus its derivative.
+#[inline(always)]
+fn resistance<L: Lanes>(
+    axes: Mat3<L>,
+    velocity: Vec3<L>,
+    viscous: L,
+    quadratic: Vec3<L>,
+) -> (Vec3<L>, Symmetric3<L>) {
+    let velocity = axes.transpose() * velocity;
+    let growing = quadratic.scale(velocity.abs());
+    let rates = Vec3::new(viscous, viscous, viscous) + growing;
+    let slope = Symmetric3 { diagonal: rates + growing, upper: Vec3::zero() };
+    (-(axes * rates.scale(velocity)), slope.rotated(axes))
 }

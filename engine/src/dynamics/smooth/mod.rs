@@ -1,15 +1,21 @@
-//! The dynamics without constraints: `M a = passive + actuation − bias`.
+//! The dynamics without constraints: `M a = passive + actuation + applied − bias`.
 
 mod actuation;
 mod bias;
 mod drag;
-mod factor;
+mod loads;
 mod mass;
+mod route;
 mod springs;
+mod support;
+mod tendons;
+mod wrap;
 
-pub(crate) use actuation::Drives;
+pub(crate) use actuation::{Actuation, Drives};
 pub(crate) use bias::Wrenches;
-pub(crate) use drag::{Drag, DragBox};
-pub(crate) use factor::{Factor, Sparsity};
+pub(crate) use loads::Loads;
 pub(crate) use mass::Mass;
+pub(crate) use route::follow;
 pub(crate) use springs::Springs;
+pub(crate) use support::Support;
+pub(crate) use tendons::{Lengths, Tendons};

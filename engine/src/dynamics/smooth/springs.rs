@@ -2,9 +2,10 @@
 
 use phalanx_simd::{Lanes, Quat, Vec3};
 
+use crate::dynamics::parameters::{Parameters, Section};
 use crate::dynamics::skeleton::{Coordinate, Skeleton};
 use crate::dynamics::state::State;
-use crate::model::Model;
+use crate::model::{Joint, Model};
 
 pub(crate) struct Springs {
     /// On plain coordinates, and on quaternions.
@@ -14,19 +15,21 @@ pub(crate) struct Springs {
 
 struct Spring<T> {
     on: Coordinate,
-    stiffness: f32,
+    /// Whether the model gives it any stiffness.
+    is_given: bool,
     slack: T,
 }
 
 impl Springs {
     pub fn new(model: &Model, skeleton: &Skeleton) -> Self {
         fn springs<T>(model: &Model, on: &[Coordinate], read: fn(&[f32]) -> T) -> Vec<Spring<T>> {
+            let is_given = |joint: &Joint| joint.stiffness != 0.0 || joint.spring_damper.is_some();
             let springs = on.iter().map(|&on| Spring {
                 on,
-                stiffness: model.joints()[on.joint].stiffness,
+                is_given: is_given(&model.joints()[on.joint]),
                 slack: read(&model.spring_positions()[on.position..]),
             });
-            springs.filter(|spring| spring.stiffness != 0.0).collect()
+            springs.collect()
         }
         let rotation = |q: &[f32]| Quat { scalar: q[0], vector: Vec3::new(q[1], q[2], q[3]) };
         Self {
@@ -37,19 +40,28 @@ impl Springs {
 
     /// `force = −damping · velocity − stiffness · (position ⊖ slack position)`
     #[inline(always)]
-    pub fn pull<L: Lanes>(&self, skeleton: &Skeleton, state: &State, forces: &mut [L]) {
+    pub fn pull<L: Lanes>(&self, state: &State, parameters: &Parameters<L>, forces: &mut [L]) {
         let State { positions, velocities, .. } = *state;
-        for (index, (force, dof)) in forces.iter_mut().zip(&skeleton.dofs).enumerate() {
-            *force = velocities.get::<L>(index) * -dof.damping;
+        for (dof, (force, &damping)) in
+            forces.iter_mut().zip(&parameters[Section::Dampings]).enumerate()
+        {
+            *force = -(velocities.get::<L>(dof) * damping);
         }
-        for &Spring { on, stiffness, slack } in &self.linear {
-            forces[on.dof] -= (positions.get::<L>(on.position) - L::splat(slack)) * stiffness;
+        let stiffnesses = &parameters[Section::Stiffnesses][..];
+        let any_may_pull = parameters.varying.has(Section::Stiffnesses);
+        for &Spring { on, slack, .. } in
+            self.linear.iter().filter(|one| one.is_given || any_may_pull)
+        {
+            forces[on.dof] -=
+                (positions.get::<L>(on.position) - L::splat(slack)) * stiffnesses[on.joint];
         }
-        for &Spring { on, stiffness, slack } in &self.angular {
+        for &Spring { on, slack, .. } in
+            self.angular.iter().filter(|one| one.is_given || any_may_pull)
+        {
             let twist = Quat::splat(slack).conjugate() * positions.rotation::<L>(on.position);
             let twist = twist.to_scaled_axis();
             for axis in 0..3 {
-                forces[on.dof + axis] -= twist[axis] * stiffness;
+                forces[on.dof + axis] -= twist[axis] * stiffnesses[on.joint];
             }
         }
     }

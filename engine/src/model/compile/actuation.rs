@@ -1,78 +1,95 @@
-//! Ties tendons and actuators to the joints that they name.
+//! Ties actuators to what they pull on.
 
-use std::collections::BTreeSet;
-
-use super::{Compiler, checked_range};
-use crate::model::error::{Quoted, Result};
-use crate::model::spec::{ActuatorSpec, Law, Target, TendonSpec, Term};
-use crate::model::{Actuator, JointId, Tendon, TendonId, Transmission};
+use super::{Compiler, checked_bounds, not_negative};
+use crate::model::error::Result;
+use crate::model::spec::{ActuatorSpec, Target};
+use crate::model::{
+    Activation, ActivationDynamics, Actuator, Feature, JointId, SiteId, TendonId, Transmission,
+};
 
 impl Compiler<'_> {
-    pub(super) fn add_tendons(&mut self) -> Result<()> {
-        for (index, spec) in self.description.tendons.iter().enumerate() {
-            self.model.names.tendons.insert(&spec.label, index)?;
-            self.model.tendons.push(self.tendon(spec)?);
-        }
-        Ok(())
-    }
-
     pub(super) fn add_actuators(&mut self) -> Result<()> {
+        let mut activations = 0;
         for (index, spec) in self.description.actuators.iter().enumerate() {
             self.model.names.actuators.insert(&spec.label, index)?;
-            self.model.actuators.push(self.actuator(spec)?);
+            self.model.actuators.push(self.actuator(spec, activations)?);
+            activations += usize::from(spec.dynamics.is_some());
         }
         Ok(())
     }
 
-    fn tendon(&self, spec: &TendonSpec) -> Result<Tendon> {
-        spec.label.require(!spec.terms.is_empty(), "a tendon needs at least one joint")?;
-        let mut seen = BTreeSet::new();
-        let mut joints = Vec::new();
-        for Term { label, joint: name, coefficient } in &spec.terms {
-            let joint = JointId(self.model.names.joints.resolve("joint", name, label)?);
-            let name = Quoted(name);
-            if self.model.joints[joint.index()].kind.dof_count() != 1 {
-                return Err(label.invalid(format_args!("joint {name} must be a hinge or a slide")));
-            }
-            if !seen.insert(joint) {
-                return Err(label.invalid(format_args!("joint {name} is repeated in the tendon")));
-            }
-            let [coefficient] = label.finite("the coefficient", [*coefficient])?;
-            joints.push((joint, coefficient));
+    fn actuator(&self, spec: &ActuatorSpec, activation_index: usize) -> Result<Actuator> {
+        let ActuatorSpec { label, .. } = spec;
+        let transmission = self.transmission(spec)?;
+        label.require(!spec.bias[2].is_nan(), "the damping, kv, must not be negative")?;
+        let law = [label.finite("each gain", spec.gain)?, label.finite("each gain", spec.bias)?];
+        let [gain, bias] = if self.has(Feature::Actuation) { law } else { Default::default() };
+
+        let (mut control_range, mut activation_range) = (spec.control_range, spec.activation_range);
+        if let Some(range) = self.inherited_range(spec, transmission)? {
+            let integrates = spec.dynamics == Some(ActivationDynamics::Integrator);
+            let heir = if integrates { &mut activation_range } else { &mut control_range };
+            let cause = "inheritrange cannot be given with the range that it would set";
+            label.require(heir.replace(range).is_none(), cause)?;
         }
-        Ok(Tendon { name: spec.label.name.clone(), joints })
+        let range = checked_bounds(label, "the activation range", activation_range)?;
+        let cause = "only an actuator with dynamics can have an activation range";
+        label.require(range.is_none() || spec.dynamics.is_some(), cause)?;
+        if let Some(ActivationDynamics::Filter(time) | ActivationDynamics::ExactFilter(time)) =
+            spec.dynamics
+        {
+            label.require(time.is_normal() && time > 0.0, "the time constant must be positive")?;
+        }
+        let control_range = checked_bounds(label, "the control range", control_range)?;
+        Ok(Actuator {
+            name: label.name.clone(),
+            transmission,
+            gear: label.finite("the gear", spec.gear)?,
+            gain,
+            bias,
+            activation: spec.dynamics.map(|dynamics| Activation {
+                index: activation_index,
+                dynamics,
+                range,
+                is_early: spec.is_early,
+            }),
+            control_range: control_range.filter(|_| self.has(Feature::ControlClamping)),
+            force_range: checked_bounds(label, "the force range", spec.force_range)?
+                .filter(|_| self.has(Feature::Actuation)),
+        })
     }
 
-    fn actuator(&self, spec: &ActuatorSpec) -> Result<Actuator> {
-        let ActuatorSpec { label, target, .. } = spec;
-        let names = &self.model.names;
-        let transmission = match spec.target_kind {
+    fn transmission(&self, spec: &ActuatorSpec) -> Result<Transmission> {
+        let (names, ActuatorSpec { label, target, .. }) = (&self.model.names, spec);
+        Ok(match spec.target_kind {
             Target::Joint => {
                 Transmission::Joint(JointId(names.joints.resolve("joint", target, label)?))
             }
             Target::Tendon => {
                 Transmission::Tendon(TendonId(names.tendons.resolve("tendon", target, label)?))
             }
-        };
-        let coefficients = match spec.law {
-            Law::Motor => [1.0, 0.0, 0.0],
-            Law::Position { stiffness, damping } => [stiffness, stiffness, damping],
-            Law::Velocity { damping } => [damping, 0.0, damping],
-        };
-        let [gain, stiffness, damping] = label.finite("each gain", coefficients)?;
-        if let Law::Position { .. } = spec.law {
-            label.require(damping >= 0.0, "the damping, kv, must not be negative")?;
-        }
-        let bounds = |what, range: Option<_>| range.map(|range| checked_range(label, what, range));
-        Ok(Actuator {
-            name: label.name.clone(),
-            transmission,
-            gear: label.finite("the gear", spec.gear)?,
-            gain,
-            stiffness,
-            damping,
-            control_range: bounds("the control range", spec.control_range).transpose()?,
-            force_range: bounds("the force range", spec.force_range).transpose()?,
+            Target::Site => Transmission::Site(SiteId(names.sites.resolve("site", target, label)?)),
         })
+    }
+
+    /// The range that a position servo takes from its target, if it asks for that.
+    fn inherited_range(
+        &self,
+        spec: &ActuatorSpec,
+        target: Transmission,
+    ) -> Result<Option<[f64; 2]>> {
+        let (label, scale) = (&spec.label, spec.inherited_range);
+        not_negative(label, "inheritrange", [scale])?;
+        if scale == 0.0 || spec.gain != [-spec.bias[1], 0.0, 0.0] {
+            return Ok(None);
+        }
+        let range = match target {
+            Transmission::Joint(joint) => self.model.joints[joint.index()].range,
+            Transmission::Tendon(tendon) => self.model.tendons[tendon.index()].range,
+            Transmission::Site(_) => [0.0; 2],
+        };
+        let [low, high] = range.map(f64::from);
+        label.require(low < high, "inheritrange needs a joint or a tendon that has a range")?;
+        Ok(Some([-scale, scale].map(|side| low.midpoint(high) + side * (high - low) / 2.0)))
     }
 }

@@ -2,12 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Compiler;
-use super::mixing::contact_pair;
-use crate::model::error::{ModelError, Quoted, Result};
-use crate::model::spec::{Exclusion, Surface};
-use crate::model::{BodyId, GeomId};
-use crate::shape::PairKind;
+use super::{Compiler, not_negative};
+use crate::model::error::{Label, Result};
+use crate::model::spec::{Compliance, Exclusion, PairSpec, Surface};
+use crate::model::{BodyId, ContactPair, Feature, FrictionMixing, GeomId};
 
 /// Bounds the time spent here, which grows with the square of the number of moving geoms.
 const MOST_CANDIDATES: usize = 50_000_000;
@@ -36,13 +34,42 @@ impl WeldGroup {
 
 impl Compiler<'_> {
     pub(super) fn add_contact_pairs(&mut self) -> Result<()> {
-        for geoms in self.touchable_geoms()? {
-            let geoms = self.in_kernel_order(geoms)?;
-            let specs = geoms.map(|geom| self.geom_specs[geom.index()]);
-            let pair = contact_pair(geoms, specs, self.description.mixing)?;
+        let mut explicit = BTreeSet::new();
+        for spec in &self.description.pairs {
+            let pair = self.explicit_pair(spec)?;
+            explicit.insert(sorted(pair.geoms));
             self.model.contact_pairs.push(pair);
         }
+        for geoms in self.touchable_geoms()?.into_iter().filter(|geoms| !explicit.contains(geoms)) {
+            self.model.contact_pairs.push(self.mixed_pair(self.in_kernel_order(geoms))?);
+        }
+        if !self.has(Feature::Contacts) {
+            self.model.contact_pairs.clear();
+        }
         Ok(())
+    }
+
+    fn explicit_pair(&mut self, spec: &PairSpec) -> Result<ContactPair> {
+        let label = &spec.label;
+        let [first, second] =
+            spec.geoms.each_ref().map(|name| self.model.names.geoms.resolve("geom", name, label));
+        let geoms = [first?, second?].map(GeomId);
+        label.require(geoms[0] != geoms[1], "a pair needs two different geoms")?;
+        geoms.iter().try_for_each(|geom| self.make_tangible(geom.index()))?;
+        let friction = not_negative(label, "the friction", spec.friction)?;
+        let of_friction = Compliance { response: spec.friction_response, ..spec.compliance };
+        Ok(ContactPair {
+            geoms: self.in_kernel_order(geoms),
+            is_explicit: true,
+            margin: label.finite("the margin", [spec.margin])?[0],
+            dimensions: checked_dimensions(label, spec.dimensions)?,
+            friction: friction.map(|coefficient| coefficient.max(FrictionMixing::LEAST)),
+            softness: self.checked_softness(label, &spec.compliance)?,
+            friction_response: match spec.friction_response {
+                [0.0, 0.0] => None,
+                _ => Some(self.checked_softness(label, &of_friction)?.response),
+            },
+        })
     }
 
     /// The pairs that pass every filter, sorted, each with its earlier geom first.
@@ -52,7 +79,11 @@ impl Compiler<'_> {
         let mut pairs = Vec::new();
         for (index, group) in groups.iter().enumerate() {
             // A group's root comes after its parent's, so only the later one can be the child.
-            for earlier in groups[..index].iter().filter(|earlier| !group.hangs_from(earlier)) {
+            let can_meet = |earlier: &&WeldGroup| {
+                let is_filtered = self.has(Feature::ParentFilter) && group.hangs_from(earlier);
+                !(is_filtered || self.is_jointless(group.root) && self.is_jointless(earlier.root))
+            };
+            for earlier in groups[..index].iter().filter(can_meet) {
                 for first in &earlier.geoms {
                     let touchable = group.geoms.iter().filter(|second| {
                         first.surface.can_touch(&second.surface)
@@ -99,27 +130,15 @@ impl Compiler<'_> {
         Ok(groups.into_values().collect())
     }
 
-    fn in_kernel_order(&self, [first, second]: [GeomId; 2]) -> Result<[GeomId; 2]> {
-        let shape = |geom: GeomId| &self.model.geoms[geom.index()].shape;
-        [[first, second], [second, first]]
-            .into_iter()
-            .find(|&[first, second]| PairKind::of(shape(first), shape(second)).is_some())
-            .ok_or_else(|| self.missing_kernel(first, second))
+    fn in_kernel_order(&self, mut geoms: [GeomId; 2]) -> [GeomId; 2] {
+        geoms.sort_by_key(|geom| self.model.geoms[geom.index()].shape.rank());
+        geoms
     }
+}
 
-    fn missing_kernel(&self, first: GeomId, second: GeomId) -> ModelError {
-        let describe = |geom: GeomId| {
-            let spec = self.geom_specs[geom.index()];
-            let shape = spec.solid.kind.name();
-            match (&spec.label.name, spec.label.location.line) {
-                (Some(name), _) => format!("the {shape} {}", Quoted(name)),
-                (None, Some(line)) => format!("the {shape} on line {line}"),
-                (None, None) => format!("the {shape} that is geom {}", geom.index()),
-            }
-        };
-        let feature = format!("collision between {} and {}", describe(first), describe(second));
-        self.geom_specs[second.index()].label.unsupported(feature)
-    }
+pub(super) fn checked_dimensions(label: &Label, dimensions: i32) -> Result<usize> {
+    label.require(matches!(dimensions, 1 | 3 | 4 | 6), "condim must be 1, 3, 4 or 6")?;
+    Ok(dimensions as usize)
 }
 
 fn sorted<T: Ord + Copy>([first, second]: [T; 2]) -> [T; 2] {

@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
-use super::{Compiler, checked_range};
-use crate::model::error::Result;
-use crate::model::spec::{BodySpec, JointSpec};
-use crate::model::{BodyId, Joint, JointKind, Limit};
+use super::{Compiler, checked_bounds, checked_range, not_negative};
+use crate::model::error::{Label, Quoted, Result};
+use crate::model::spec::{BodySpec, JointSpec, Restraints};
+use crate::model::{BodyId, Feature, FrictionLoss, Joint, JointId, JointKind, Limit};
 use crate::pose::{Pose, SHORTEST_DIRECTION};
 
 const MOST_DOFS: usize = 10_000;
@@ -21,20 +21,20 @@ impl Compiler<'_> {
     }
 
     fn add_joint(&mut self, spec: &JointSpec, body: BodyId) -> Result<()> {
-        let JointSpec { label, kind, .. } = spec;
-        let previous = self.model.joints.last();
-        let first_dof = previous.map_or(0, |joint| joint.first_dof + joint.kind.dof_count());
+        let JointSpec { label, kind, restraints, .. } = spec;
+        let first_dof = self.model.dof_count();
         if first_dof + kind.dof_count() > MOST_DOFS {
             return Err(label.too_many("degrees of freedom", MOST_DOFS));
         }
 
         let anchor = label.finite("the anchor", spec.anchor.into())?.into();
-        let [armature] = label.finite("the armature", [spec.armature])?;
-        label.require(armature >= 0.0, "the armature must not be negative")?;
-        let [damping] = label.finite("the damping", [spec.damping])?;
-        let [stiffness] = label.finite("the stiffness", [spec.stiffness])?;
+        let [armature] = not_negative(label, "the armature", [spec.armature])?;
+        let [stiffness, damping] = self.spring_and_damper(label, restraints)?;
+        let spring_damper = not_negative(label, "springdamper", spec.spring_damper)?;
+        let is_tuned = spring_damper.map(|value| value > 0.0);
+        label.require(is_tuned[0] == is_tuned[1], "both numbers of springdamper are needed")?;
         let is_scalar = kind.dof_count() == 1;
-        let actuator_force_range = spec.actuator_force_range.filter(|_| is_scalar);
+        let force_range = restraints.actuator_force_range.filter(|_| is_scalar);
 
         let joint = Joint {
             name: label.name.clone(),
@@ -44,37 +44,74 @@ impl Compiler<'_> {
             axis: if is_scalar { unit_axis(spec)? } else { Vec3::Z },
             first_coordinate: self.model.reference_positions.len(),
             first_dof,
-            range: label.finite("the range", spec.range)?,
-            limit: self.limit(spec)?,
+            range: label.finite("the range", restraints.range)?,
+            limit: self.joint_limit(spec)?,
             armature,
             damping,
             stiffness,
-            actuator_force_range: actuator_force_range
-                .map(|range| checked_range(label, "the actuator force range", range))
-                .transpose()?,
+            actuator_force_range: checked_bounds(label, "the actuator force range", force_range)?,
+            spring_damper: is_tuned[0].then_some(spring_damper),
+            friction_loss: self.friction_loss(label, restraints)?,
+            actuates_compensation: spec.actuates_compensation,
         };
         self.model.names.joints.insert(label, self.model.joints.len())?;
         self.model.joints.push(joint);
         Ok(())
     }
 
-    fn limit(&mut self, spec: &JointSpec) -> Result<Option<Limit>> {
-        let label = &spec.label;
-        if !spec.is_limited {
-            return Ok(None);
+    /// Follows a reference to a joint that must be a hinge or a slide.
+    pub(super) fn scalar_joint(&self, name: &str, label: &Label) -> Result<JointId> {
+        let joint = JointId(self.model.names.joints.resolve("joint", name, label)?);
+        match self.model.joints[joint.index()].kind.dof_count() {
+            1 => Ok(joint),
+            _ => {
+                Err(label
+                    .invalid(format_args!("joint {} must be a hinge or a slide", Quoted(name))))
+            }
         }
-        if spec.kind == JointKind::Free {
-            self.warnings.push(label.warning("a free joint cannot be limited, so it is not"));
-            return Ok(None);
+    }
+
+    fn joint_limit(&mut self, spec: &JointSpec) -> Result<Option<Limit>> {
+        let JointSpec { label, restraints: restraints @ Restraints { range, .. }, .. } = spec;
+        match spec.kind {
+            _ if !restraints.is_limited => return Ok(None),
+            JointKind::Free => {
+                self.warnings.push(label.warning("a free joint cannot be limited, so it is not"));
+                return Ok(None);
+            }
+            JointKind::Ball => {
+                let is_valid = range[0] == 0.0 && range[1] >= 0.0;
+                label.require(is_valid, "the range of a ball joint must run from 0 upwards")?;
+            }
+            _ => drop(checked_range(label, "the range", *range)?),
         }
-        if spec.kind == JointKind::Ball {
-            let is_valid = spec.range[0] == 0.0 && spec.range[1] >= 0.0;
-            label.require(is_valid, "the range of a ball joint must run from 0 upwards")?;
-        } else {
-            checked_range(label, "the range", spec.range)?;
-        }
+        self.limit(label, restraints)
+    }
+
+    pub(super) fn limit(&mut self, label: &Label, spec: &Restraints) -> Result<Option<Limit>> {
         let [margin] = label.finite("the margin", [spec.margin])?;
-        Ok(Some(Limit { margin, softness: self.checked_softness(label, &spec.compliance)? }))
+        let softness = self.checked_softness(label, &spec.compliance)?;
+        Ok(self.has(Feature::Limits).then_some(Limit { margin, softness }))
+    }
+
+    /// The stiffness and the damping.
+    pub(super) fn spring_and_damper(&self, label: &Label, spec: &Restraints) -> Result<[f32; 2]> {
+        let [damping] = label.finite("the damping", [spec.damping])?;
+        let [stiffness] = label.finite("the stiffness", [spec.stiffness])?;
+        let parts = [(stiffness, Feature::Springs), (damping, Feature::Dampers)];
+        Ok(parts.map(|(value, feature)| if self.has(feature) { value } else { 0.0 }))
+    }
+
+    pub(super) fn friction_loss(
+        &mut self,
+        label: &Label,
+        spec: &Restraints,
+    ) -> Result<FrictionLoss> {
+        let [force] = not_negative(label, "the friction loss", [spec.friction_loss])?;
+        Ok(FrictionLoss {
+            force: if self.has(Feature::FrictionLoss) { force } else { 0.0 },
+            softness: self.checked_softness(label, &spec.friction_compliance)?,
+        })
     }
 
     /// Extends the reference and spring positions by one joint's coordinates.

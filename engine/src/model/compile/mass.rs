@@ -4,9 +4,9 @@ use glam::{DMat3, DVec3};
 
 use super::principal_axes::principal_axes;
 use super::{Compiler, checked_pose};
+use crate::model::Inertial;
 use crate::model::error::{Label, Result};
-use crate::model::spec::{BodySpec, GeomSpec, Inertia, InertialSpec, MassRules};
-use crate::model::{BodyId, Inertial};
+use crate::model::spec::{BodySpec, Form, GeomSpec, Inertia, InertialSpec, MassRules};
 use crate::pose::PrecisePose;
 
 /// MuJoCo counts a geom of no more than this mass as having none.
@@ -51,7 +51,7 @@ impl Compiler<'_> {
         }
         for (spec, root) in specs.iter().zip(&self.weld_roots) {
             let cause = "a body that moves must have a positive mass and inertia";
-            spec.label.require(*root == BodyId::WORLD || has_inertia[root.index()], cause)?;
+            spec.label.require(self.is_jointless(*root) || has_inertia[root.index()], cause)?;
         }
         Ok(())
     }
@@ -97,12 +97,22 @@ impl Mass {
     }
 
     fn of_geom(spec: &GeomSpec) -> Option<Self> {
-        let volume = spec.solid.volume();
+        let (volume, own_frame, unit_moments) = match &spec.form {
+            Form::Primitive(solid) => (solid.volume(), None, solid.unit_moments()),
+            Form::Asset(asset) => (asset.measure, None, asset.unit_moments),
+            Form::Made(shape) => {
+                let unit = shape.mass_properties(1.0)?;
+                let (rotation, moments) = principal_axes(unit.inertia / unit.mass);
+                (unit.mass, Some(PrecisePose { position: unit.center, rotation }), moments)
+            }
+        };
         let mass = spec.mass.unwrap_or(spec.density * volume);
+        let frame = PrecisePose { rotation: spec.pose.rotation.normalize(), ..spec.pose };
+        let frame = own_frame.map_or(frame, |own| frame * own);
         (volume > 0.0 && mass > NEGLIGIBLE_GEOM_MASS).then(|| Self {
             mass,
-            frame: PrecisePose { rotation: spec.pose.rotation.normalize(), ..spec.pose },
-            moments: mass * spec.solid.unit_moments(),
+            frame,
+            moments: mass * unit_moments,
         })
     }
 

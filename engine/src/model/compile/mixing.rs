@@ -3,47 +3,44 @@
 use std::array;
 use std::cmp::Ordering;
 
+use super::Compiler;
 use crate::model::error::Result;
-use crate::model::spec::{Compliance, FrictionMixing, GeomSpec, Mixing, SoftnessMixing, Surface};
+use crate::model::spec::{Compliance, SoftnessMixing};
 use crate::model::{ContactPair, GeomId};
 
-/// MuJoCo's floor under a contact's friction, which keeps its cone from collapsing.
-const LEAST_FRICTION: f64 = 1e-5;
-
-pub(super) fn contact_pair(
-    geoms: [GeomId; 2],
-    specs: [&GeomSpec; 2],
-    rules: Mixing,
-) -> Result<ContactPair> {
-    let [first, second] = specs.map(|spec| spec.surface);
-    let mixed = match first.priority.cmp(&second.priority) {
-        Ordering::Greater => first,
-        Ordering::Less => second,
-        Ordering::Equal => Surface {
-            has_friction: first.has_friction || second.has_friction,
-            friction: mix_friction(first.friction, second.friction, rules.friction),
-            compliance: match rules.softness {
-                SoftnessMixing::Average => average(&first.compliance, &second.compliance),
-                SoftnessMixing::Series => in_series(&first.compliance, &second.compliance),
-            },
-            ..first
-        },
-    };
-    specs[1].label.finite("the mixed response", mixed.compliance.response)?;
-    specs[1].label.finite("the mixed impedance", mixed.compliance.impedance)?;
-    Ok(ContactPair {
-        geoms,
-        margin: (first.margin + second.margin) as f32,
-        friction: mixed.has_friction.then_some(mixed.friction.max(LEAST_FRICTION) as f32),
-        softness: mixed.compliance.rounded(),
-    })
-}
-
-fn mix_friction(first: f64, second: f64, rule: FrictionMixing) -> f64 {
-    match rule {
-        FrictionMixing::Max => first.max(second),
-        FrictionMixing::Geometric => (first * second).sqrt(),
-        FrictionMixing::Min => first.min(second),
+impl Compiler<'_> {
+    pub(super) fn mixed_pair(&self, geoms: [GeomId; 2]) -> Result<ContactPair> {
+        let specs = geoms.map(|geom| self.geom_specs[geom.index()]);
+        let [first, second] = specs.map(|spec| &spec.surface);
+        let (dimensions, compliance) = match first.priority.cmp(&second.priority) {
+            Ordering::Greater => (first.dimensions, first.compliance),
+            Ordering::Less => (second.dimensions, second.compliance),
+            Ordering::Equal => {
+                let mix = match self.description.softness_mixing {
+                    SoftnessMixing::Average => average,
+                    SoftnessMixing::Series => in_series,
+                };
+                (
+                    first.dimensions.max(second.dimensions),
+                    mix(&first.compliance, &second.compliance),
+                )
+            }
+        };
+        specs[1].label.finite("the mixed response", compliance.response)?;
+        specs[1].label.finite("the mixed impedance", compliance.impedance)?;
+        let friction = [0, 0, 1, 2, 2].map(|kind| {
+            let own = geoms.map(|geom| self.model.geoms[geom.index()].friction[kind]);
+            self.model.options.friction_mixing.mix(own, [first.priority, second.priority])
+        });
+        Ok(ContactPair {
+            geoms,
+            is_explicit: false,
+            margin: (first.margin + second.margin) as f32,
+            dimensions: dimensions as usize,
+            friction,
+            softness: compliance.rounded(),
+            friction_response: None,
+        })
     }
 }
 

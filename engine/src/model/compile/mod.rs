@@ -2,17 +2,21 @@
 
 mod actuation;
 mod contacts;
+mod equalities;
 mod joints;
+mod keyframes;
 mod mass;
 mod mixing;
 pub(super) mod principal_axes;
+mod sensors;
+mod tendons;
 mod tree;
 
 use std::sync::Arc;
 
 use super::error::{Label, Result};
 use super::spec::{Compliance, Description, GeomSpec};
-use super::{BodyId, Compiled, Model, Softness};
+use super::{BodyId, Compiled, Feature, Medium, Model, Softness};
 use crate::pose::{PrecisePose, SHORTEST_DIRECTION};
 
 /// A model under construction.
@@ -20,8 +24,8 @@ struct Compiler<'a> {
     description: &'a Description,
     model: Compiled,
     warnings: Vec<String>,
-    /// For each body, the nearest body at or above it that has a joint, or else the world. Bodies
-    /// with the same one move as one.
+    /// For each body, the nearest body at or above it that has a joint or is a mocap body, or else
+    /// the world. Bodies with the same one move as one.
     weld_roots: Vec<BodyId>,
     /// For each geom, its description.
     geom_specs: Vec<&'a GeomSpec>,
@@ -40,6 +44,9 @@ pub(super) fn compile(description: &Description) -> Result<Model> {
     compiler.assign_masses(&bodies)?;
     compiler.add_tendons()?;
     compiler.add_actuators()?;
+    compiler.add_equalities()?;
+    compiler.add_sensors()?;
+    compiler.add_keyframes()?;
     compiler.add_contact_pairs()?;
     Ok(Model { compiled: Arc::new(compiler.model), warnings: compiler.warnings.into() })
 }
@@ -58,8 +65,27 @@ impl Compiler<'_> {
             is_amount(medium.viscosity),
             "the viscosity must be finite and not negative",
         )?;
+        label.require(options.magnetic_field.is_finite(), "the magnetic field must be finite")?;
+        let is_ratio = options.impedance_ratio.is_normal() && options.impedance_ratio > 0.0;
+        label.require(is_ratio, "the impedance ratio must be positive and finite")?;
         self.model.options = *options;
+        if !self.has(Feature::Gravity) {
+            self.model.options.gravity = glam::Vec3::ZERO;
+        }
+        if !options.has_passive_forces() {
+            self.model.options.medium = Medium::default();
+        }
         Ok(())
+    }
+
+    fn has(&self, feature: Feature) -> bool {
+        self.description.options.has(feature)
+    }
+
+    /// Whether no joint moves a body.
+    fn is_jointless(&self, body: BodyId) -> bool {
+        let root = self.weld_roots[body.index()];
+        root == BodyId::WORLD || self.model.bodies[root.index()].mocap.is_some()
     }
 
     fn checked_softness(&mut self, label: &Label, compliance: &Compliance) -> Result<Softness> {
@@ -79,7 +105,7 @@ impl Compiler<'_> {
 }
 
 /// The pose with its rotation normalised.
-fn checked_pose(label: &Label, pose: PrecisePose) -> Result<PrecisePose> {
+pub(crate) fn checked_pose(label: &Label, pose: PrecisePose) -> Result<PrecisePose> {
     label.finite("the position", pose.position.to_array())?;
     label.finite("the rotation", pose.rotation.to_array())?;
     label.require(pose.rotation.length() >= SHORTEST_DIRECTION, "the quaternion is zero")?;
@@ -92,5 +118,18 @@ fn checked_range(label: &Label, what: &str, range: [f64; 2]) -> Result<[f32; 2]>
         Ok(rounded)
     } else {
         Err(label.invalid(format_args!("the lower end of {what} must be below its upper end")))
+    }
+}
+
+fn checked_bounds(label: &Label, what: &str, range: Option<[f64; 2]>) -> Result<Option<[f32; 2]>> {
+    range.map(|range| checked_range(label, what, range)).transpose()
+}
+
+fn not_negative<const N: usize>(label: &Label, what: &str, values: [f64; N]) -> Result<[f32; N]> {
+    let rounded = label.finite(what, values)?;
+    if values.iter().all(|&value| value >= 0.0) {
+        Ok(rounded)
+    } else {
+        Err(label.invalid(format_args!("{what} must not be negative")))
     }
 }

@@ -6,6 +6,7 @@ use super::{GeomSpec, JointSpec, Widen};
 use crate::model::Inertial;
 use crate::model::error::Label;
 use crate::pose::PrecisePose;
+use crate::shape::Shape;
 
 /// Describes a [`Body`](crate::Body) and what it carries.
 #[derive(Clone, Debug)]
@@ -15,6 +16,8 @@ pub struct BodySpec {
     pub(crate) parent: Parent,
     pub(crate) pose: PrecisePose,
     pub(crate) inertial: Option<InertialSpec>,
+    pub(crate) is_mocap: bool,
+    pub(crate) gravity_compensation: f64,
     pub(crate) joints: Vec<JointSpec>,
     pub(crate) geoms: Vec<GeomSpec>,
     pub(crate) sites: Vec<SiteSpec>,
@@ -34,6 +37,20 @@ pub(crate) struct InertialSpec {
     pub mass: f64,
     pub centre: DVec3,
     pub inertia: Inertia,
+}
+
+impl InertialSpec {
+    /// The same, taken out of a frame that it was given in.
+    pub(crate) fn moved(self, frame: PrecisePose) -> Self {
+        let turn = DMat3::from_quat(frame.rotation);
+        let inertia = match self.inertia {
+            Inertia::Principal { axes, moments } => {
+                Inertia::Principal { axes: frame.rotation * axes, moments }
+            }
+            Inertia::Tensor(tensor) => Inertia::Tensor(turn * tensor * turn.transpose()),
+        };
+        Self { centre: frame.position + turn * self.centre, inertia, ..self }
+    }
 }
 
 /// Rotational inertia about the centre of mass.
@@ -59,6 +76,8 @@ impl BodySpec {
             parent: Parent::Listed(0),
             pose: PrecisePose::default(),
             inertial: None,
+            is_mocap: false,
+            gravity_compensation: 0.0,
             joints: Vec::new(),
             geoms: Vec::new(),
             sites: Vec::new(),
@@ -95,6 +114,17 @@ impl BodySpec {
         self
     }
 
+    /// Makes it stand wherever `mocap_pos` and `mocap_quat` say. It must be a child of the world,
+    /// with no joints.
+    pub fn mocap(self) -> Self {
+        Self { is_mocap: true, ..self }
+    }
+
+    /// Takes this share of its weight off, by an upward force on its centre of mass.
+    pub fn gravity_compensation(self, share: f32) -> Self {
+        Self { gravity_compensation: share.widen(), ..self }
+    }
+
     /// Adds a joint, which applies after those that the body already has.
     pub fn joint(mut self, joint: JointSpec) -> Self {
         self.joints.push(joint);
@@ -120,13 +150,19 @@ impl BodySpec {
 pub struct SiteSpec {
     pub(crate) label: Label,
     pub(crate) pose: PrecisePose,
+    pub(crate) shape: Shape,
 }
 
 impl SiteSpec {
     /// A site at its body's origin.
     pub fn new(name: impl Into<String>) -> Self {
         let label = Label { name: Some(name.into()), ..Label::new("site") };
-        Self { label, pose: PrecisePose::default() }
+        Self { label, pose: PrecisePose::default(), shape: Shape::sphere(0.005) }
+    }
+
+    /// Sets the zone in which a touch sensor on it feels contacts, which must be a solid.
+    pub fn shape(self, shape: Shape) -> Self {
+        Self { shape, ..self }
     }
 
     /// Sets its origin in its body's frame.

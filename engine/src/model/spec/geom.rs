@@ -1,8 +1,10 @@
 //! The description of a geom.
 
+use std::sync::Arc;
+
 use glam::{Quat, Vec3};
 
-use super::{Surface, Widen};
+use super::{MeshAsset, Surface, Widen};
 use crate::model::Softness;
 use crate::model::error::Label;
 use crate::pose::PrecisePose;
@@ -13,43 +15,50 @@ use crate::shape::{Shape, Solid, SolidKind};
 #[must_use]
 pub struct GeomSpec {
     pub(crate) label: Label,
-    pub(crate) solid: Solid,
-    /// The name of the shape that was asked for, if no model can hold it.
-    pub(crate) refused_shape: Option<&'static str>,
+    pub(crate) form: Form,
     pub(crate) pose: PrecisePose,
     pub(crate) density: f64,
     /// Overrides the density.
     pub(crate) mass: Option<f64>,
     pub(crate) surface: Surface,
+    pub(crate) group: i32,
+    pub(crate) is_visible: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Form {
+    Primitive(Solid),
+    /// The spec's pose is that of the asset's centre of mass.
+    Asset(Arc<MeshAsset>),
+    /// A hull, a heightfield or a triangle mesh.
+    Made(Shape),
 }
 
 impl GeomSpec {
     /// A shape at its body's origin, as dense as water, with a friction coefficient of 1.
     ///
-    /// A model holds only primitives: a hull, heightfield or mesh is an error when it is built.
+    /// A plane, a heightfield or a triangle mesh has no mass, and cannot be on a body with a joint.
     pub fn new(shape: Shape) -> Self {
-        let Some(Solid { kind, half_extents }) = Solid::of(&shape) else {
-            return Self { refused_shape: Some(shape.name()), ..Self::new(Shape::Plane) };
-        };
-        Self::of_solid(Solid { kind, half_extents: half_extents.as_vec3().widen() })
+        Self::of_form(widened(&shape).map_or(Form::Made(shape), Form::Primitive))
     }
 
     /// A capsule around the segment between two points in the body's frame: MJCF's `fromto`.
     pub fn capsule_between(start: Vec3, end: Vec3, radius: f32) -> Self {
         let (start, end) = (start.widen(), end.widen());
         let solid = Solid::elongated(SolidKind::Capsule, radius.widen(), start.distance(end) / 2.0);
-        Self { pose: PrecisePose::between(start, end), ..Self::of_solid(solid) }
+        Self { pose: PrecisePose::between(start, end), ..Self::of_form(Form::Primitive(solid)) }
     }
 
-    pub(crate) fn of_solid(solid: Solid) -> Self {
+    fn of_form(form: Form) -> Self {
         Self {
             label: Label::new("geom"),
-            solid,
-            refused_shape: None,
+            form,
             pose: PrecisePose::default(),
             density: 1000.0,
             mass: None,
             surface: Surface::default(),
+            group: 0,
+            is_visible: true,
         }
     }
 
@@ -85,14 +94,33 @@ impl GeomSpec {
 
     /// Sets its coefficient of sliding friction.
     pub fn friction(mut self, coefficient: f32) -> Self {
-        self.surface.friction = coefficient.widen();
+        self.surface.friction[0] = coefficient.widen();
         self
+    }
+
+    /// Has its contacts resist twisting about their normals too. The coefficient is a length.
+    pub fn torsional_friction(mut self, coefficient: f32) -> Self {
+        self.surface.friction[1] = coefficient.widen();
+        self.surface.dimensions = self.surface.dimensions.max(4);
+        self
+    }
+
+    /// Has its contacts resist both twisting and rolling. The coefficient is a length.
+    pub fn rolling_friction(mut self, coefficient: f32) -> Self {
+        self.surface.friction[2] = coefficient.widen();
+        self.surface.dimensions = 6;
+        self
+    }
+
+    /// Puts it in a group, by which rays can be made to pass over it. The default is 0.
+    pub fn group(self, group: i32) -> Self {
+        Self { group, ..self }
     }
 
     /// Leaves friction out of its contacts with other frictionless geoms, and with geoms of lower
     /// priority: MJCF's `condim="1"`.
     pub fn frictionless(mut self) -> Self {
-        self.surface.has_friction = false;
+        self.surface.dimensions = 1;
         self
     }
 
@@ -121,4 +149,10 @@ impl GeomSpec {
         self.surface.affinity = affinity;
         self
     }
+}
+
+/// `None` unless the shape is a primitive.
+fn widened(shape: &Shape) -> Option<Solid> {
+    let Solid { kind, half_extents } = Solid::of(shape)?;
+    Some(Solid { kind, half_extents: half_extents.as_vec3().widen() })
 }

@@ -16,15 +16,75 @@ pub struct JointSpec {
     pub(crate) axis: DVec3,
     pub(crate) reference: f64,
     pub(crate) spring_reference: f64,
-    pub(crate) range: [f64; 2],
-    pub(crate) is_limited: bool,
-    pub(crate) margin: f64,
-    pub(crate) compliance: Compliance,
     pub(crate) armature: f64,
-    pub(crate) damping: f64,
-    pub(crate) stiffness: f64,
-    pub(crate) actuator_force_range: Option<[f64; 2]>,
+    pub(crate) restraints: Restraints,
+    /// Acts only if both are positive.
+    pub(crate) spring_damper: [f64; 2],
+    pub(crate) actuates_compensation: bool,
 }
+
+/// What joints and tendons have alike.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Restraints {
+    pub range: [f64; 2],
+    pub is_limited: bool,
+    pub margin: f64,
+    pub compliance: Compliance,
+    pub damping: f64,
+    pub stiffness: f64,
+    pub friction_loss: f64,
+    pub friction_compliance: Compliance,
+    pub actuator_force_range: Option<[f64; 2]>,
+}
+
+/// The methods that set a spec's [`Restraints`].
+macro_rules! restraint_setters {
+    () => {
+        /// Limits it to a range. A ball joint's angle is limited from 0 to `upper`.
+        pub fn range(mut self, lower: f32, upper: f32) -> Self {
+            self.restraints.range = [lower, upper].widen();
+            self.restraints.is_limited = true;
+            self
+        }
+
+        /// Makes its limit push from this far inside the range.
+        pub fn margin(mut self, margin: f32) -> Self {
+            self.restraints.margin = margin.widen();
+            self
+        }
+
+        /// Sets how its limit yields.
+        pub fn softness(mut self, softness: Softness) -> Self {
+            self.restraints.compliance = softness.into();
+            self
+        }
+
+        /// Sets the force per unit of velocity that opposes its motion.
+        pub fn damping(mut self, damping: f32) -> Self {
+            self.restraints.damping = damping.widen();
+            self
+        }
+
+        /// Gives it a spring of this force per unit of distance.
+        pub fn stiffness(mut self, stiffness: f32) -> Self {
+            self.restraints.stiffness = stiffness.widen();
+            self
+        }
+
+        /// Gives it dry friction that holds against up to this force.
+        pub fn friction_loss(mut self, force: f32) -> Self {
+            self.restraints.friction_loss = force.widen();
+            self
+        }
+
+        /// Bounds the sum of the actuators' forces on it, unless it is a ball or free joint.
+        pub fn actuator_force_range(mut self, lower: f32, upper: f32) -> Self {
+            self.restraints.actuator_force_range = Some([lower, upper].widen());
+            self
+        }
+    };
+}
+pub(super) use restraint_setters;
 
 impl JointSpec {
     /// Any motion. It must be the only joint of a child of the world.
@@ -55,14 +115,10 @@ impl JointSpec {
             axis: DVec3::Z,
             reference: 0.0,
             spring_reference: 0.0,
-            range: [0.0; 2],
-            is_limited: false,
-            margin: 0.0,
-            compliance: Compliance::default(),
             armature: 0.0,
-            damping: 0.0,
-            stiffness: 0.0,
-            actuator_force_range: None,
+            restraints: Restraints::default(),
+            spring_damper: [0.0; 2],
+            actuates_compensation: false,
         }
     }
 
@@ -84,40 +140,9 @@ impl JointSpec {
         self
     }
 
-    /// Limits its position. A ball's angle is limited from 0 to `upper`.
-    pub fn range(mut self, lower: f32, upper: f32) -> Self {
-        self.range = [lower, upper].widen();
-        self.is_limited = true;
-        self
-    }
-
-    /// Makes its limit push from this far inside the range.
-    pub fn margin(mut self, margin: f32) -> Self {
-        self.margin = margin.widen();
-        self
-    }
-
-    /// Sets how its limit yields.
-    pub fn softness(mut self, softness: Softness) -> Self {
-        self.compliance = softness.into();
-        self
-    }
-
     /// Adds rotor inertia to each degree of freedom.
     pub fn armature(mut self, armature: f32) -> Self {
         self.armature = armature.widen();
-        self
-    }
-
-    /// Sets the force per unit of velocity that opposes its motion.
-    pub fn damping(mut self, damping: f32) -> Self {
-        self.damping = damping.widen();
-        self
-    }
-
-    /// Gives it a spring of this force per unit of distance.
-    pub fn stiffness(mut self, stiffness: f32) -> Self {
-        self.stiffness = stiffness.widen();
         self
     }
 
@@ -127,9 +152,11 @@ impl JointSpec {
         self
     }
 
-    /// Bounds the sum of the actuators' forces on a hinge or slide.
-    pub fn actuator_force_range(mut self, lower: f32, upper: f32) -> Self {
-        self.actuator_force_range = Some([lower, upper].widen());
-        self
+    /// Gives it the stiffness and the damping that make it settle with this time constant and
+    /// damping ratio, whatever its inertia.
+    pub fn spring_damper(self, time_constant: f32, damping_ratio: f32) -> Self {
+        Self { spring_damper: [time_constant, damping_ratio].widen(), ..self }
     }
+
+    restraint_setters!();
 }

@@ -4,21 +4,35 @@
 
 mod actuator;
 mod body;
+mod equality;
 mod geom;
 mod joint;
+mod keyframe;
+mod mesh;
+mod sensor;
 mod surface;
+mod tendon;
 
 use glam::{DQuat, DVec3, Quat, Vec3};
 
-pub use actuator::{ActuatorSpec, TendonSpec};
+pub use actuator::ActuatorSpec;
 pub use body::{BodySpec, SiteSpec};
+pub use equality::EqualitySpec;
 pub use geom::GeomSpec;
 pub use joint::JointSpec;
-pub use surface::{FrictionMixing, SoftnessMixing};
+pub use keyframe::KeyframeSpec;
+pub use sensor::SensorSpec;
+pub use surface::{PairSpec, SoftnessMixing};
+pub use tendon::TendonSpec;
 
-pub(crate) use actuator::{Law, Target, Term};
+pub(crate) use actuator::Target;
 pub(crate) use body::{Inertia, InertialSpec, Parent};
-pub(crate) use surface::{Compliance, Mixing, Surface};
+pub(crate) use equality::{Ends, EqualityKind};
+pub(crate) use geom::Form;
+pub(crate) use joint::Restraints;
+pub(crate) use mesh::{MeshAsset, MeshInertia};
+pub(crate) use surface::{Compliance, Surface};
+pub(crate) use tendon::Stop;
 
 use super::Options;
 use super::error::Label;
@@ -31,12 +45,16 @@ pub(crate) struct Description {
     pub label: Label,
     pub options: Options,
     pub options_label: Label,
-    pub mixing: Mixing,
+    pub softness_mixing: SoftnessMixing,
     pub mass_rules: MassRules,
     /// The world is first, and a parent stands before its children.
     pub bodies: Vec<BodySpec>,
     pub tendons: Vec<TendonSpec>,
     pub actuators: Vec<ActuatorSpec>,
+    pub equalities: Vec<EqualitySpec>,
+    pub sensors: Vec<SensorSpec>,
+    pub keyframes: Vec<KeyframeSpec>,
+    pub pairs: Vec<PairSpec>,
     pub exclusions: Vec<Exclusion>,
     /// A loader's warnings, to which the compiler adds its own.
     pub warnings: Vec<String>,
@@ -49,11 +67,15 @@ impl Description {
             label: Label::default(),
             options: Options::default(),
             options_label: Label::default(),
-            mixing: Mixing::default(),
+            softness_mixing: SoftnessMixing::default(),
             mass_rules: MassRules::default(),
             bodies: vec![BodySpec::new("world")],
             tendons: Vec::new(),
             actuators: Vec::new(),
+            equalities: Vec::new(),
+            sensors: Vec::new(),
+            keyframes: Vec::new(),
+            pairs: Vec::new(),
             exclusions: Vec::new(),
             warnings: Vec::new(),
         }
@@ -83,7 +105,7 @@ pub(crate) struct Exclusion {
 ///
 /// A cast would turn `0.1` into 0.10000000149, and a model made in Rust would then differ in its
 /// last bits from the same model in a file.
-pub(super) trait Widen {
+pub(crate) trait Widen {
     type Wide;
 
     fn widen(self) -> Self::Wide;

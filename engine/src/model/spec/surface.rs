@@ -1,6 +1,7 @@
-//! What a geom brings to a contact, and the rules by which two geoms agree.
+//! What a geom brings to a contact, or an explicit pair in its place.
 
 use super::Widen;
+use crate::model::error::Label;
 use crate::model::{Impedance, Response, Softness};
 
 /// A geom's contact parameters.
@@ -9,9 +10,9 @@ pub(crate) struct Surface {
     pub category: u32,
     pub affinity: u32,
     pub priority: i32,
-    pub has_friction: bool,
+    pub dimensions: i32,
     /// Mixed with the other geom's even where this one alone would be frictionless.
-    pub friction: f64,
+    pub friction: [f64; 3],
     pub margin: f64,
     pub compliance: Compliance,
 }
@@ -22,8 +23,8 @@ impl Default for Surface {
             category: 1,
             affinity: 1,
             priority: 0,
-            has_friction: true,
-            friction: 1.0,
+            dimensions: 3,
+            friction: [1.0, 0.005, 0.0001],
             margin: 0.0,
             compliance: Compliance::default(),
         }
@@ -96,23 +97,56 @@ impl From<Softness> for Compliance {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Mixing {
-    pub friction: FrictionMixing,
-    pub softness: SoftnessMixing,
+/// Describes an explicit [`ContactPair`](crate::ContactPair). It passes every filter, and takes
+/// nothing from its geoms' surfaces.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct PairSpec {
+    pub(crate) label: Label,
+    pub(crate) geoms: [String; 2],
+    pub(crate) dimensions: i32,
+    pub(crate) friction: [f64; 5],
+    pub(crate) margin: f64,
+    pub(crate) compliance: Compliance,
+    /// Zeros stand for the compliance's own.
+    pub(crate) friction_response: [f64; 2],
 }
 
-/// How two geoms of equal priority agree on a coefficient of friction: MJCF's `fricmix`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum FrictionMixing {
-    /// The larger one.
-    #[default]
-    Max,
-    /// The square root of their product.
-    Geometric,
-    /// The smaller one.
-    Min,
+impl PairSpec {
+    /// Two named geoms, with a sliding friction of 1.
+    pub fn new(first: impl Into<String>, second: impl Into<String>) -> Self {
+        let Surface { dimensions, friction: [slide, twist, roll], margin, compliance, .. } =
+            Surface::default();
+        Self {
+            label: Label::new("pair"),
+            geoms: [first.into(), second.into()],
+            dimensions,
+            friction: [slide, slide, twist, roll, roll],
+            margin,
+            compliance,
+            friction_response: [0.0; 2],
+        }
+    }
+
+    /// Sets how many motions its contacts resist: 1, 3, 4 or 6.
+    pub fn dimensions(self, dimensions: u8) -> Self {
+        Self { dimensions: dimensions.into(), ..self }
+    }
+
+    /// Sets its friction: sliding along each tangent, torsion, and rolling about each tangent.
+    pub fn friction(self, coefficients: [f32; 5]) -> Self {
+        Self { friction: coefficients.widen(), ..self }
+    }
+
+    /// Makes the geoms push each other from this far apart.
+    pub fn margin(self, margin: f32) -> Self {
+        Self { margin: margin.widen(), ..self }
+    }
+
+    /// Sets how its contacts yield.
+    pub fn softness(self, softness: Softness) -> Self {
+        Self { compliance: softness.into(), ..self }
+    }
 }
 
 /// How two geoms of equal priority agree on a [`Softness`]: MJCF's `solmix`.

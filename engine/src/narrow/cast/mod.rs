@@ -46,6 +46,19 @@ pub(crate) fn cast_ray(
     hit?.within(most)
 }
 
+/// How far a ray goes before it crosses the surface, from outside or from within a solid.
+pub(crate) fn distance_to_surface(
+    target: &Shape,
+    origin: Vec3,
+    unit_direction: Vec3,
+) -> Option<f32> {
+    if !target.is_solid() {
+        return cast_ray(target, origin, unit_direction, f32::INFINITY).map(|hit| hit.distance);
+    }
+    let span = Ray::new(origin.as_dvec3(), unit_direction)?.through(target)?;
+    [span.enter, span.exit].into_iter().find(|&distance| distance >= 0.0).map(|at| at as f32)
+}
+
 /// The first impact of a solid that moves at `most` so far from `pose`, without turning. One that
 /// starts in overlap has an impact at once, whose normal is the way out.
 pub(crate) fn cast_shape(

@@ -94,9 +94,13 @@ fn dodecagon() -> impl Iterator<Item = DVec2> {
 /// The most level face of all need not hold that edge, and a blade would then rock from end to end.
 fn resting_face(hull: &ConvexHull, direction: DVec3) -> &Face {
     let tip = hull.furthest_vertex(direction);
-    let slope = |to: u32| (hull.vertex(to) - hull.vertex(tip)).normalize().dot(direction);
+    // The signed square of its sine, which needs no root.
+    let slope = |to: u32| {
+        let edge = hull.vertex(to) - hull.vertex(tip);
+        edge.dot(direction) * edge.dot(direction).abs() / edge.length_squared()
+    };
     let mut best = (&hull.polygons()[0], [f64::NEG_INFINITY; 2]);
-    for face in hull.polygons() {
+    for face in hull.polygons_at(tip) {
         let Some(at) = face.corners.iter().position(|&corner| corner == tip) else { continue };
         let count = face.corners.len();
         let [before, after] = [count - 1, 1].map(|step| slope(face.corners[(at + step) % count]));

@@ -31,13 +31,7 @@ impl Separation {
     /// `None` unless the distance is less than `limit`.
     pub fn between(first: &Convex, second: &Convex, limit: f64) -> Option<Self> {
         let radii = first.radius + second.radius;
-        let mut search = Search {
-            first,
-            second,
-            tolerance: ACCURACY * first.size.min(second.size),
-            normal: (second.center() - first.center()).normalize_or(DVec3::Z),
-            gap: f64::NEG_INFINITY,
-        };
+        let mut search = Search::new(first, second);
         let simplex = search.approach_origin(limit + radii);
         let are_cores_apart = search.gap > 0.0 || search.gap >= limit + radii;
         let on_core = if are_cores_apart {
@@ -48,6 +42,15 @@ impl Separation {
         let Search { normal, gap, .. } = search;
         let (distance, point) = (gap - radii, on_core + normal * first.radius);
         (distance < limit).then_some(Self { normal, distance, point })
+    }
+
+    /// An axis and the gap along it, which is at least `limit` if any is. `guess` is tried first.
+    pub fn parting(first: &Convex, second: &Convex, limit: f64, guess: DVec3) -> (DVec3, f64) {
+        let radii = first.radius + second.radius;
+        let mut search = Search::new(first, second);
+        search.normal = guess.normalize_or(search.normal);
+        search.approach_origin(limit + radii);
+        (search.normal, search.gap - radii)
     }
 
     pub fn contact(&self) -> Contact {
@@ -64,7 +67,17 @@ pub(super) struct Search<'a> {
     pub gap: f64,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn new(first: &'a Convex<'a>, second: &'a Convex<'a>) -> Self {
+        Self {
+            first,
+            second,
+            tolerance: ACCURACY * first.size.min(second.size),
+            normal: (second.center() - first.center()).normalize_or(DVec3::Z),
+            gap: f64::NEG_INFINITY,
+        }
+    }
+
     /// The Minkowski difference's furthest point along a unit `direction`.
     pub fn probe(&mut self, direction: DVec3) -> Vertex {
         let on_first = self.first.support(direction);

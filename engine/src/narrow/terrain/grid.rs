@@ -3,7 +3,7 @@
 use glam::{DVec3, UVec2};
 
 use super::Surface;
-use crate::shape::{Aabb, Heightfield, Interpolation};
+use crate::shape::{Aabb, Cell, Heightfield, Interpolation};
 
 /// How near triangles should come to a bilinear surface, as a share of the solid that meets them.
 const ACCURACY: f64 = 0.005;
@@ -65,7 +65,11 @@ impl Surface for Grid<'_> {
     }
 
     fn triangles_in(&self, region: &Aabb, visit: impl FnMut([UVec2; 3])) {
-        self.squares_under(region).flat_map(triangles_of).for_each(visit);
+        let reaches = |square: &UVec2| {
+            let Cell { h00, h10, h01, h11 } = self.field.cell(*square / self.divisions);
+            h00.max(h10).max(h01.max(h11)) >= f64::from(region.min.z)
+        };
+        self.squares_under(region).filter(reaches).flat_map(triangles_of).for_each(visit);
     }
 
     fn triangles_at(&self, vertex: UVec2) -> impl Iterator<Item = [UVec2; 3]> {

@@ -1,10 +1,8 @@
 //! Merges a hull's triangles into polygons, so that a flat side rests on all of its corners.
 
-use std::collections::BTreeSet;
-
 use glam::{DVec2, DVec3, Vec3};
 
-use super::quickhull::Triangle;
+use super::quickhull::{Triangle, neighbours};
 
 /// A flat side of a hull.
 #[derive(Debug, PartialEq)]
@@ -35,8 +33,7 @@ pub(super) fn merge(
     tolerance: f64,
 ) -> (Vec<Vec3>, Vec<Face>) {
     let position = |index: u32| points[index as usize].as_dvec3();
-    let on_hull: BTreeSet<_> = triangles.iter().flat_map(|triangle| triangle.corners).collect();
-    let on_hull: Vec<u32> = on_hull.into_iter().map(|index| index as u32).collect();
+    let neighbours = neighbours(points.len(), &triangles);
 
     // The largest triangles have the truest normals, so they found the faces.
     let area = |triangle: &Triangle| triangle.normal.as_dvec3().length_squared();
@@ -50,13 +47,18 @@ pub(super) fn merge(
         }
         let normal = triangle.normal.as_dvec3().normalize();
         let height = |&index: &u32| normal.dot(position(index));
-        let offset = on_hull.iter().map(height).fold(f64::NEG_INFINITY, f64::max);
-        let (across, along) = normal.any_orthonormal_pair();
-        let mut in_plane = Vec::new();
-        for &index in on_hull.iter().filter(|index| height(index) >= offset - tolerance) {
-            planes_at[index as usize].push(plane);
-            let place = DVec2::new(across.dot(position(index)), along.dot(position(index)));
-            in_plane.push(Corner { index, place });
+        // On a convex surface, the points near a supporting plane are joined to each other.
+        let mut offset = height(&(triangle.corners[0] as u32));
+        let (least, (across, along)) = (offset - tolerance, normal.any_orthonormal_pair());
+        let (mut in_plane, mut pending) = (Vec::new(), vec![triangle.corners[0] as u32]);
+        while let Some(index) = pending.pop() {
+            if height(&index) >= least && planes_at[index as usize].last() != Some(&plane) {
+                planes_at[index as usize].push(plane);
+                offset = offset.max(height(&index));
+                let place = DVec2::new(across.dot(position(index)), along.dot(position(index)));
+                in_plane.push(Corner { index, place });
+                pending.extend(neighbours.of(index));
+            }
         }
 
         let mut polygon = convex_polygon(in_plane);

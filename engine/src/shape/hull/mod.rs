@@ -1,5 +1,6 @@
 //! Convex polyhedra.
 
+mod climb;
 mod faces;
 mod quickhull;
 
@@ -9,7 +10,9 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 
 use super::error::{require_at_most, require_finite};
+use super::lists::Lists;
 use super::{Aabb, MassProperties, ShapeError};
+use climb::Climb;
 pub(crate) use faces::Face;
 
 /// The smallest convex solid that holds some points.
@@ -31,6 +34,10 @@ struct Polyhedron {
     /// Each is a corner of some face.
     vertices: Vec<Vec3>,
     faces: Vec<Face>,
+    /// The faces that each vertex is a corner of.
+    faces_at: Lists,
+    /// `None` where it is faster to look at every vertex.
+    climb: Option<Climb>,
     /// At a density of 1 kg/m³.
     mass: MassProperties,
     bounds: Aabb,
@@ -39,17 +46,22 @@ struct Polyhedron {
 }
 
 impl ConvexHull {
-    const MOST_POINTS: usize = 1 << 20;
-    /// Every query visits every vertex, so a hull is slow long before it has this many.
-    const MOST_VERTICES: usize = 4096;
+    const MOST_POINTS: usize = 1 << 22;
+    const MOST_VERTICES: usize = 1 << 16;
+    const FEW_VERTICES: usize = 24;
 
     /// The hull of `points`, which keep their place in the shape's frame.
     ///
     /// # Errors
     ///
-    /// If a point is not finite, if the points enclose no volume, or if there are more than 2²⁰ of
-    /// them or more than 4,096 on the hull.
+    /// If a point is not finite, if the points enclose no volume, or if there are more than 2²² of
+    /// them or more than 65,536 on the hull.
     pub fn new(points: &[Vec3]) -> Result<Self, ShapeError> {
+        Self::coarse(points, usize::MAX)
+    }
+
+    /// The hull of only the `most_vertices` points that stand out most.
+    pub(crate) fn coarse(points: &[Vec3], most_vertices: usize) -> Result<Self, ShapeError> {
         require_at_most(Self::MOST_POINTS, "points for a convex hull", points.len())?;
         require_finite("point", points)?;
         let bounds = Aabb::around(points.iter().copied());
@@ -57,7 +69,7 @@ impl ConvexHull {
         // Rounding to `f32` has already bent each face, and by more if it is far from the origin.
         let tolerance = 1e-5 * min.distance(max) + 2e-7 * min.abs().max(max.abs()).length();
 
-        let triangles = quickhull::triangles(points, min.midpoint(max), (max - min).max_element())?;
+        let triangles = quickhull::triangles(points, most_vertices)?;
         let corners = |triangle: &quickhull::Triangle| {
             triangle.corners.map(|corner| points[corner].as_dvec3())
         };
@@ -68,9 +80,21 @@ impl ConvexHull {
         let inner_radius = depths.reduce(f64::min).filter(|&depth| depth > tolerance);
         let inner_radius = inner_radius.ok_or(ShapeError::Flat)? as f32;
         let bounding_radius = vertices.iter().map(|vertex| vertex.length()).fold(0.0, f32::max);
-        let polyhedron =
-            Polyhedron { vertices, faces, mass, bounds, bounding_radius, inner_radius };
-        Ok(Self(Arc::new(polyhedron)))
+        let corners = (0..)
+            .zip(&faces)
+            .flat_map(|(at, face)| face.corners.iter().map(move |&corner| (corner, at)));
+        let faces_at = Lists::new(vertices.len(), corners);
+        let climb = (vertices.len() > Self::FEW_VERTICES).then(|| Climb::new(&vertices)).flatten();
+        Ok(Self(Arc::new(Polyhedron {
+            vertices,
+            faces,
+            faces_at,
+            climb,
+            mass,
+            bounds,
+            bounding_radius,
+            inner_radius,
+        })))
     }
 
     /// The points that are corners of the hull.
@@ -93,14 +117,21 @@ impl ConvexHull {
 
     /// The vertex that lies furthest along `direction`.
     pub(crate) fn furthest_vertex(&self, direction: DVec3) -> u32 {
-        let mut best = (0, f64::NEG_INFINITY);
-        for (index, vertex) in (0..).zip(&self.0.vertices) {
-            let reach = vertex.as_dvec3().dot(direction);
-            if reach > best.1 {
-                best = (index, reach);
-            }
+        let Polyhedron { vertices, climb, .. } = &*self.0;
+        match climb {
+            Some(climb) => climb.furthest(vertices, direction),
+            None => climb::highest(vertices, direction, 0..vertices.len() as u32, (0, f64::MIN)).0,
         }
-        best.0
+    }
+
+    /// The faces that have a vertex as a corner.
+    pub(crate) fn polygons_at(&self, vertex: u32) -> impl Iterator<Item = &Face> {
+        self.0.faces_at.of(vertex).iter().map(|&face| &self.0.faces[face as usize])
+    }
+
+    /// Its faces, cut into triangles.
+    pub(crate) fn triangles(&self) -> impl Iterator<Item = [u32; 3]> {
+        self.faces().flat_map(|face| face[1..].windows(2).map(|side| [face[0], side[0], side[1]]))
     }
 
     pub(crate) fn mass_properties(&self) -> MassProperties {

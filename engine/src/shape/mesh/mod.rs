@@ -2,13 +2,14 @@
 
 mod tree;
 
-use std::collections::HashMap;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, Vec3};
+use rustc_hash::FxHashMap;
 
 use super::error::{require_at_most, require_finite};
+use super::lists::Lists;
 use super::{Aabb, ShapeError};
 use tree::Tree;
 
@@ -28,16 +29,26 @@ use tree::Tree;
 #[derive(Clone, PartialEq)]
 pub struct TriangleMesh(Arc<Surface>);
 
-#[derive(PartialEq)]
 struct Surface {
     vertices: Vec<Vec3>,
+    triangles: Vec<[u32; 3]>,
+    bounds: Aabb,
+    /// Made when it is first needed, which for a mesh that is only drawn is never.
+    index: OnceLock<Index>,
+}
+
+struct Index {
+    tree: Tree,
     /// In the order of the tree's leaves.
     triangles: Vec<[u32; 3]>,
-    tree: Tree,
-    /// The indices of the triangles around each vertex, vertex after vertex.
-    fans: Vec<u32>,
-    /// Where each vertex's fan starts, and where the last one ends.
-    fan_starts: Vec<u32>,
+    /// Those around each vertex.
+    fans: Lists,
+}
+
+impl PartialEq for Surface {
+    fn eq(&self, other: &Self) -> bool {
+        self.vertices == other.vertices && self.triangles == other.triangles
+    }
 }
 
 impl TriangleMesh {
@@ -63,9 +74,20 @@ impl TriangleMesh {
         if triangles.is_empty() {
             return Err(ShapeError::NoTriangles);
         }
-        let tree = Tree::new(&vertices, &mut triangles);
-        let (fans, fan_starts) = fans(vertices.len(), &triangles);
-        Ok(Self(Arc::new(Surface { vertices, triangles, tree, fans, fan_starts })))
+        Ok(Self::of_welded(vertices, triangles))
+    }
+
+    /// The same surface in another place.
+    pub(crate) fn moved(&self, place: impl Fn(Vec3) -> Vec3) -> Self {
+        Self::of_welded(
+            self.vertices().iter().copied().map(place).collect(),
+            self.triangles().to_vec(),
+        )
+    }
+
+    fn of_welded(vertices: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Self {
+        let bounds = Aabb::around(triangles.as_flattened().iter().map(|&at| vertices[at as usize]));
+        Self(Arc::new(Surface { vertices, triangles, bounds, index: OnceLock::new() }))
     }
 
     /// The vertices, after those at the same position were joined.
@@ -73,13 +95,13 @@ impl TriangleMesh {
         &self.0.vertices
     }
 
-    /// The triangles, in an order of the mesh's own.
+    /// The triangles that have an area.
     pub fn triangles(&self) -> &[[u32; 3]] {
         &self.0.triangles
     }
 
     pub(crate) fn bounds(&self) -> Aabb {
-        self.0.tree.bounds()
+        self.0.bounds
     }
 
     /// Visits at least the triangles whose bounds are wanted. If a box is wanted, then so must be
@@ -89,14 +111,24 @@ impl TriangleMesh {
         is_wanted: impl Fn(&Aabb) -> bool,
         mut visit: impl FnMut([u32; 3]),
     ) {
-        self.0.tree.search(is_wanted, |index| visit(self.0.triangles[index]));
+        let Index { tree, triangles, .. } = self.index();
+        tree.search(is_wanted, |index| visit(triangles[index]));
     }
 
     /// The triangles that have a vertex as a corner.
     pub(crate) fn fan(&self, vertex: u32) -> impl Iterator<Item = [u32; 3]> {
-        let Surface { triangles, fans, fan_starts, .. } = &*self.0;
-        let [start, end] = [vertex, vertex + 1].map(|index| fan_starts[index as usize] as usize);
-        fans[start..end].iter().map(|&triangle| triangles[triangle as usize])
+        let Index { triangles, fans, .. } = self.index();
+        fans.of(vertex).iter().map(|&triangle| triangles[triangle as usize])
+    }
+
+    fn index(&self) -> &Index {
+        self.0.index.get_or_init(|| {
+            let mut triangles = self.0.triangles.clone();
+            let tree = Tree::new(&self.0.vertices, &mut triangles);
+            let corners =
+                (0..).zip(&triangles).flat_map(|(at, all)| all.map(|corner| (corner, at)));
+            Index { tree, fans: Lists::new(self.0.vertices.len(), corners), triangles }
+        })
     }
 }
 
@@ -105,7 +137,7 @@ fn weld(
     vertices: &[Vec3],
     triangles: &[[u32; 3]],
 ) -> Result<(Vec<Vec3>, Vec<[u32; 3]>), ShapeError> {
-    let (mut distinct, mut index_of) = (Vec::new(), HashMap::new());
+    let (mut distinct, mut index_of) = (Vec::new(), FxHashMap::default());
     let mut triangles = triangles.to_vec();
     for (triangle, corners) in triangles.iter_mut().enumerate() {
         for corner in corners {
@@ -119,25 +151,6 @@ fn weld(
         }
     }
     Ok((distinct, triangles))
-}
-
-/// Every vertex's fan, and where each starts, by a counting sort.
-fn fans(vertex_count: usize, triangles: &[[u32; 3]]) -> (Vec<u32>, Vec<u32>) {
-    let mut starts = vec![0; vertex_count + 1];
-    for &corner in triangles.as_flattened() {
-        starts[corner as usize] += 1;
-    }
-    for vertex in 0..vertex_count {
-        starts[vertex + 1] += starts[vertex];
-    }
-    let mut fans = vec![0; 3 * triangles.len()];
-    for (triangle, corners) in (0..).zip(triangles) {
-        for &corner in corners {
-            starts[corner as usize] -= 1;
-            fans[starts[corner as usize] as usize] = triangle;
-        }
-    }
-    (fans, starts)
 }
 
 impl fmt::Debug for TriangleMesh {

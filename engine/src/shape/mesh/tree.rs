@@ -7,12 +7,10 @@ use crate::shape::Aabb;
 const MOST_IN_LEAF: usize = 4;
 
 /// Nodes stand depth first, so a search needs no stack: it steps on, or skips a subtree.
-#[derive(PartialEq)]
 pub(super) struct Tree {
     nodes: Vec<Node>,
 }
 
-#[derive(PartialEq)]
 struct Node {
     bounds: Aabb,
     /// The first node after this one's subtree.
@@ -27,10 +25,6 @@ impl Tree {
         let mut tree = Self { nodes: Vec::new() };
         tree.add(vertices, triangles, 0);
         tree
-    }
-
-    pub fn bounds(&self) -> Aabb {
-        self.nodes[0].bounds
     }
 
     /// Visits the index of each triangle in the leaves that are wanted.

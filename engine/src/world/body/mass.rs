@@ -69,11 +69,7 @@ fn sum<'a>(colliders: impl Iterator<Item = &'a Collider> + Clone) -> MassPropert
 fn combined(parts: impl Iterator<Item = MassProperties> + Clone) -> MassProperties {
     let mass: f64 = parts.clone().map(|part| part.mass).sum();
     let center = parts.clone().map(|part| part.center * part.mass).sum::<DVec3>() / mass;
-    let about_center = parts.map(|part| {
-        let arm = part.center - center;
-        let outer = DMat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z);
-        part.inertia + (DMat3::IDENTITY * arm.length_squared() - outer) * part.mass
-    });
+    let about_center = parts.map(|part| part.inertia_about(center));
     MassProperties { mass, center, inertia: about_center.sum() }
 }
 

@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use phalanx_simd::{Motion, Quat, Vec3};
 
-use crate::model::{Joint, JointKind, Model};
+use crate::dynamics::{Guest, Section};
+use crate::model::{Joint, JointKind};
 
 /// A body has no more freedoms than this.
 const MOST_DOFS: usize = 6;
@@ -16,11 +17,11 @@ const MOST_DOFS: usize = 6;
 pub(crate) struct Compound {
     /// From the parent outwards.
     pub hops: Vec<Hop>,
-    /// By degree of freedom, as in `qvel`: the rates, and the actuators' forces.
+    /// By degree of freedom, as in `qvel`. Beside its own spring and damper, each feels
+    /// `force − damping · rate`.
     pub rates: [f32; MOST_DOFS],
     pub forces: [f32; MOST_DOFS],
-    /// Whether one of those actuators has a control but no position to reach.
-    pub is_running: bool,
+    pub dampings: [f32; MOST_DOFS],
     /// Where those stand in `qvel`.
     pub dofs: Range<usize>,
 }
@@ -67,11 +68,15 @@ pub(crate) struct Reach {
 
 impl Compound {
     /// One body's joints, which have at most [`MOST_DOFS`]. Its state is still to be loaded.
-    pub fn new(model: &Model, joints: &[Joint]) -> Self {
+    pub fn new(guest: &Guest, joints: Range<usize>) -> Self {
+        let (model, stiffnesses) =
+            (guest.model(), &guest.parameter(Section::Stiffnesses)[joints.clone()]);
+        let joints = &model.joints()[joints];
         let (references, slacks) = (model.reference_positions(), model.spring_positions());
         let (mut hops, mut count) = (Vec::new(), 0);
-        for joint in joints {
-            let Joint { armature, damping, stiffness, first_coordinate: first, .. } = *joint;
+        for (joint, &stiffness) in joints.iter().zip(stiffnesses) {
+            let Joint { armature, first_coordinate: first, .. } = *joint;
+            let damping = guest.parameter(Section::Dampings)[joint.first_dof];
             let range = match (joint.limit, joint.kind) {
                 (None, _) | (_, JointKind::Free) => [f32::NEG_INFINITY, f32::INFINITY],
                 (_, JointKind::Ball) => [f32::NEG_INFINITY, joint.range[0].max(joint.range[1])],

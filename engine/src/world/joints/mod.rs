@@ -15,7 +15,7 @@ pub(super) use compound::{Compound, Reach};
 pub use drive::JointDrive;
 pub(super) use record::{JointRecord, Layout};
 pub(super) use sensors::Reading;
-pub use sensors::{Sensor, SensorHandle};
+pub use sensors::{RigidSensor, SensorHandle};
 pub use spec::RigidJoint;
 
 use super::slots::{Key, Slots};
@@ -62,8 +62,7 @@ impl Joints {
     /// Whether it is driven by a force that does not end at some position.
     pub fn is_running(&self, joint: u32) -> bool {
         let effort = self.records[joint as usize].effort;
-        (effort.force != 0.0 && effort.stiffness == 0.0)
-            || self.infos[joint].compound().is_some_and(|compound| compound.is_running)
+        effort.force != 0.0 && effort.stiffness == 0.0
     }
 
     /// The bodies at the far ends of a body's joints.

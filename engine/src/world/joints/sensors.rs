@@ -11,7 +11,7 @@ use crate::world::slots::{BodyHandle, Key};
 /// Something to measure after each step. A [`Pose`] is a site: a frame in the body's own.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Sensor {
+pub enum RigidSensor {
     /// A joint's [`position`](crate::JointRef::position): one value.
     JointPosition(JointHandle),
     /// A joint's [`velocity`](crate::JointRef::velocity): one value.
@@ -36,13 +36,13 @@ pub struct SensorHandle(Key);
 
 /// A sensor in a world.
 pub(crate) struct Reading {
-    sensor: Sensor,
+    sensor: RigidSensor,
     values: Vec<f32>,
     /// An accelerometer's body's linear and angular velocity when the step began.
     before: [Vec3; 2],
 }
 
-impl Sensor {
+impl RigidSensor {
     fn site(&mut self) -> Option<(BodyHandle, &mut Pose)> {
         match self {
             Self::JointPosition(_) | Self::JointVelocity(_) => None,
@@ -62,7 +62,7 @@ impl World {
     /// # Errors
     ///
     /// If its handle is stale, or its site is not valid.
-    pub fn add_sensor(&mut self, mut sensor: Sensor) -> Result<SensorHandle> {
+    pub fn add_sensor(&mut self, mut sensor: RigidSensor) -> Result<SensorHandle> {
         if let Some((_, site)) = sensor.site() {
             *site = valid_pose("a sensor's site", *site)?;
         }
@@ -110,7 +110,7 @@ impl World {
 
 impl Reading {
     fn begin(&mut self, world: &World) {
-        if let Sensor::Accelerometer(body, _) = self.sensor
+        if let RigidSensor::Accelerometer(body, _) = self.sensor
             && let Ok(body) = world.body(body)
         {
             self.before = [body.linear_velocity(), body.angular_velocity()];
@@ -126,32 +126,32 @@ impl Reading {
             Ok::<_, WorldError>((body, arm, rotation * site.rotation))
         };
         let values: &[f32] = match self.sensor {
-            Sensor::JointPosition(joint) => &[world.joint(joint)?.position()],
-            Sensor::JointVelocity(joint) => &[world.joint(joint)?.velocity()],
-            Sensor::Accelerometer(body, site) => {
+            RigidSensor::JointPosition(joint) => &[world.joint(joint)?.position()],
+            RigidSensor::JointVelocity(joint) => &[world.joint(joint)?.velocity()],
+            RigidSensor::Accelerometer(body, site) => {
                 let ((body, arm, rotation), settings) = (locate(body, site)?, world.settings());
                 let ([linear, angular], spin) = (self.before, body.angular_velocity());
                 let change = body.linear_velocity() - linear + (spin - angular).cross(arm);
                 let acceleration = change / settings.timestep + spin.cross(spin.cross(arm));
                 &(rotation.conjugate() * (acceleration - settings.gravity)).to_array()
             }
-            Sensor::Gyro(body, site) => {
+            RigidSensor::Gyro(body, site) => {
                 let (body, _, rotation) = locate(body, site)?;
                 &(rotation.conjugate() * body.angular_velocity()).to_array()
             }
-            Sensor::FramePosition(body, site) => {
+            RigidSensor::FramePosition(body, site) => {
                 let (body, arm, _) = locate(body, site)?;
                 &(body.center_of_mass() + arm).to_array()
             }
-            Sensor::FrameRotation(body, site) => {
+            RigidSensor::FrameRotation(body, site) => {
                 let [x, y, z, w] = locate(body, site)?.2.to_array();
                 &[w, x, y, z]
             }
-            Sensor::FrameLinearVelocity(body, site) => {
+            RigidSensor::FrameLinearVelocity(body, site) => {
                 let (body, arm, _) = locate(body, site)?;
                 &(body.linear_velocity() + body.angular_velocity().cross(arm)).to_array()
             }
-            Sensor::FrameAngularVelocity(body, _) => {
+            RigidSensor::FrameAngularVelocity(body, _) => {
                 &world.body(body)?.angular_velocity().to_array()
             }
         };

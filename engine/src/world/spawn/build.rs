@@ -3,41 +3,38 @@
 use std::sync::Mutex;
 
 use super::{GeomTag, Instance, InstanceHandle, Link};
-use crate::dynamics::{DragBox, Drives};
+use crate::dynamics::Guest;
 use crate::model::{ContactPair, Inertial, Joint, JointKind, Model, principal_axes};
 use crate::pose::Pose;
 use crate::world::body::fuse;
 use crate::world::colors::OVERFLOW;
 use crate::world::error::{Result, valid_pose};
 use crate::world::joints::{Compound, JointHandle, JointInfo, JointRecord, Layout};
-use crate::world::{Collider, ContactMaterial, RigidBody, World};
-
-/// MJCF's default, for a geom that is in no pair and so has left no friction in its model.
-const UNPAIRED_FRICTION: f32 = 1.0;
+use crate::world::{Collider, ContactMaterial, RigidBody, RigidJoint, World};
 
 impl World {
     /// Adds a model, at rest at its reference positions, with its own world's frame at `pose`.
     ///
-    /// Its geoms touch each other as its contact pairs say, and touch everything else here. The
-    /// time step and gravity stay this world's: see [`for_model`](crate::WorldSettings::for_model).
+    /// Its geoms touch each other as its contact pairs say, and those that are tangible touch
+    /// everything else here. The time step and gravity stay this world's: see [`for_model`](crate::WorldSettings::for_model).
     ///
     /// # Errors
     ///
     /// If the pose is not valid, or a moving body has no inertia.
     pub fn spawn(&mut self, model: &Model, pose: Pose) -> Result<InstanceHandle> {
         let pose = valid_pose("a model's pose", pose)?;
-        let frictions =
-            model.contact_pairs().iter().map(|&ContactPair { geoms, friction, .. }| {
+        let frictions = model.contact_pairs().iter().map(
+            |&ContactPair { geoms, dimensions, friction, .. }| {
                 let [one, other] = geoms.map(|geom| geom.0);
-                ([one.min(other), one.max(other)], friction.unwrap_or(0.0))
-            });
+                ([one.min(other), one.max(other)], if dimensions > 1 { friction[0] } else { 0.0 })
+            },
+        );
         let index = self.instances.insert(Instance {
             model: model.clone(),
             links: Vec::new(),
             places: Vec::new(),
             frictions: frictions.collect(),
-            drives: Drives::new(model),
-            drags: Vec::new(),
+            guest: Mutex::new(Guest::new(model, self.settings.timestep)),
             positions: model.reference_positions().to_vec(),
             velocities: vec![0.0; model.dof_count()],
             controls: vec![0.0; model.actuators().len()],
@@ -68,20 +65,26 @@ impl World {
     fn add_links(&mut self, instance: u32, model: &Model, pose: Pose) -> Result<()> {
         let (places, heads) = fuse_welded(model);
         let mut geoms = vec![Vec::new(); heads.len()];
-        for (index, (link, collider)) in (0..).zip(colliders(model, &places)) {
-            geoms[link].push((GeomTag { instance, geom: index }, collider));
+        for (index, geom) in (0..).zip(model.geoms()).filter(|(_, geom)| geom.is_tangible) {
+            let (link, place) = places[geom.body.index()];
+            let Pose { position, rotation } = compose(place, geom.pose);
+            let collider = Collider::new(geom.shape.clone()).position(position).rotation(rotation);
+            let material = ContactMaterial::new(geom.friction[0], 0.0);
+            geoms[link].push((
+                GeomTag { instance, geom: index, body: geom.body },
+                collider.material(material),
+            ));
         }
         let mut parts = vec![Vec::new(); heads.len()];
         for (body, &(link, place)) in model.bodies().iter().zip(&places) {
-            let inertial = Inertial { frame: compose(place, body.inertial.frame), ..body.inertial };
-            let drag = DragBox::new(&inertial, &model.options().medium).filter(|_| link != 0);
-            self.instances[instance].drags.extend(drag.map(|drag| (link, inertial.frame, drag)));
-            parts[link].push(inertial);
+            parts[link]
+                .push(Inertial { frame: compose(place, body.inertial.frame), ..body.inertial });
         }
 
         for ((head, geoms), parts) in heads.into_iter().zip(geoms).zip(parts) {
             let body = match head {
                 0 => RigidBody::fixed(),
+                _ if model.bodies()[head].mocap.is_some() => RigidBody::kinematic(),
                 _ => RigidBody::dynamic().inertial(inertial_of(&parts)),
             };
             let body = body.position(pose.position).rotation(pose.rotation);
@@ -108,32 +111,48 @@ impl World {
         }
         self.instances[instance].places = places;
         (1..self.instances[instance].links.len()).for_each(|link| self.constrain(instance, link));
+        self.couple_trees(instance)?;
+        self.place_mocap_bodies(instance)?;
         self.pose_instance(instance, model.reference_positions(), &vec![0.0; model.dof_count()])
     }
 
+    /// Trees that a tendon or an equality may join must sleep and wake together.
+    fn couple_trees(&mut self, instance: u32) -> Result<()> {
+        let instance @ Instance { model, links, .. } = &self.instances[instance];
+        if model.tendons().is_empty() && model.equalities().is_empty() {
+            return Ok(());
+        }
+        let roots = instance.jointed_links().filter(|link| links[link.parent].joints.is_empty());
+        for pair in Vec::from_iter(roots.map(|link| link.body)).windows(2) {
+            self.add_joint(pair[0], pair[1], RigidJoint::free().collides(true))?;
+        }
+        Ok(())
+    }
+
     fn constrain(&mut self, instance: u32, index: usize) {
-        let Instance { model, links, drives, .. } = &self.instances[instance];
-        let (link, joints) = (&links[index], &model.joints()[links[index].joints.clone()]);
-        if let [
+        let Instance { model, links, .. } = &self.instances[instance];
+        let link = &links[index];
+        if let []
+        | [
             Joint {
                 kind: JointKind::Free,
                 armature: 0.0,
                 damping: 0.0,
                 stiffness: 0.0,
-                first_dof,
+                spring_damper: None,
                 ..
             },
-        ] = *joints
-            && !drives.acts_on(first_dof)
+        ] = model.joints()[link.joints.clone()]
         {
             return;
         }
+        let compound = Compound::new(&self.instances[instance].guest(), link.joints.clone());
         let info = JointInfo {
             bodies: [links[link.parent].body.0.index, link.body.0.index],
             frames: [link.origin, Pose::IDENTITY],
             layout: Some(Layout::Compound),
             drive: None,
-            compound: Some(Box::new(Mutex::new(Compound::new(model, joints)))),
+            compound: Some(Box::new(Mutex::new(compound))),
             // The model's contact pairs decide.
             collides: true,
             color: OVERFLOW,
@@ -148,7 +167,7 @@ impl World {
 fn fuse_welded(model: &Model) -> (Vec<(usize, Pose)>, Vec<usize>) {
     let (mut places, mut heads) = (vec![(0, Pose::IDENTITY)], vec![0]);
     for (index, body) in model.bodies().iter().enumerate().skip(1) {
-        if joints_of(model, index).is_empty() {
+        if joints_of(model, index).is_empty() && body.mocap.is_none() {
             let (link, place) = places[body.parent.index()];
             places.push((link, compose(place, body.pose)));
         } else {
@@ -162,24 +181,6 @@ fn fuse_welded(model: &Model) -> (Vec<(usize, Pose)>, Vec<usize>) {
 fn joints_of(model: &Model, body: usize) -> std::ops::Range<usize> {
     let start_of = |body| model.joints().partition_point(|joint| joint.body.index() < body);
     start_of(body)..start_of(body + 1)
-}
-
-/// Each geom's link and collider. Against strangers it has the least friction of any of its pairs.
-fn colliders(model: &Model, places: &[(usize, Pose)]) -> impl Iterator<Item = (usize, Collider)> {
-    let mut frictions = vec![None; model.geoms().len()];
-    for pair in model.contact_pairs() {
-        for geom in pair.geoms {
-            let least = &mut frictions[geom.index()];
-            *least = least.iter().copied().chain(pair.friction).reduce(f32::min);
-        }
-    }
-    model.geoms().iter().zip(frictions).map(|(geom, friction)| {
-        let (link, place) = places[geom.body.index()];
-        let Pose { position, rotation } = compose(place, geom.pose);
-        let material = ContactMaterial::new(friction.unwrap_or(UNPAIRED_FRICTION), 0.0);
-        let collider = Collider::new(geom.shape.clone()).position(position).rotation(rotation);
-        (link, collider.material(material))
-    })
 }
 
 fn inertial_of(parts: &[Inertial]) -> Inertial {

@@ -1,19 +1,22 @@
 //! Instances of a [`Model`] in a world.
 
+mod access;
 mod build;
+mod stages;
 mod state;
 
 use std::ops::Range;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use access::{InstanceMut, InstanceRef};
 use rustc_hash::FxHashMap;
-pub use state::{InstanceMut, InstanceRef};
 
 use super::body::Attached;
 use super::joints::JointHandle;
 use super::slots::{BodyHandle, Key};
 use super::{ContactMaterial, World, WorldSettings};
-use crate::dynamics::{DragBox, Drives};
-use crate::model::Model;
+use crate::dynamics::Guest;
+use crate::model::{BodyId, Model};
 use crate::pose::Pose;
 
 /// Names a spawned model of the [`World`] that made it, until that is despawned.
@@ -28,16 +31,25 @@ pub(super) struct Instance {
     places: Vec<(usize, Pose)>,
     /// The friction of each pair of geoms that may touch, the lesser first.
     frictions: FxHashMap<[u32; 2], f32>,
-    drives: Drives,
-    /// Each of the model's bodies that the medium resists: its link, its inertial frame there, and how.
-    drags: Vec<(usize, Pose, DragBox)>,
+    /// Reading a field takes its scratch, which is all that the lock is for.
+    guest: Mutex<Guest>,
     /// `qpos`, `qvel` and `ctrl`.
     positions: Vec<f32>,
     velocities: Vec<f32>,
     controls: Vec<f32>,
 }
 
-/// A body of the model that has joints, fused with those that are welded to it.
+impl Instance {
+    fn guest(&self) -> MutexGuard<'_, Guest> {
+        self.guest.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn jointed_links(&self) -> impl Iterator<Item = &Link> {
+        self.links.iter().filter(|link| !link.joints.is_empty())
+    }
+}
+
+/// A body of the model that has joints or is a mocap body, fused with those that are welded to it.
 struct Link {
     body: BodyHandle,
     parent: usize,
@@ -45,7 +57,7 @@ struct Link {
     origin: Pose,
     /// Among the model's.
     joints: Range<usize>,
-    /// `None` for the first link, and for a free joint that nothing acts on.
+    /// `None` if it has no joints, or a free joint with no armature, spring or damper.
     constraint: Option<JointHandle>,
 }
 
@@ -54,6 +66,7 @@ struct Link {
 pub(crate) struct GeomTag {
     instance: u32,
     geom: u32,
+    body: BodyId,
 }
 
 impl World {

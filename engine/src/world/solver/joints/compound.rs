@@ -75,9 +75,10 @@ impl CompoundConstraint {
 
     pub fn prepare(&mut self, context: &Context) {
         if let Some(shared) = context.joint_infos[self.joint].compound() {
-            let Compound { hops, rates, forces, dofs, .. } = &mut self.compound;
+            let Compound { hops, rates, forces, dampings, dofs } = &mut self.compound;
             hops.clone_from(&shared.hops);
-            (*rates, *forces, *dofs) = (shared.rates, shared.forces, shared.dofs.clone());
+            (*rates, *forces, *dampings) = (shared.rates, shared.forces, shared.dampings);
+            *dofs = shared.dofs.clone();
         }
         self.stops.clear();
         self.axes = Default::default();
@@ -90,11 +91,11 @@ impl CompoundConstraint {
         self.block.impulses = [0.0; MOST_ROWS];
         self.block.add(LAYOUT, context, self.block.velocities(context), &impulses);
 
-        let (Compound { hops, rates, forces, .. }, span) = (&self.compound, context.span);
+        let (Compound { hops, rates, forces, dampings, .. }, span) = (&self.compound, context.span);
         for hop in hops {
             for (dof, stretch) in hop.dofs.clone().zip(hop.stretch()) {
-                let passive =
-                    hop.stiffness * (stretch + rates[dof] * span) + hop.damping * rates[dof];
+                let passive = hop.stiffness * (stretch + rates[dof] * span)
+                    + (hop.damping + dampings[dof]) * rates[dof];
                 self.unbalanced[dof] =
                     (forces[dof] - passive) * span - dot(&self.axes[dof], &impulses);
             }
@@ -134,8 +135,8 @@ impl CompoundConstraint {
         }
         for hop in &self.compound.hops {
             for dof in hop.dofs.clone() {
-                self.rotors.lower[dof][dof] +=
-                    hop.armature + (hop.damping + hop.stiffness * span) * span;
+                self.rotors.lower[dof][dof] += hop.armature
+                    + (hop.damping + self.compound.dampings[dof] + hop.stiffness * span) * span;
             }
         }
         self.rotors.factorize(count);

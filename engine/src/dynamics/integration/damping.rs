@@ -1,0 +1,110 @@
+//! `h D`, where `D` is how fast the smooth forces fall with the velocities.
+//!
+//! As in MuJoCo, it has the mass matrix's shape, so what couples two branches is left out.
+
+use phalanx_simd::Lanes;
+
+use crate::dynamics::Mechanism;
+use crate::dynamics::link_laws::LinkLaw;
+use crate::dynamics::parameters::Section;
+use crate::dynamics::pipeline::Dynamics;
+use crate::dynamics::skyline::Skyline;
+use crate::dynamics::smooth::Support;
+
+/// The sum of two parts, of which most models need only the first.
+pub(crate) struct Damping<L> {
+    pub diagonal: Vec<L>,
+    pub coupled: Skyline<L>,
+    pub is_coupled: bool,
+}
+
+impl<L: Lanes> Damping<L> {
+    pub fn new(Mechanism { skeleton, .. }: &Mechanism) -> Self {
+        let diagonal = vec![L::zero(); skeleton.dofs.len()];
+        Self { diagonal, coupled: Skyline::of_tree(skeleton), is_coupled: false }
+    }
+
+    /// Starts again, from the joints' dampers.
+    #[inline(always)]
+    pub fn of_joints(&mut self, mechanism: &Mechanism, dynamics: &Dynamics<L>) {
+        for (entry, &damping) in
+            self.diagonal.iter_mut().zip(&dynamics.parameters[Section::Dampings])
+        {
+            *entry = damping * mechanism.timestep;
+        }
+        if std::mem::take(&mut self.is_coupled) {
+            self.coupled.clear();
+        }
+    }
+
+    /// Adds that of actuators, tendons and the medium.
+    #[inline(always)]
+    pub fn add_the_rest(&mut self, mechanism: &Mechanism, dynamics: &mut Dynamics<L>) {
+        let (Mechanism { model, drives, tendons, skeleton, .. }, span) =
+            (mechanism, mechanism.timestep);
+        for (support, reading) in drives.supports().zip(&dynamics.actuation.readings) {
+            self.add_along(support, &dynamics.actuation.moments, reading.damping * span);
+        }
+        for (index, support) in tendons.supports().enumerate() {
+            if model.tendons()[index].damping != 0.0 {
+                self.add_along(
+                    support,
+                    &dynamics.tendons.moments,
+                    dynamics.tendons.dampings[index] * span,
+                );
+            }
+        }
+        if !dynamics.parameters[Section::Drags].is_empty() {
+            let system = &mut dynamics.constraints.system;
+            for body in dynamics.parameters.dragged_bodies(mechanism) {
+                let LinkLaw { force, stiffness } =
+                    dynamics.parameters.drag(mechanism, &dynamics.kinematics, body);
+                let stiffness = stiffness * L::splat(span);
+                system
+                    .laws
+                    .add(mechanism.landmarks.bodies[body].link, LinkLaw { force, stiffness });
+            }
+            system.laws.drain(
+                (skeleton, &dynamics.kinematics),
+                &mut self.coupled,
+                &mut system.step,
+            );
+            self.is_coupled = true;
+        }
+    }
+
+    #[inline(always)]
+    pub fn add_to(&self, matrix: &mut Skyline<L>) {
+        for (dof, &entry) in self.diagonal.iter().enumerate() {
+            matrix.add(dof, dof, entry);
+        }
+        if self.is_coupled {
+            matrix.add_all(&self.coupled);
+        }
+    }
+
+    #[inline(always)]
+    pub fn multiply(&self, vector: &[L], product: &mut [L]) {
+        for ((product, &entry), &value) in product.iter_mut().zip(&self.diagonal).zip(vector) {
+            *product = entry * value;
+        }
+        if self.is_coupled {
+            self.coupled.add_product(L::one(), vector, product);
+        }
+    }
+
+    /// Adds a damper along a length.
+    #[inline(always)]
+    fn add_along(&mut self, support: &Support, moments: &[L], damping: L) {
+        for (place, (column, moment)) in support.terms(moments).enumerate() {
+            self.diagonal[column] += moment * moment * damping;
+            let end = column + self.coupled.column(column).len();
+            for (row, other) in
+                support.terms(moments).skip(place + 1).take_while(|&(row, _)| row < end)
+            {
+                self.coupled.add(row, column, moment * other * damping);
+                self.is_coupled = true;
+            }
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Rays against a model's geoms, one world to a lane.
+
+use phalanx_simd::{Frame, Lanes, Mask, Mat3, Vec3, vectorize};
+
+use super::Report;
+use crate::dynamics::state::{pick, spread};
+use crate::model::{BodyId, Geom, Model, Object};
+use crate::narrow::cast::distance_to_surface;
+use crate::shape::Shape;
+
+/// Rays that a frame carries, for [`Batch::scan`](crate::Batch::scan): a lidar, or a scan of heights.
+///
+/// They meet the surface of every geom that [is visible](crate::Geom::is_visible), from outside or
+/// from within, except those of the body that carries them.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Scanner {
+    frame: Object,
+    /// Origins and directions.
+    rays: Vec<[glam::Vec3; 2]>,
+    is_level: bool,
+    sight: Sight,
+}
+
+/// What rays meet.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Sight {
+    carrier: BodyId,
+    range: f32,
+    groups: Option<Vec<i32>>,
+    sees_jointed: bool,
+}
+
+impl Sight {
+    pub fn from_body(carrier: BodyId) -> Self {
+        Self { carrier, range: f32::INFINITY, groups: None, sees_jointed: true }
+    }
+}
+
+impl Scanner {
+    /// No rays yet, on a body, a geom or a site.
+    pub fn new(frame: Object) -> Self {
+        Self { frame, rays: Vec::new(), is_level: false, sight: Sight::from_body(BodyId::WORLD) }
+    }
+
+    /// Adds a ray, given in the frame. Its direction may have any length.
+    pub fn ray(mut self, origin: glam::Vec3, direction: glam::Vec3) -> Self {
+        self.rays.push([origin, direction.as_dvec3().normalize().as_vec3()]);
+        self
+    }
+
+    /// Has the rays turn only with the frame's heading about the world's z axis, and not tilt.
+    pub fn level(self) -> Self {
+        Self { is_level: true, ..self }
+    }
+
+    /// Has each ray end after this many metres.
+    pub fn range(mut self, range: f32) -> Self {
+        self.sight.range = range;
+        self
+    }
+
+    /// Has the rays meet only the geoms of these [groups](crate::Geom::group).
+    pub fn only_groups(mut self, groups: &[i32]) -> Self {
+        self.sight.groups = Some(groups.into());
+        self
+    }
+
+    /// Has the rays pass through whatever a joint moves, so that a robot sees only the terrain.
+    pub fn only_ground(mut self) -> Self {
+        self.sight.sees_jointed = false;
+        self
+    }
+
+    /// How many rays it has.
+    pub fn ray_count(&self) -> usize {
+        self.rays.len()
+    }
+
+    /// What keeps it from being used with a model, if anything does.
+    pub(crate) fn fault(&self, model: &Model) -> Option<&'static str> {
+        let has_frame = match self.frame {
+            Object::Body(body) | Object::Inertial(body) => body.index() < model.bodies().len(),
+            Object::Geom(geom) => geom.index() < model.geoms().len(),
+            Object::Site(site) => site.index() < model.sites().len(),
+            _ => false,
+        };
+        let checks = [
+            (has_frame, "be on a body, a geom or a site of this model"),
+            (
+                self.rays.as_flattened().iter().all(|one| one.is_finite()),
+                "have finite rays, each with a direction",
+            ),
+            (self.sight.range >= 0.0, "have a range that is not negative"),
+        ];
+        checks.into_iter().find(|(holds, _)| !holds).map(|(_, rule)| rule)
+    }
+}
+
+impl<L: Lanes> Report<'_, L> {
+    /// Writes how far each of a scanner's rays goes.
+    #[inline(always)]
+    pub fn scan(&mut self, scanner: &Scanner) {
+        let (carrier, Frame { position, mut axes, .. }) = self.locate(scanner.frame);
+        if scanner.is_level {
+            let Mat3 { x, z, .. } = Mat3::identity();
+            let (heading, _) = Vec3 { z: L::zero(), ..axes.x }.direction_or(x);
+            axes = Mat3 { x: heading, y: z.cross(heading), z };
+        }
+        let sight = Sight { carrier, ..scanner.sight.clone() };
+        for &[origin, direction] in &scanner.rays {
+            let origin = position + axes * Vec3::splat(origin.into());
+            let distance = self.cast(origin, axes * Vec3::splat(direction.into()), &sight);
+            self.out.value(distance);
+        }
+    }
+
+    /// How far a ray goes, or −1 if it meets nothing.
+    #[inline(always)]
+    pub(super) fn cast(&mut self, origin: Vec3<L>, direction: Vec3<L>, sight: &Sight) -> L {
+        vectorize!(L, {
+            let (mechanism, frames) = (self.mechanism, &self.dynamics.kinematics.frames);
+            if !std::mem::replace(&mut self.has_geoms, true) {
+                self.scratch.geoms.clear();
+                for mount in &mechanism.landmarks.geoms {
+                    self.scratch.geoms.push(mount.place(frames));
+                }
+            }
+            let mut nearest = L::splat(sight.range);
+            for (geom, frame) in mechanism.model.geoms().iter().zip(&self.scratch.geoms) {
+                let is_seen = geom.is_visible
+                    && geom.body != sight.carrier
+                    && (sight.sees_jointed
+                        || mechanism.skeleton.link_of(geom.body)
+                            < mechanism.skeleton.first_jointed)
+                    && sight.groups.as_ref().is_none_or(|groups| groups.contains(&geom.group));
+                if is_seen {
+                    nearest = meet(geom, frame, origin - frame.position, direction, nearest);
+                }
+            }
+            // A world that has diverged reads NaN.
+            L::select(nearest.less(L::splat(sight.range)), nearest, origin.x * 0.0 - L::one())
+        })
+    }
+}
+
+/// The lesser of `nearest` and how far a ray goes to a geom. `origin` is from the geom's.
+#[inline(always)]
+fn meet<L: Lanes>(
+    geom: &Geom,
+    frame: &Frame<L>,
+    origin: Vec3<L>,
+    direction: Vec3<L>,
+    nearest: L,
+) -> L {
+    let (radius, ahead) = (L::splat(geom.shape.bounding_radius() * 1.001), -origin.dot(direction));
+    let passes = origin.cross(direction).length_squared().less(radius * radius);
+    let lanes = passes & (ahead + radius).greater(L::zero()) & (ahead - radius).less(nearest);
+    if !lanes.any() {
+        return nearest;
+    }
+    let (origin, direction) = (frame.axes.transpose() * origin, frame.axes.transpose() * direction);
+    if geom.shape == Shape::Plane {
+        let distance = -origin.z / direction.z;
+        let mut hits =
+            direction.z.less(L::zero()) & !origin.z.less(L::zero()) & distance.less(nearest);
+        for axis in (0..2).filter(|&axis| geom.extent[axis] > 0.0) {
+            hits = hits
+                & !(origin[axis] + direction[axis] * distance)
+                    .abs()
+                    .greater(L::splat(geom.extent[axis]));
+        }
+        return L::select(hits, distance, nearest);
+    }
+    let drawn = geom.mesh.clone().map(Shape::Mesh);
+    let (origin, direction, mut nearest) = (spread(origin), spread(direction), nearest.to_pack());
+    for lane in lanes.lanes() {
+        let shape = drawn.as_ref().unwrap_or(&geom.shape);
+        let distance =
+            distance_to_surface(shape, pick(&origin, lane).into(), pick(&direction, lane).into());
+        nearest.0[lane] = nearest.0[lane].min(distance.unwrap_or(f32::INFINITY));
+    }
+    L::load(&nearest, 0)
+}

@@ -1,0 +1,71 @@
+//! Where readings are written.
+
+use phalanx_simd::{Lanes, Mat3, Pack, Quat, Vec3};
+
+use crate::dynamics::state::{Column, ColumnMut, ColumnRef};
+
+/// A row of values for each lane, filled from the left.
+pub(crate) struct Sheet<'a> {
+    cells: ColumnMut<'a>,
+    filled: usize,
+}
+
+impl<'a> Sheet<'a> {
+    pub fn new(cells: &'a mut [Pack], part: usize) -> Self {
+        Self { cells: Column::new(cells, part), filled: 0 }
+    }
+
+    #[inline(always)]
+    pub fn value<L: Lanes>(&mut self, value: L) {
+        self.cells.set(self.filled, value);
+        self.filled += 1;
+    }
+
+    #[inline(always)]
+    pub fn values<L: Lanes>(&mut self, values: &[L]) {
+        for &value in values {
+            self.value(value);
+        }
+    }
+
+    #[inline(always)]
+    pub fn column<L: Lanes>(&mut self, column: ColumnRef) {
+        for index in 0..column.len() {
+            self.value(column.get::<L>(index));
+        }
+    }
+
+    #[inline(always)]
+    pub fn vector<L: Lanes>(&mut self, vector: Vec3<L>) {
+        self.values(&vector.to_array());
+    }
+
+    #[inline(always)]
+    pub fn matrix<L: Lanes>(&mut self, matrix: Mat3<L>) {
+        for row in matrix.transpose().columns() {
+            self.vector(row);
+        }
+    }
+
+    #[inline(always)]
+    pub fn rotation<L: Lanes>(&mut self, rotation: Quat<L>) {
+        self.value(rotation.scalar);
+        self.vector(rotation.vector);
+    }
+
+    /// A spatial vector, with its angular part first.
+    #[inline(always)]
+    pub fn spatial<L: Lanes>(&mut self, angular: Vec3<L>, linear: Vec3<L>) {
+        self.vector(angular);
+        self.vector(linear);
+    }
+
+    /// Keeps the last `count` values within `most` of zero.
+    #[inline(always)]
+    pub fn cut_off<L: Lanes>(&mut self, count: usize, most: f32) {
+        for index in self.filled - count..self.filled {
+            self.cells
+                .set(index, self.cells.get::<L>(index).clamp(L::splat(-most), L::splat(most)));
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Tendons' lengths and moment arms, and their springs and dampers.
+
+use phalanx_simd::{Force, Lanes, Mask, Vec3, vectorize};
+
+use super::{Support, follow};
+use crate::dynamics::Mechanism;
+use crate::dynamics::kinematics::Kinematics;
+use crate::dynamics::skeleton::{Landmarks, Skeleton};
+use crate::dynamics::state::State;
+use crate::model::{Model, Route, Waypoint};
+
+pub(crate) struct Tendons {
+    pub all: Vec<TendonLaw>,
+    moments: Vec<f32>,
+}
+
+pub(crate) struct TendonLaw {
+    pub support: Support,
+    /// Its length at the reference positions, and those between which its spring is slack.
+    pub reference: f32,
+    pub slack: [f32; 2],
+}
+
+/// What an evaluation finds for each tendon.
+pub(crate) struct Lengths<L> {
+    pub lengths: Vec<L>,
+    pub speeds: Vec<L>,
+    /// Its damping, in the lanes where that acts.
+    pub dampings: Vec<L>,
+    /// The force of its spring and damper, towards a greater length.
+    pub passive: Vec<L>,
+    pub moments: Vec<L>,
+    /// Zero for each degree of freedom, between uses.
+    dense: Vec<L>,
+}
+
+impl Tendons {
+    /// Reference and slack lengths are still to be measured.
+    pub fn new(model: &Model, skeleton: &Skeleton, landmarks: &Landmarks) -> Self {
+        let link_of = |waypoint: &Waypoint| match waypoint {
+            Waypoint::Site(site) => Some(landmarks.sites[site.index()].link),
+            Waypoint::Wrap { geom, .. } => Some(landmarks.geoms[geom.index()].link),
+            Waypoint::Pulley(_) => None,
+        };
+        let mut moments = Vec::new();
+        let all = model.tendons().iter().map(|tendon| {
+            let support = match &tendon.route {
+                Route::Fixed(joints) => {
+                    let terms =
+                        joints.iter().map(|&(joint, weight)| (model[joint].first_dof, weight));
+                    Support::new(terms.collect(), &mut moments)
+                }
+                Route::Spatial(way) => Support::varying(
+                    &skeleton.dofs_moving_any(way.iter().filter_map(link_of)),
+                    &mut moments,
+                ),
+            };
+            TendonLaw { support, reference: 0.0, slack: [0.0; 2] }
+        });
+        Self { all: all.collect(), moments }
+    }
+
+    pub fn supports(&self) -> impl Iterator<Item = &Support> {
+        self.all.iter().map(|tendon| &tendon.support)
+    }
+}
+
+impl<L: Lanes> Lengths<L> {
+    pub fn new(Mechanism { tendons, skeleton, .. }: &Mechanism) -> Self {
+        let zeros = vec![L::zero(); tendons.all.len()];
+        Self {
+            lengths: zeros.clone(),
+            speeds: zeros.clone(),
+            passive: zeros.clone(),
+            dampings: zeros,
+            moments: tendons.moments.iter().copied().map(L::splat).collect(),
+            dense: vec![L::zero(); skeleton.dofs.len()],
+        }
+    }
+
+    /// Finds `lengths`, `moments` and `speeds`.
+    #[inline(always)]
+    pub fn measure(&mut self, mechanism: &Mechanism, kinematics: &Kinematics<L>, state: &State) {
+        let model = &mechanism.model;
+        for (index, (tendon, law)) in model.tendons().iter().zip(&mechanism.tendons.all).enumerate()
+        {
+            let mut length = L::zero();
+            match &tendon.route {
+                Route::Fixed(joints) => {
+                    for &(joint, weight) in joints {
+                        length += state.positions.get::<L>(model[joint].first_coordinate) * weight;
+                    }
+                }
+                Route::Spatial(way) => {
+                    length = vectorize!(L, {
+                        follow(
+                            mechanism,
+                            kinematics,
+                            way,
+                            #[inline(always)]
+                            |(body, point), linear| {
+                                let (skeleton, pull) =
+                                    (&mechanism.skeleton, Force { angular: Vec3::zero(), linear });
+                                kinematics.transmit(
+                                    skeleton,
+                                    skeleton.link_of(body),
+                                    point,
+                                    pull,
+                                    &mut self.dense,
+                                );
+                            },
+                        )
+                    });
+                    law.support.gather(&mut self.dense, &mut self.moments);
+                }
+            }
+            self.lengths[index] = length;
+            self.speeds[index] = law.support.speed(&self.moments, state.velocities);
+        }
+    }
+
+    /// Adds each tendon's `−stiffness · stretch − damping · speed` to the forces.
+    #[inline(always)]
+    pub fn pull(&mut self, Mechanism { model, tendons, .. }: &Mechanism, forces: &mut [L]) {
+        for (index, (tendon, law)) in model.tendons().iter().zip(&tendons.all).enumerate() {
+            if tendon.stiffness == 0.0 && tendon.damping == 0.0 {
+                continue;
+            }
+            let (length, [shortest, longest]) = (self.lengths[index], law.slack);
+            let stretch = length - length.clamp(L::splat(shortest), L::splat(longest));
+            let tension = stretch * tendon.stiffness + self.speeds[index] * tendon.damping;
+            let is_cable =
+                matches!(tendon.route, Route::Spatial(_)) && shortest == 0.0 && longest > 0.0;
+            let is_taut = (stretch * tendon.stiffness).min(tension).greater(L::zero());
+            let acts = is_taut | Mask::splat(!is_cable);
+            self.dampings[index] = L::splat(tendon.damping).only(acts);
+            self.passive[index] = -tension.only(acts);
+            law.support.push(&self.moments, self.passive[index], forces);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The stages that tie each instance to its bodies.
+
+use glam::Vec3;
+
+use super::{Instance, Link};
+use crate::dynamics::{Field, Guest};
+use crate::pose::Pose;
+use crate::world::{BodyRef, World};
+
+impl World {
+    /// Turns each instance's controls, tendons, equalities and medium into forces.
+    pub(in crate::world) fn actions(&mut self) {
+        let instances = std::mem::take(&mut self.instances);
+        for (_, instance) in instances.iter() {
+            let Ok(base) = self.body(instance.links[0].body).map(BodyRef::pose) else { continue };
+            let mut guest = instance.guest();
+            for dof in guest.running_dofs() {
+                let joints = instance.model.joints();
+                let joint = &joints[joints.partition_point(|joint| joint.first_dof <= dof) - 1];
+                self.wake_link(&instance.links[instance.places[joint.body.index()].0]);
+            }
+            let is_awake =
+                |link: &Link| self.body(link.body).is_ok_and(|body| body.info().is_awake);
+            if instance.jointed_links().any(is_awake) || instance.model.activation_count() > 0 {
+                guest.set_timestep(self.settings.timestep);
+                guest.set(
+                    Field::Gravity,
+                    &(base.rotation.conjugate() * self.settings.gravity).to_array(),
+                );
+                guest.act();
+                instance.jointed_links().for_each(|link| self.drive(instance, &guest, link, base));
+            }
+        }
+        self.instances = instances;
+    }
+
+    pub(super) fn wake_link(&mut self, link: &Link) {
+        if let Ok(body) = self.find_body(link.body) {
+            self.wake(body);
+        }
+    }
+
+    fn drive(&mut self, instance: &Instance, guest: &Guest, link: &Link, base: Pose) {
+        if let Some(mut compound) = self.compound_of(link) {
+            let dofs = compound.dofs.clone();
+            compound.forces[..dofs.len()].copy_from_slice(&guest.forces[dofs.clone()]);
+            compound.dampings[..dofs.len()].copy_from_slice(&guest.dampings[dofs]);
+            return;
+        }
+        let Ok(mut body) = self.body_mut(link.body) else { return };
+        if link.constraint.is_none() && body.get().info().is_awake {
+            let first = instance.model.joints()[link.joints.start].first_dof;
+            let felt =
+                |dof: usize| guest.forces[dof] - guest.dampings[dof] * instance.velocities[dof];
+            let [force, torque] =
+                [first, first + 3].map(|dof| Vec3::new(felt(dof), felt(dof + 1), felt(dof + 2)));
+            let (axes, force) = (body.get().pose().rotation, base.rotation * force);
+            let arm = axes * body.get().info().center;
+            // Only a body that has diverged, or been made static, refuses this.
+            body.add_load(force, axes * torque - arm.cross(force)).ok();
+        }
+    }
+
+    /// Brings each instance's `qpos` and `qvel` up to date.
+    pub(in crate::world) fn joint_states(&mut self) {
+        let mut instances = std::mem::take(&mut self.instances);
+        for instance in instances.values_mut() {
+            let Instance { model, links, positions, velocities, .. } = instance;
+            for link in links.iter().filter(|link| !link.joints.is_empty()) {
+                let Ok(body) = self.body(link.body) else { continue };
+                if let Some(mut compound) = self.compound_of(link) {
+                    if !body.info().is_awake {
+                        compound.rates = Default::default();
+                    }
+                    compound.store(positions, velocities);
+                } else if let (None, Ok(base)) = (link.constraint, self.body(links[0].body)) {
+                    let joint = &model.joints()[link.joints.start];
+                    let (coordinates, rates) = free_state(base.pose(), body);
+                    positions[joint.first_coordinate..][..7].copy_from_slice(&coordinates);
+                    velocities[joint.first_dof..][..6].copy_from_slice(rates.as_flattened());
+                }
+            }
+            instance.guest().observe(&instance.positions, &instance.velocities);
+        }
+        self.instances = instances;
+    }
+}
+
+/// A free joint's `qpos` and `qvel`, for a model whose world is at `base`.
+fn free_state(base: Pose, body: BodyRef) -> ([f32; 7], [[f32; 3]; 2]) {
+    let Pose { position, rotation } = (base.precise().inverse() * body.pose().precise()).rounded();
+    let ([x, y, z], [i, j, k, w]) = (position.to_array(), rotation.to_array());
+    let (axes, spin) = (body.pose().rotation, body.angular_velocity());
+    let linear = body.linear_velocity() - spin.cross(axes * body.info().center);
+    let rates = [base.rotation.conjugate() * linear, axes.conjugate() * spin];
+    ([x, y, z, w, i, j, k], rates.map(Vec3::into))
+}
