@@ -124,7 +124,7 @@ impl Guest {
         mechanism.springs.pull(state, &dynamics.parameters, forces);
         for (dof, force) in forces.iter_mut().enumerate() {
             let implicit =
-                (damping.diagonal[dof] + damping.coupled.column(dof)[0]) / mechanism.timestep;
+                (damping.diagonal[dof] + damping.coupled.get(dof, dof)) / mechanism.timestep;
             self.dampings[dof] = (implicit - dynamics.parameters[Section::Dampings][dof]).max(0.0);
             *force = dynamics.passive[dof] - *force
                 + dynamics.actuation.on_dofs[dof]

@@ -120,29 +120,6 @@ impl<L: Lanes> Kinematics<L> {
         }
     }
 
-    /// Gives `take` what a degree of freedom feels of each of some wrenches about its pivot.
-    #[inline(always)]
-    pub fn feel_each(
-        &self,
-        skeleton: &Skeleton,
-        dof: usize,
-        wrenches: &[Force<L>],
-        mut take: impl FnMut(usize, L),
-    ) {
-        let (motion, Dof { turns, is_swung, .. }) = (self.dof_motions[dof], &skeleton.dofs[dof]);
-        // A tree's first joints have the longest lists, and half of their motion is zero.
-        for (index, wrench) in wrenches.iter().enumerate() {
-            take(
-                index,
-                match (turns, is_swung) {
-                    (false, _) => motion.linear.dot(wrench.linear),
-                    (true, false) => motion.angular.dot(wrench.angular),
-                    (true, true) => motion.dot(*wrench),
-                },
-            );
-        }
-    }
-
     /// Finds `frames`, `arms`, `levers` and `dof_motions`.
     #[inline(always)]
     pub fn place_links(
@@ -242,6 +219,28 @@ impl<L: Lanes> Kinematics<L> {
                 }
             }
             motions[index] = motion;
+        }
+    }
+}
+
+impl Dof {
+    /// Gives `take` what it feels of each of some wrenches about its pivot.
+    #[inline(always)]
+    pub fn feel_each<L: Lanes>(
+        &self,
+        motion: Motion<L>,
+        wrenches: &[Force<L>],
+        mut take: impl FnMut(usize, L),
+    ) {
+        // A tree's first joints have the longest lists, and half of their motion is zero.
+        let kind = (self.turns, self.is_swung);
+        for k in 0..wrenches.len() {
+            let felt = match kind {
+                (false, _) => motion.linear.dot(wrenches[k].linear),
+                (true, false) => motion.angular.dot(wrenches[k].angular),
+                (true, true) => motion.dot(wrenches[k]),
+            };
+            take(k, felt);
         }
     }
 }

@@ -79,9 +79,9 @@ impl<L: Lanes> LinkLaws<L> {
             let entry = kinematics.dof_motions[column].dot(lines[side]);
             self.terms.push((column, entry));
             forces[column] += entry * force;
-            let (entries, scaled) = (matrix.column_mut(column), entry * stiffness);
+            let (mut entries, scaled) = (matrix.column(column), entry * stiffness);
             for &(row, other) in &self.terms {
-                entries[row - column] += scaled * other;
+                entries[row] += scaled * other;
             }
         }
     }
@@ -105,9 +105,9 @@ impl<L: Lanes> LinkLaws<L> {
             let motion = if side == 0 { motion } else { -motion };
             self.path.push((column, motion));
             forces[column] += motion.dot(law.force);
-            let (entries, reaction) = (matrix.column_mut(column), law.stiffness * motion);
+            let (mut entries, reaction) = (matrix.column(column), law.stiffness * motion);
             for (row, other) in &self.path {
-                entries[row - column] += other.dot(reaction);
+                entries[*row] += other.dot(reaction);
             }
         }
     }
@@ -120,43 +120,43 @@ impl<L: Lanes> LinkLaws<L> {
         matrix: &mut Skyline<L>,
         forces: &mut [L],
     ) {
-        let mut count = 0;
-        for index in (skeleton.first_jointed..skeleton.links.len()).rev() {
-            let Some(Open { sum, first_row }) = self.open[index].take() else { continue };
-            let (link, law, first_row) =
-                (&skeleton.links[index], &mut self.sums[sum], first_row.min(count));
+        let (links, dofs, mut count) = (&skeleton.links[..], &skeleton.dofs[..], 0);
+        let (sums, open) = (&mut self.sums[..links.len()], &mut self.open[..links.len()]);
+        let (arms, levers) = (&kinematics.arms[..links.len()], &kinematics.levers[..links.len()]);
+        let (rows, reactions) = (&mut self.rows[..dofs.len()], &mut self.reactions[..dofs.len()]);
+        let (motions, forces) = (&kinematics.dof_motions[..dofs.len()], &mut forces[..dofs.len()]);
+        for index in (skeleton.first_jointed..links.len()).rev() {
+            let Some(Open { sum, first_row }) = open[index].take() else { continue };
+            let (link, law, first_row) = (&links[index], &mut sums[sum], first_row.min(count));
             for dof in link.dofs.clone().rev() {
-                let Motion { angular, linear } = kinematics.dof_motions[dof];
-                let (force, reaction) = match skeleton.dofs[dof].turns {
-                    true => (angular.dot(law.force.angular), law.stiffness.turning(angular)),
-                    false => (linear.dot(law.force.linear), law.stiffness.sliding(linear)),
+                let Motion { angular, linear } = &motions[dof];
+                let (force, reaction) = match dofs[dof].turns {
+                    true => (angular.dot(law.force.angular), law.stiffness.turning(*angular)),
+                    false => (linear.dot(law.force.linear), law.stiffness.sliding(*linear)),
                 };
                 forces[dof] += force;
-                (self.rows[count], self.reactions[count]) =
-                    (dof, reaction.about(-kinematics.levers[index]));
+                (rows[count], reactions[count]) = (dof, reaction.about(-levers[index]));
                 count += 1;
-                let (column, rows) = (matrix.column_mut(dof), &self.rows[first_row..count]);
-                kinematics.feel_each(
-                    skeleton,
-                    dof,
-                    &self.reactions[first_row..count],
+                let (mut column, rows) = (matrix.column(dof), &rows[first_row..count]);
+                dofs[dof].feel_each(
+                    motions[dof],
+                    &reactions[first_row..count],
                     #[inline(always)]
-                    |k, entry| column[rows[k] - dof] += entry,
+                    |k, entry| column[rows[k]] += entry,
                 );
             }
             if link.has_arm {
-                let back = -kinematics.arms[index];
-                law.force = law.force.about(back);
-                law.stiffness.move_by(back);
+                law.force = law.force.about(-arms[index]);
+                law.stiffness.move_by(-arms[index]);
             }
-            if let Some(parent) = &mut self.open[link.mount.link] {
+            if let Some(parent) = &mut open[link.mount.link] {
                 let [own, theirs] =
-                    self.sums.get_disjoint_mut([sum, parent.sum]).expect("a sum has one link");
+                    sums.get_disjoint_mut([sum, parent.sum]).expect("a sum has one link");
                 theirs.force += own.force;
                 theirs.stiffness += own.stiffness;
                 parent.first_row = parent.first_row.min(first_row);
             } else if link.mount.link >= skeleton.first_jointed {
-                self.open[link.mount.link] = Some(Open { sum, first_row });
+                open[link.mount.link] = Some(Open { sum, first_row });
             }
         }
     }

@@ -223,9 +223,14 @@ impl<L: Lanes> Dynamics<L> {
         self.add_dry_friction(mechanism, state);
         self.add_limits(mechanism, state);
         for touch in self.collision.touches() {
-            self.constraints.contacts.add(mechanism, &self.kinematics, &self.parameters, touch);
+            self.constraints.contacts.add(
+                mechanism,
+                &self.kinematics,
+                &self.parameters,
+                touch,
+                state.warm_starts,
+            );
         }
-        self.constraints.contacts.recall(&mechanism.warm_layout, state.warm_starts);
     }
 
     #[inline(always)]

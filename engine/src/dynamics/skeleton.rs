@@ -59,8 +59,9 @@ pub(crate) struct Link {
 pub(crate) struct Dof {
     /// The next degree of freedom towards the root.
     pub parent: usize,
-    /// The first one of the same tree.
+    /// The first one of the same tree, and the first after all those that it carries.
     pub root: usize,
+    pub end: usize,
     /// Whether it is a rotation, rather than a translation.
     pub turns: bool,
     /// Whether its link [is swung](Link::is_swung).
@@ -134,6 +135,12 @@ impl Skeleton {
             skeleton.bodies.push((link, pose));
             skeleton.links[link].has_body = true;
         }
+        for dof in (0..skeleton.dofs.len()).rev() {
+            let Dof { parent, end, .. } = skeleton.dofs[dof];
+            if let Some(parent) = skeleton.dofs.get_mut(parent) {
+                parent.end = parent.end.max(end);
+            }
+        }
         skeleton
     }
 
@@ -198,7 +205,7 @@ impl Skeleton {
                 JointKind::Ball | JointKind::Hinge => true,
                 JointKind::Slide => false,
             };
-            self.dofs.push(Dof { parent, root, turns, is_swung });
+            self.dofs.push(Dof { parent, root, end: dof + 1, turns, is_swung });
             parent = dof;
         }
 

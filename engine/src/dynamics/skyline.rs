@@ -4,85 +4,88 @@
 //! freedom carries a contiguous run, so the mass matrix has that form, and a constraint between two
 //! branches only lengthens some columns. Eliminating from the last column to the first fills nothing
 //! in, and no loop needs an index list. Zeros at the end of a column change no result.
+//!
+//! Columns are kept three abreast, in *panels* of whole 3×3 blocks. One by one they are so short that
+//! their loops would cost more than their arithmetic.
 
-use std::ops::{Mul, Range, SubAssign};
+use std::ops::{Index, IndexMut, Mul, Range, SubAssign};
 
-use phalanx_simd::Lanes;
+use phalanx_simd::{Lanes, Symmetric3, Vec3};
 
-use super::skeleton::{NO_DOF, Skeleton};
+use super::skeleton::Skeleton;
 
 /// A pivot is at least this share of its diagonal entry. Below that it is only round-off, as when
 /// two hinges with no armature line up.
 const LEAST_PIVOT: f32 = 1e-7;
 
-/// Columns that end in the same row, as those of a limb do, are eliminated together. Each is one long
-/// chain of subtractions, and the processor can run several of those side by side.
-const MOST_AT_ONCE: usize = 6;
+/// Three rows. In a block on the diagonal, what is above that means nothing.
+type Block<L> = [[L; 3]; 3];
 
 #[derive(Clone)]
 pub(crate) struct Skyline<L> {
-    columns: Vec<Range<usize>>,
+    panels: Vec<Range<usize>>,
     /// After `solve`, those of `L`, with `D⁻¹` in place of its diagonal of ones.
-    entries: Vec<L>,
-    /// The columns of `D L` that are being found, by rows.
-    unscaled: Vec<[L; MOST_AT_ONCE]>,
-    /// The rows of each group of columns that was eliminated together, and how many it has.
-    blocks: Vec<(Range<usize>, usize)>,
+    blocks: Vec<Block<L>>,
+    /// The panel of `D L` that is being found.
+    unscaled: Vec<[Vec3<L>; 3]>,
+}
+
+/// One column, indexed by the matrix's rows from its diagonal down.
+pub(crate) struct Column<'a, L> {
+    rows: &'a mut [[L; 3]],
+    first_row: usize,
+    place: usize,
 }
 
 impl<L: Lanes> Skyline<L> {
-    /// Zeros in the shape of the mass matrix.
-    pub fn of_tree(skeleton: &Skeleton) -> Self {
-        let mut lengths = vec![1; skeleton.dofs.len()];
-        for (index, dof) in skeleton.dofs.iter().enumerate().rev() {
-            if dof.parent != NO_DOF {
-                lengths[dof.parent] += lengths[index];
-            }
-        }
-        let mut end = 0;
-        let columns = Vec::from_iter(lengths.into_iter().map(|length| {
-            end += length;
-            end - length..end
+    /// Zeros in the shape of the mass matrix, with room for so many more entries.
+    pub fn of_tree(skeleton: &Skeleton, room: usize) -> Self {
+        let mut count = 0;
+        let panels = Vec::from_iter(skeleton.dofs.chunks(3).enumerate().map(|(panel, dofs)| {
+            let (start, end) = (count, dofs.iter().map(|dof| dof.end).fold(0, usize::max));
+            count += end.div_ceil(3) - panel;
+            start..count
         }));
-        Self {
-            unscaled: vec![Default::default(); columns.len()],
-            blocks: Vec::with_capacity(columns.len()),
-            columns,
-            entries: vec![L::zero(); end],
-        }
+        let mut blocks = Vec::with_capacity(count + room / 9);
+        blocks.resize(count, Block::default());
+        let mut matrix = Self { unscaled: vec![Default::default(); panels.len()], panels, blocks };
+        // The last panel's spare columns are those of a unit matrix.
+        (skeleton.dofs.len()..3 * matrix.panels.len())
+            .for_each(|spare| matrix.add(spare, spare, L::one()));
+        matrix
     }
 
-    /// Makes room for this many entries, so that lengthening columns need not allocate.
-    pub fn with_room(mut self, entries: usize) -> Self {
-        self.entries.reserve(entries.saturating_sub(self.entries.len()));
-        self
+    /// An entry on or below the diagonal.
+    #[inline(always)]
+    pub fn get(&self, row: usize, column: usize) -> L {
+        let rows = self.blocks[self.panels[column / 3].clone()].as_flattened();
+        rows.get(row - column / 3 * 3).map_or(L::zero(), |row| row[column % 3])
     }
 
     #[inline(always)]
-    pub fn column(&self, dof: usize) -> &[L] {
-        &self.entries[self.columns[dof].clone()]
-    }
-
-    #[inline(always)]
-    pub fn column_mut(&mut self, dof: usize) -> &mut [L] {
-        &mut self.entries[self.columns[dof].clone()]
+    pub fn column(&mut self, dof: usize) -> Column<'_, L> {
+        let rows = self.blocks[self.panels[dof / 3].start..].as_flattened_mut();
+        Column { rows, first_row: dof / 3 * 3, place: dof % 3 }
     }
 
     /// Adds to an entry on or below the diagonal, which the column must reach.
     #[inline(always)]
     pub fn add(&mut self, row: usize, column: usize, value: L) {
-        self.entries[self.columns[column].start + (row - column)] += value;
+        self.column(column)[row] += value;
     }
 
     #[inline(always)]
     pub fn clear(&mut self) {
-        self.entries.fill(L::zero());
+        self.blocks.fill(Block::default());
     }
 
     /// Adds a matrix of the same shape.
     #[inline(always)]
     pub fn add_all(&mut self, other: &Self) {
-        for (entry, &term) in self.entries.iter_mut().zip(&other.entries) {
+        let terms = other.blocks.as_flattened().as_flattened();
+        for (entry, &term) in
+            self.blocks.as_flattened_mut().as_flattened_mut().iter_mut().zip(terms)
+        {
             *entry += term;
         }
     }
@@ -90,141 +93,109 @@ impl<L: Lanes> Skyline<L> {
     /// Becomes a copy of `other`.
     #[inline(always)]
     pub fn copy(&mut self, other: &Self) {
-        self.columns.clone_from_slice(&other.columns);
-        self.entries.clone_from(&other.entries);
+        self.panels.clone_from_slice(&other.panels);
+        self.blocks.clone_from(&other.blocks);
     }
 
     /// Becomes a copy of `other` in which each column stops no sooner than before the row in `ends`.
     #[inline(always)]
     pub fn copy_lengthened(&mut self, other: &Self, ends: &[usize]) {
-        self.entries.clear();
-        for (dof, column) in self.columns.iter_mut().enumerate() {
-            let (start, given) = (self.entries.len(), other.column(dof));
-            *column = start..start + given.len().max(ends[dof].saturating_sub(dof));
-            self.entries.extend_from_slice(given);
-            self.entries.resize(column.end, L::zero());
+        self.blocks.clear();
+        for (panel, ends) in ends.chunks(3).enumerate() {
+            let (start, given) = (self.blocks.len(), &other.blocks[other.panels[panel].clone()]);
+            let end = ends.iter().copied().fold(0, usize::max).div_ceil(3);
+            self.panels[panel] = start..start + given.len().max(end.saturating_sub(panel));
+            self.blocks.extend_from_slice(given);
+            self.blocks.resize(self.panels[panel].end, Block::default());
         }
     }
 
     /// Adds the matrix times `factor` times `vector` to `sums`.
     #[inline(always)]
     pub fn add_product(&self, factor: L, vector: &[L], sums: &mut [L]) {
-        let (columns, vector) = (&self.columns[..sums.len()], &vector[..sums.len()]);
-        for j in 0..sums.len() {
-            let column = &self.entries[columns[j].clone()];
-            let (vector, sums) = (&vector[j..][..column.len()], &mut sums[j..][..column.len()]);
-            let (scaled, mut sum) = (vector[0] * factor, column[0] * vector[0]);
-            for k in 1..column.len() {
-                sums[k] += column[k] * scaled;
-                sum += column[k] * vector[k];
+        for (first, panel) in (0..).step_by(3).zip(&self.panels) {
+            let (head, tail) = split(&self.blocks[panel.clone()]);
+            let (own, tail) = (triple(vector, first), tail.as_flattened());
+            let (scaled, mut sum) = (own * factor, symmetric(head) * own);
+            for k in 0..tail.len().min(sums.len().saturating_sub(first + 3)) {
+                sums[first + 3 + k] += row(tail[k]).dot(scaled);
+                sum += row(tail[k]) * vector[first + 3 + k];
             }
-            sums[0] += sum * factor;
+            set_triple(sums, first, triple(sums, first) + sum * factor);
         }
     }
 
     /// Multiplies by the matrix's inverse, and leaves its factors in its place. Returns `x · A⁻¹ x`.
     #[inline(always)]
     pub fn solve(&mut self, values: &mut [L]) -> L {
-        let (mut left, mut energy) = (self.columns.len(), L::zero());
-        self.blocks.clear();
-        while left > 0 {
-            let end = left - 1 + self.columns[left - 1].len();
-            let ends_there =
-                |back: usize| left >= back && left - back + self.columns[left - back].len() == end;
-            let width = [0, 1, 2, 3, 3, 3, 6]
-                [(1..=MOST_AT_ONCE).take_while(|&back| ends_there(back)).count()];
-            left -= width;
-            self.blocks.push((left..end, width));
-            match width {
-                6 => self.eliminate::<6>(left, &mut values[left..end], &mut energy),
-                3 => self.eliminate::<3>(left, &mut values[left..end], &mut energy),
-                2 => self.eliminate::<2>(left, &mut values[left..end], &mut energy),
-                _ => self.eliminate::<1>(left, &mut values[left..end], &mut energy),
-            }
+        let mut energy = L::zero();
+        for panel in (0..self.panels.len()).rev() {
+            energy += self.eliminate(panel, &mut values[3 * panel..]);
         }
-        for (value, column) in values.iter_mut().zip(&self.columns) {
-            *value = *value * self.entries[column.start];
+        for (first, panel) in (0..).step_by(3).zip(&self.panels) {
+            let [[x, ..], [_, y, _], [.., z]] = self.blocks[panel.start];
+            set_triple(values, first, triple(values, first).scale(Vec3::new(x, y, z)));
         }
-        for (rows, width) in self.blocks.iter().rev() {
-            match width {
-                6 => self.substitute::<6>(rows.start, &mut values[rows.clone()]),
-                3 => self.substitute::<3>(rows.start, &mut values[rows.clone()]),
-                2 => self.substitute::<2>(rows.start, &mut values[rows.clone()]),
-                _ => self.substitute::<1>(rows.start, &mut values[rows.clone()]),
+        for (first, panel) in (0..).step_by(3).zip(&self.panels) {
+            let ((head, tail), mut own) =
+                (split(&self.blocks[panel.clone()]), triple(values, first));
+            own.y -= head[1][0] * own.x;
+            own.z -= head[2][0] * own.x + head[2][1] * own.y;
+            set_triple(values, first, own);
+            for (value, &entries) in values.iter_mut().skip(first + 3).zip(tail.as_flattened()) {
+                *value -= row(entries).dot(own);
             }
         }
         energy
     }
 
-    /// Factorises `N` columns from `first` on, which have a row for each of `values`, and takes those
-    /// columns' values through `L⁻ᵀ`:
+    /// Factorises a panel, takes the first three `values` through `L⁻ᵀ`, and returns their energy:
     ///
     /// ```text
     /// tₖ = Aₖⱼ − Σₘ Lₘₖ tₘ          Lₖⱼ = tₖ / Dₖ          Dⱼ = Aⱼⱼ − Σₖ Lₖⱼ tₖ
     /// ```
     #[inline(always)]
-    fn eliminate<const N: usize>(&mut self, first: usize, values: &mut [L], energy: &mut L) {
-        let (columns, count) = (&self.columns[first..][..values.len()], values.len());
-        let (entries, unscaled) = (&mut self.entries[..], &mut self.unscaled[..count]);
-        // Where each column's entry in the row `first` would be.
-        let tops: [usize; N] = std::array::from_fn(|j| columns[j].start - j);
-        let (mut pivots, mut reduced) = ([L::zero(); N], [L::zero(); N]);
-        for j in 0..N {
-            (pivots[j], reduced[j]) = (entries[tops[j] + j], values[j]);
-        }
-        macro_rules! row {
-            ($k:expr, $width:expr) => {
-                let mut rests = [L::zero(); N];
-                for j in 0..$width {
-                    rests[j] = entries[tops[j] + $k];
+    fn eliminate(&mut self, panel: usize, values: &mut [L]) -> L {
+        let Range { start, end } = self.panels[panel];
+        let (own, finished) = self.blocks[start..].split_at_mut(end - start);
+        let (later, unscaled) =
+            (&self.panels[panel..][..own.len()], &mut self.unscaled[..own.len()]);
+        let (mut head, mut reduced) = (symmetric(&own[0]), triple(values, 0));
+        for k in (1..own.len()).rev() {
+            let (factor, tail) = split(&finished[later[k].start - end..later[k].end - end]);
+            let (tail, carried) = (tail.as_flattened(), unscaled[k + 1..].as_flattened());
+            let mut rests = [row(own[k][0]), row(own[k][1]), row(own[k][2])];
+            for m in (0..tail.len().min(carried.len())).rev() {
+                for i in 0..3 {
+                    rests[i] -= carried[m] * tail[m][i];
                 }
-                let (column, carried) = (&entries[columns[$k].clone()], &unscaled[$k + 1..]);
-                let (inverse, below) = (column[0], &column[1..]);
-                for m in (0..below.len().min(carried.len())).rev() {
-                    for j in 0..$width {
-                        rests[j] -= carried[m][j] * below[m];
-                    }
+            }
+            let below = triple(values, 3 * k);
+            for i in (0..3).rev() {
+                for m in i + 1..3 {
+                    rests[i] -= rests[m] * factor[m][i];
                 }
-                for j in 0..$width {
-                    let scaled = rests[j] * inverse;
-                    (unscaled[$k][j], entries[tops[j] + $k]) = (rests[j], scaled);
-                    pivots[j] -= scaled * rests[j];
-                    reduced[j] -= scaled * values[$k];
-                }
-            };
-        }
-        for k in (N..count).rev() {
-            row!(k, N);
-        }
-        for k in (0..N).rev() {
-            let diagonal = &mut entries[tops[k] + k];
-            *diagonal = L::one() / (*diagonal * LEAST_PIVOT).max(pivots[k]);
-            values[k] = reduced[k];
-            *energy += reduced[k] * reduced[k] * *diagonal;
-            if k > 0 {
-                row!(k, k);
+                let (rest, scaled) = (rests[i], rests[i] * factor[i][i]);
+                (unscaled[k][i], own[k][i]) = (rest, scaled.to_array());
+                head.diagonal -= scaled.scale(rest);
+                head.upper -= Vec3::new(scaled.y * rest.x, scaled.z * rest.x, scaled.z * rest.y);
+                reduced -= scaled * below[i];
             }
         }
-    }
 
-    /// The part of `x ← L⁻¹ x` that `N` columns from `first` on have, with `values` as above.
-    #[inline(always)]
-    fn substitute<const N: usize>(&self, first: usize, values: &mut [L]) {
-        let (own, carried) =
-            values.split_first_chunk_mut::<N>().expect("a column has its diagonal");
-        let mut tails = [&self.entries[..0]; N];
-        for j in 0..N {
-            let (head, tail) = self.column(first + j).split_at(N - j);
-            for k in j + 1..N {
-                own[k] -= head[k - j] * own[j];
-            }
-            tails[j] = &tail[..carried.len()];
-        }
-        for k in 0..carried.len() {
-            for j in 0..N {
-                carried[k] -= tails[j][k] * own[j];
-            }
-        }
+        let (least, Symmetric3 { diagonal, upper }) =
+            (symmetric(&own[0]).diagonal * L::splat(LEAST_PIVOT), head);
+        let z = L::one() / least.z.max(diagonal.z);
+        let (zx, zy) = (upper.y * z, upper.z * z);
+        let (y, rest) = (L::one() / least.y.max(diagonal.y - zy * upper.z), upper.x - zy * upper.y);
+        let yx = rest * y;
+        let x = L::one() / least.x.max(diagonal.x - zx * upper.y - yx * rest);
+        let [first, second, third] = &mut own[0];
+        (first[0], second[0], second[1], *third) = (x, yx, y, [zx, zy, z]);
+        reduced.y -= zy * reduced.z;
+        reduced.x -= zx * reduced.z + yx * reduced.y;
+        set_triple(values, 0, reduced);
+        reduced.scale(reduced).dot(Vec3::new(x, y, z))
     }
 
     /// `x · A⁻¹ x` from the factors, where `square` is a value's dot product with itself. `values`
@@ -236,13 +207,63 @@ impl<L: Lanes> Skyline<L> {
     {
         let mut sum = L::zero();
         for j in (0..values.len()).rev() {
-            let column = self.column(first + j);
-            for k in 1..column.len().min(values.len() - j) {
-                let term = values[j + k] * column[k];
+            for k in j + 1..values.len().min(j + 3 * self.panels[(first + j) / 3].len()) {
+                let term = values[k] * self.get(first + k, first + j);
                 values[j] -= term;
             }
-            sum += square(values[j]) * column[0];
+            sum += square(values[j]) * self.get(first + j, first + j);
         }
         sum
+    }
+}
+
+impl<L> Index<usize> for Column<'_, L> {
+    type Output = L;
+
+    #[inline(always)]
+    fn index(&self, row: usize) -> &L {
+        &self.rows[row - self.first_row][self.place]
+    }
+}
+
+impl<L> IndexMut<usize> for Column<'_, L> {
+    #[inline(always)]
+    fn index_mut(&mut self, row: usize) -> &mut L {
+        &mut self.rows[row - self.first_row][self.place]
+    }
+}
+
+/// A panel's block on the diagonal, and those below it.
+#[inline(always)]
+fn split<L>(panel: &[Block<L>]) -> (&Block<L>, &[Block<L>]) {
+    (&panel[0], &panel[1..])
+}
+
+#[inline(always)]
+fn symmetric<L: Lanes>(&[[xx, ..], [xy, yy, _], [xz, yz, zz]]: &Block<L>) -> Symmetric3<L> {
+    Symmetric3 { diagonal: Vec3::new(xx, yy, zz), upper: Vec3::new(xy, xz, yz) }
+}
+
+#[inline(always)]
+fn row<L: Lanes>([x, y, z]: [L; 3]) -> Vec3<L> {
+    Vec3::new(x, y, z)
+}
+
+/// Three values, of which those past the end are zero.
+#[inline(always)]
+fn triple<L: Lanes>(values: &[L], first: usize) -> Vec3<L> {
+    match values[first..] {
+        [x, y, z, ..] => Vec3::new(x, y, z),
+        [x, y] => Vec3::new(x, y, L::zero()),
+        _ => Vec3::new(values[first], L::zero(), L::zero()),
+    }
+}
+
+#[inline(always)]
+fn set_triple<L: Lanes>(values: &mut [L], first: usize, triple: Vec3<L>) {
+    match &mut values[first..] {
+        [x, y, z, ..] => (*x, *y, *z) = (triple.x, triple.y, triple.z),
+        [x, y] => (*x, *y) = (triple.x, triple.y),
+        rest => rest[0] = triple.x,
     }
 }

@@ -1,6 +1,6 @@
 //! One pack's rows of the batch's tables, read and written in place.
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use phalanx_simd::{Lanes, Pack, Quat, Vec3};
 
@@ -112,6 +112,13 @@ impl ColumnMut<'_> {
     #[inline(always)]
     pub fn set<L: Lanes>(&mut self, index: usize, value: L) {
         value.store(&mut self.packs[index], self.part);
+    }
+
+    #[inline(always)]
+    pub fn fill<L: Lanes>(&mut self, range: Range<usize>, value: L) {
+        for pack in &mut self.packs[range] {
+            value.store(pack, self.part);
+        }
     }
 
     #[inline(always)]

@@ -15,7 +15,7 @@ use crate::dynamics::link_laws::LinkLaw;
 use crate::dynamics::parameters::{Parameters, Section};
 use crate::dynamics::sensing::Pressing;
 use crate::dynamics::skeleton::{GROUND, Skeleton};
-use crate::dynamics::state::vector_at;
+use crate::dynamics::state::{ColumnRef, vector_at};
 use crate::model::{ContactPair, FrictionCone, FrictionMixing, Model, Options, Softness};
 
 /// In the order of the model's contact pairs.
@@ -30,6 +30,8 @@ struct ContactLaw {
     sense: f32,
     law: SoftLaw,
     friction_damping: f32,
+    /// How much of gravity is in the first link's acceleration over the second's when the solver starts.
+    falling: f32,
 }
 
 /// The contacts that at least one lane has.
@@ -85,9 +87,12 @@ impl ContactLaws {
                 pair.friction_response.filter(|_| options.cone == FrictionCone::Elliptic);
             let rubbing =
                 Softness { response: response.unwrap_or(pair.softness.response), ..pair.softness };
+            let links = bodies.map(|body| link_of(body).unwrap_or(GROUND));
+            let falls = links.map(|link| f32::from(skeleton.links[link].falls_freely));
             ContactLaw {
                 bodies: bodies.map(|body| body.index()),
-                links: bodies.map(|body| link_of(body).unwrap_or(GROUND)),
+                links,
+                falling: falls[0] - falls[1],
                 sense,
                 law: SoftLaw::new(&pair.softness, options),
                 friction_damping: SoftLaw::new(&rubbing, options).damping,
@@ -135,7 +140,6 @@ impl<L: Lanes> Contacts<L> {
         )
     }
 
-    /// Adds a contact, whose guess is still to be made.
     #[inline(always)]
     pub fn add(
         &mut self,
@@ -143,11 +147,15 @@ impl<L: Lanes> Contacts<L> {
         kinematics: &Kinematics<L>,
         parameters: &Parameters<L>,
         touch: &Touch<L>,
+        warm_starts: ColumnRef,
     ) {
         if self.count == self.pool.len() {
             self.grow();
         }
-        self.pool[self.count].set(mechanism, kinematics, parameters, touch);
+        let contact = &mut self.pool[self.count];
+        contact.dimensions = mechanism.model.contact_pairs()[touch.pair].dimensions;
+        sized!(contact, set(mechanism, kinematics, parameters, touch));
+        sized!(contact, recall(&mechanism.warm_layout, warm_starts));
         self.count += 1;
     }
 
@@ -273,13 +281,7 @@ impl<L: Lanes> Contact<L> {
     }
 
     #[inline(always)]
-    pub fn linearize(&mut self) {
-        let contact = self;
-        sized!(contact.cone, linearize(contact.cone.guess, contact.cone.response));
-    }
-
-    #[inline(always)]
-    fn set(
+    fn set<const N: usize>(
         &mut self,
         mechanism: &Mechanism,
         kinematics: &Kinematics<L>,
@@ -288,8 +290,7 @@ impl<L: Lanes> Contact<L> {
     ) {
         let (pair, law) =
             (&mechanism.model.contact_pairs()[touch.pair], &mechanism.contacts.0[touch.pair]);
-        (self.key, self.dimensions, self.bodies, self.links) =
-            (touch.key, pair.dimensions, law.bodies, law.links);
+        (self.key, self.bodies, self.links) = (touch.key, law.bodies, law.links);
         let violation = touch.contact.distance - L::splat(pair.margin);
         let lanes = violation.less(L::zero());
         for side in 0..2 {
@@ -298,38 +299,37 @@ impl<L: Lanes> Contact<L> {
         }
 
         let mut friction = [L::zero(); 5];
-        if pair.dimensions == 1 {
+        if N == 1 {
             self.axes[0] = Mat3 {
                 x: (touch.contact.normal * L::splat(law.sense)).only(lanes),
                 ..Mat3::default()
             };
         } else {
-            for (index, coefficient) in friction.iter_mut().enumerate().take(pair.dimensions - 1) {
+            for (index, coefficient) in
+                friction.iter_mut().enumerate().take(if N == 3 { 2 } else { pair.dimensions - 1 })
+            {
                 *coefficient = parameters.friction(&mechanism.model, touch.pair, index);
             }
             let frame = (touch.contact.frame(touch.tangent_hint) * L::splat(law.sense)).only(lanes);
             self.axes[0] = frame.scale(Vec3::new(L::one(), friction[0], friction[1]));
-            if pair.dimensions > 3 {
+            if N > 3 {
                 self.axes[1] = frame.scale(vector_at(&friction, 2));
             }
         }
 
         let (softness, stiffness) = law.law.respond(violation.only(lanes));
         self.set_compliance(mechanism, parameters, softness, friction[0], lanes);
-        let contact = &mut *self;
-        sized!(contact, sense(&kinematics.velocities));
+        self.sense::<N>(&kinematics.velocities);
         let speeds = &self.cone.change;
-        for row in 1..if pair.dimensions > 3 { 6 } else { pair.dimensions } {
+        for row in 1..N {
             self.cone.slack[row] = speeds[row] * law.friction_damping;
         }
         self.cone.slack[0] = speeds[0] * law.law.damping + (stiffness * violation).only(lanes);
 
-        // The solver starts from free fall.
-        let falls = law.links.map(|link| f32::from(mechanism.skeleton.links[link].falls_freely));
-        if falls[0] != falls[1] {
+        if law.falling != 0.0 {
             let falling = self.axes[0].transpose() * parameters.vector(Section::Gravity, 0);
             for row in 0..3 {
-                self.cone.slack[row] += falling[row] * (falls[0] - falls[1]);
+                self.cone.slack[row] += falling[row] * law.falling;
             }
         }
     }

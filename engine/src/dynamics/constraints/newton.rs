@@ -83,7 +83,7 @@ impl<L: Lanes> Constraints<L> {
     ) -> Self {
         let (dofs, zeros) = (skeleton.dofs.len(), vec![L::zero(); skeleton.dofs.len()]);
         let of_tendons: usize = tendons.supports().map(|support| 3 * support.dofs.len()).sum();
-        let room = (dofs * (dofs + 1) / 2).min(MOST_RESERVED_ENTRIES);
+        let room = ((dofs + 3) * (dofs + 6) / 2).min(MOST_RESERVED_ENTRIES);
         Self {
             rows: Rows::new(
                 limits.slots + equalities.rows,
@@ -96,7 +96,7 @@ impl<L: Lanes> Constraints<L> {
             start: zeros.clone(),
             system: System {
                 laws: LinkLaws::new(skeleton),
-                matrix: Skyline::of_tree(skeleton).with_room(room),
+                matrix: Skyline::of_tree(skeleton, room),
                 step: zeros.clone(),
                 ends: vec![0; dofs],
             },

@@ -145,9 +145,9 @@ impl<L: Lanes> Rows<L> {
             }
             for (place, &(column, entry)) in terms.iter().enumerate() {
                 forces[column] += entry * force;
-                let scaled = entry * row.slope;
+                let (mut entries, scaled) = (matrix.column(column), entry * row.slope);
                 for &(below, other) in &terms[place..] {
-                    matrix.add(below, column, scaled * other);
+                    entries[below] += scaled * other;
                 }
             }
         }

@@ -8,6 +8,7 @@ use crate::dynamics::Mechanism;
 use crate::dynamics::link_laws::LinkLaw;
 use crate::dynamics::parameters::Section;
 use crate::dynamics::pipeline::Dynamics;
+use crate::dynamics::skeleton::Skeleton;
 use crate::dynamics::skyline::Skyline;
 use crate::dynamics::smooth::Support;
 
@@ -21,7 +22,7 @@ pub(crate) struct Damping<L> {
 impl<L: Lanes> Damping<L> {
     pub fn new(Mechanism { skeleton, .. }: &Mechanism) -> Self {
         let diagonal = vec![L::zero(); skeleton.dofs.len()];
-        Self { diagonal, coupled: Skyline::of_tree(skeleton), is_coupled: false }
+        Self { diagonal, coupled: Skyline::of_tree(skeleton, 0), is_coupled: false }
     }
 
     /// Starts again, from the joints' dampers.
@@ -43,11 +44,12 @@ impl<L: Lanes> Damping<L> {
         let (Mechanism { model, drives, tendons, skeleton, .. }, span) =
             (mechanism, mechanism.timestep);
         for (support, reading) in drives.supports().zip(&dynamics.actuation.readings) {
-            self.add_along(support, &dynamics.actuation.moments, reading.damping * span);
+            self.add_along(skeleton, support, &dynamics.actuation.moments, reading.damping * span);
         }
         for (index, support) in tendons.supports().enumerate() {
             if model.tendons()[index].damping != 0.0 {
                 self.add_along(
+                    skeleton,
                     support,
                     &dynamics.tendons.moments,
                     dynamics.tendons.dampings[index] * span,
@@ -95,10 +97,10 @@ impl<L: Lanes> Damping<L> {
 
     /// Adds a damper along a length.
     #[inline(always)]
-    fn add_along(&mut self, support: &Support, moments: &[L], damping: L) {
+    fn add_along(&mut self, skeleton: &Skeleton, support: &Support, moments: &[L], damping: L) {
         for (place, (column, moment)) in support.terms(moments).enumerate() {
             self.diagonal[column] += moment * moment * damping;
-            let end = column + self.coupled.column(column).len();
+            let end = skeleton.dofs[column].end;
             for (row, other) in
                 support.terms(moments).skip(place + 1).take_while(|&(row, _)| row < end)
             {

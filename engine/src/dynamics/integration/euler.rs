@@ -106,9 +106,8 @@ fn gyroscopic_relief<L: Lanes>(
     // Each row ends with its right-hand side.
     let mut rows = [[L::zero(); 7]; 6];
     for column in 0..6 {
-        for (row, &entry) in
-            (column..6).zip(dynamics.constraints.system.matrix.column(first + column))
-        {
+        for row in column..6 {
+            let entry = dynamics.constraints.system.matrix.get(first + row, first + column);
             (rows[row][column], rows[column][row]) = (entry, entry);
         }
         rows[column][6] = damped[first + column];

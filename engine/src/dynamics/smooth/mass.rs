@@ -19,7 +19,7 @@ pub(crate) struct Mass<L> {
 impl<L: Lanes> Mass<L> {
     pub fn new(skeleton: &Skeleton) -> Self {
         Self {
-            matrix: Skyline::of_tree(skeleton),
+            matrix: Skyline::of_tree(skeleton, 0),
             carried: vec![Inertia::default(); skeleton.links.len()],
             momenta: vec![Force::default(); skeleton.dofs.len()],
         }
@@ -62,16 +62,15 @@ impl<L: Lanes> Mass<L> {
     #[inline(always)]
     pub fn assemble(&mut self, skeleton: &Skeleton, kinematics: &Kinematics<L>, armatures: &[L]) {
         for j in 0..self.momenta.len() {
-            let column = self.matrix.column_mut(j);
-            let momenta = &self.momenta[j..][..column.len()];
-            kinematics.feel_each(
-                skeleton,
-                j,
+            let mut column = self.matrix.column(j);
+            let momenta = &self.momenta[j..skeleton.dofs[j].end];
+            skeleton.dofs[j].feel_each(
+                kinematics.dof_motions[j],
                 momenta,
                 #[inline(always)]
-                |k, entry| column[k] = entry,
+                |k, entry| column[j + k] = entry,
             );
-            column[0] += armatures[j];
+            column[j] += armatures[j];
         }
     }
 }
