@@ -24,6 +24,9 @@ type Block<L> = [[L; 3]; 3];
 #[derive(Clone)]
 pub(crate) struct Skyline<L> {
     panels: Vec<Range<usize>>,
+    /// For each column, where among all the entries the one in row zero would be.
+    tops: Vec<usize>,
+    is_lengthened: bool,
     /// After `solve`, those of `L`, with `D⁻¹` in place of its diagonal of ones.
     blocks: Vec<Block<L>>,
     /// The panel of `D L` that is being found.
@@ -32,9 +35,8 @@ pub(crate) struct Skyline<L> {
 
 /// One column, indexed by the matrix's rows from its diagonal down.
 pub(crate) struct Column<'a, L> {
-    rows: &'a mut [[L; 3]],
-    first_row: usize,
-    place: usize,
+    entries: &'a mut [L],
+    top: usize,
 }
 
 impl<L: Lanes> Skyline<L> {
@@ -48,7 +50,14 @@ impl<L: Lanes> Skyline<L> {
         }));
         let mut blocks = Vec::with_capacity(count + room / 9);
         blocks.resize(count, Block::default());
-        let mut matrix = Self { unscaled: vec![Default::default(); panels.len()], panels, blocks };
+        let mut matrix = Self {
+            unscaled: vec![Default::default(); panels.len()],
+            tops: vec![0; 3 * panels.len()],
+            is_lengthened: false,
+            panels,
+            blocks,
+        };
+        matrix.find_tops();
         // The last panel's spare columns are those of a unit matrix.
         (skeleton.dofs.len()..3 * matrix.panels.len())
             .for_each(|spare| matrix.add(spare, spare, L::one()));
@@ -64,8 +73,16 @@ impl<L: Lanes> Skyline<L> {
 
     #[inline(always)]
     pub fn column(&mut self, dof: usize) -> Column<'_, L> {
-        let rows = self.blocks[self.panels[dof / 3].start..].as_flattened_mut();
-        Column { rows, first_row: dof / 3 * 3, place: dof % 3 }
+        Column { entries: self.blocks.as_flattened_mut().as_flattened_mut(), top: self.tops[dof] }
+    }
+
+    #[inline(always)]
+    fn find_tops(&mut self) {
+        for (panel, (tops, blocks)) in
+            self.tops.as_chunks_mut().0.iter_mut().zip(&self.panels).enumerate()
+        {
+            *tops = [0, 1, 2].map(|place| 9 * (blocks.start - panel) + place);
+        }
     }
 
     /// Adds to an entry on or below the diagonal, which the column must reach.
@@ -90,10 +107,13 @@ impl<L: Lanes> Skyline<L> {
         }
     }
 
-    /// Becomes a copy of `other`.
+    /// Becomes a copy of `other`, which has the mass matrix's shape.
     #[inline(always)]
     pub fn copy(&mut self, other: &Self) {
-        self.panels.clone_from_slice(&other.panels);
+        if std::mem::take(&mut self.is_lengthened) {
+            self.panels.clone_from_slice(&other.panels);
+            self.find_tops();
+        }
         self.blocks.clone_from(&other.blocks);
     }
 
@@ -108,6 +128,8 @@ impl<L: Lanes> Skyline<L> {
             self.blocks.extend_from_slice(given);
             self.blocks.resize(self.panels[panel].end, Block::default());
         }
+        self.is_lengthened = true;
+        self.find_tops();
     }
 
     /// Adds the matrix times `factor` times `vector` to `sums`.
@@ -222,14 +244,14 @@ impl<L> Index<usize> for Column<'_, L> {
 
     #[inline(always)]
     fn index(&self, row: usize) -> &L {
-        &self.rows[row - self.first_row][self.place]
+        &self.entries[self.top + 3 * row]
     }
 }
 
 impl<L> IndexMut<usize> for Column<'_, L> {
     #[inline(always)]
     fn index_mut(&mut self, row: usize) -> &mut L {
-        &mut self.rows[row - self.first_row][self.place]
+        &mut self.entries[self.top + 3 * row]
     }
 }
 
