@@ -5,6 +5,7 @@ use phalanx::{Event, Field, InstanceHandle, Model, Pose, World, WorldSettings};
 use rayon::prelude::*;
 
 use crate::arrays::Array;
+use crate::console;
 use crate::input::Input;
 
 pub struct MaximalWorlds {
@@ -19,6 +20,11 @@ struct Run {
 
 impl MaximalWorlds {
     pub fn new(model: &Model, input: &Input) -> Result<Self> {
+        if model.contact_pairs().iter().any(|pair| pair.dimensions > 3) {
+            console::warning(
+                "the maximal solver has no torsional or rolling friction, so condim 4 and 6 act as 3",
+            );
+        }
         let runs = (0..input.worlds).map(|index| {
             let mut world = World::new(WorldSettings::for_model(model))?;
             let instance = world.spawn(model, Pose::IDENTITY)?;

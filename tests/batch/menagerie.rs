@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use phalanx::{Batch, Field, Model};
+use phalanx::{Batch, Field, Model, Pose, World, WorldSettings};
 
 use crate::support::*;
 
@@ -60,4 +60,17 @@ fn the_panda_picks_up_a_cube_and_holds_it_for_ten_seconds() {
     assert_within(cube(&batch).z, 0.499, 0.01);
     run_for(&mut batch, 10.0);
     assert_within(cube(&batch).z, 0.486, 0.01);
+}
+
+#[test]
+fn a_gripper_that_is_spawned_into_a_world_holds_its_cube() {
+    let model = Model::from_file(find("robotiq_2f85_v4/scene.xml")).unwrap();
+    let mut world = World::new(WorldSettings::for_model(&model)).unwrap();
+    let handle = world.spawn(&model, Pose::IDENTITY).unwrap();
+    world.instance_mut(handle).unwrap().set_controls(&[255.0]).unwrap();
+    (0..2500).for_each(|_| world.step());
+    let positions = world.instance(handle).unwrap().positions();
+    // Empty, the gripper would close to 0.82, and the cube would swing from its cord.
+    assert!((0.35..0.6).contains(&positions[0]), "{positions:?}");
+    assert_within(positions[8], 0.147, 0.02);
 }

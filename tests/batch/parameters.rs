@@ -128,3 +128,27 @@ fn a_weld_follows_its_mocap_body_until_it_is_switched_off() {
     assert_all_near(&positions[..3], &[0.3, 0.0, 2.0], 1e-3, "the held body");
     assert_within(positions[9], 1.0 - GRAVITY / 2.0, 0.01);
 }
+
+#[test]
+fn what_is_switched_off_stays_off() {
+    let flags = r#"<option><flag gravity="disable" spring="disable" damper="disable" frictionloss="disable" actuation="disable"/></option>"#;
+    let model = load(&format!(
+        r#"{flags}<worldbody><body><joint name="j" type="slide" springref="1"/><geom size="1"/></body></worldbody>
+           <actuator><intvelocity joint="j" actrange="-9 9"/></actuator>"#
+    ));
+    let mut batch = Batch::new(&model, 1).unwrap();
+    for field in RANDOMISED.into_iter().chain([Field::Qvel, Field::Ctrl]) {
+        batch.set(field, &vec![1.0; field.len(&model)]).unwrap();
+    }
+    batch.step(10);
+    assert_eq!([batch.get(Field::Qvel), batch.get(Field::Act)], [[1.0], [0.0]]);
+}
+
+#[test]
+fn without_actuation_its_gravity_compensation_is_off_too() {
+    let model = load(
+        r#"<option><flag actuation="disable"/></option>
+           <worldbody><body gravcomp="1"><joint type="slide" actuatorgravcomp="true"/><geom size="1"/></body></worldbody>"#,
+    );
+    assert_within(Batch::new(&model, 1).unwrap().get(Field::Qacc)[0], -GRAVITY, 1e-6);
+}

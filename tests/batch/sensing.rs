@@ -67,3 +67,12 @@ fn a_lidar_meets_other_bodies_within_its_range_and_groups() {
     let blind = lidar.ray(Vec3::ZERO, Vec3::ZERO);
     assert!(matches!(batch.scan(&blind, &mut [0.0; 27]), Err(BatchError::Scanner(_))));
 }
+
+#[test]
+fn a_ray_from_under_the_terrain_goes_as_far_as_its_way_out() {
+    let (batch, _) = drone();
+    let directions = [Vec3::Z, Vec3::NEG_Z, Vec3::X, Vec3::NEG_X].into_iter();
+    let scanner = Scanner::new(Object::Body(batch.model().body_id("drone").unwrap())).level();
+    let scanner = directions.fold(scanner, |all, direction| all.ray(Vec3::Z * -2.75, direction));
+    assert_all_near(&scan(&batch, &scanner), &[0.25, 1.25, 2.0, 1.0].repeat(9), 1e-5, "distances");
+}

@@ -109,3 +109,27 @@ fn a_welded_body_follows_its_mocap_body() {
         assert_near(actual, expected, 2e-3);
     }
 }
+
+#[test]
+fn any_gain_on_a_speed_is_stable_on_a_free_body_or_along_a_tendon() {
+    let slider = |at| {
+        format!(
+            r#"<body pos="{at} 1 0"><joint name="{at}" type="slide"/><geom size="0.03"/></body>"#
+        )
+    };
+    let (sliders, terms) = (
+        [1, 2, 3, 4].map(slider).concat(),
+        [1, 2, 3, 4].map(|at| format!(r#"<joint joint="{at}" coef="1"/>"#)).concat(),
+    );
+    let model = Model::from_xml(&format!(
+        r#"<mujoco><option gravity="0 0 0"/>
+           <worldbody><body><freejoint/><geom size="0.05"/><site name="s"/></body>{sliders}</worldbody>
+           <tendon><fixed name="t">{terms}</fixed></tendon>
+           <actuator><velocity site="s" gear="0 0 0 0 0 1" kv="100"/><velocity tendon="t" kv="1e4"/></actuator></mujoco>"#
+    ));
+    let (mut world, handle) = spawn(&model.unwrap());
+    world.instance_mut(handle).unwrap().set_controls(&[2.0, 4.0]).unwrap();
+    run(&mut world, 1.0);
+    assert_near(get(&world, handle, Field::Qvel)[5], 2.0, 0.01);
+    assert_near(get(&world, handle, Field::TenVelocity)[0], 4.0, 0.01);
+}

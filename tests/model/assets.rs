@@ -83,6 +83,7 @@ fn every_way_to_save_a_brick_gives_its_mass_and_inertia() {
     assert_brick(load_mesh("a.obj", obj(Vec3::ZERO, 1), ""), middle);
     assert_brick(load_mesh("a.OBJ", obj(Vec3::ZERO, -8).replace('\n', "\r\n"), ""), middle);
     assert_brick(load_mesh("a.obj", format!("\u{feff}{}", obj(Vec3::ZERO, 1)), ""), middle);
+    assert_brick(load_mesh("a.obj", obj(Vec3::ZERO, 1).replace('\n', "\r"), ""), middle);
     assert_brick(load_mesh("a.bin", binary_stl(""), r#"content_type="model/stl""#), middle);
 }
 

@@ -30,6 +30,7 @@
     <general joint="d" dyntype="filter" dynprm="0.1" gaintype="affine" gainprm="2 0.5 -0.1"
              biastype="affine" biasprm="0.1 -1 -0.2" actearly="true"/>
     <damper joint="c" kv="2" ctrlrange="0 1"/>
+    <damper joint="d" ctrlrange="0 1"/>
     <motor site="nozzle" gear="0 0 2 0.1 0 0"/>
     <motor joint="thrown" gear="0 0 0 1 0.7 0.4"/>
   </actuator>

@@ -39,6 +39,7 @@
     <weld body1="hand" body2="held" anchor="0.02 0 0.03" torquescale="0.3" solref="0.05 0.7"/>
     <weld site1="held" site2="rider"/>
     <connect site1="grip" site2="bob" solref="-2000 -50"/>
+    <weld body1="hand"/>
     <weld body1="bob" active="false"/>
   </equality>
   <actuator>

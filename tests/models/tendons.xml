@@ -19,7 +19,7 @@
       <site name="beside" pos="0.4 0 0.2"/>
       <geom name="knuckle" type="sphere" size="0.07" pos="0.4 0 0"/>
       <body name="lower" pos="0.4 0 0">
-        <joint name="elbow" axis="0 1 0" range="-0.3 1.5"/>
+        <joint name="elbow" axis="0 1 0" range="-0.9 1.5"/>
         <joint name="twist" axis="0 0 1" range="-0.4 0.4"/>
         <geom fromto="0 0 0 0.3 0 0"/>
         <site name="lower" pos="0.2 0.01 0.02"/>
@@ -43,6 +43,9 @@
     <spatial name="hoist" range="0 0.8" margin="0.01" frictionloss="0.3">
       <site site="weight"/> <site site="hook"/>
       <pulley divisor="2"/> <site site="hook"/> <site site="tip"/>
+    </spatial>
+    <spatial name="cable" stiffness="20" damping="3" springlength="0 0.6">
+      <site site="hook"/> <site site="lower"/>
     </spatial>
     <fixed name="coupling" range="-0.5 0.9" stiffness="1" damping="0.1" frictionloss="0.05">
       <joint joint="shoulder" coef="0.5"/> <joint joint="elbow" coef="1"/>

@@ -1,6 +1,6 @@
 //! Free motion and impacts against closed forms.
 
-use phalanx::glam::Vec3;
+use phalanx::glam::{Quat, Vec3};
 use phalanx::{Collider, ContactMaterial, RigidBody, Shape, World, WorldSettings};
 
 use crate::support::*;
@@ -161,5 +161,25 @@ fn a_body_that_starts_again_is_drawn_where_it_stopped_and_has_no_old_force() {
         body.set_kind(Dynamic).unwrap();
         world.step();
         assert_eq!(velocity(&world, handle), Vec3::Y);
+    }
+}
+
+#[test]
+fn a_body_that_rocks_on_a_curved_side_gains_no_energy() {
+    let egg = body_at([0.0, 0.0, 0.42], Shape::Ellipsoid { radii: Vec3::new(1.0, 0.8, 0.4) });
+    let ballast =
+        Collider::new(Shape::Sphere { radius: 0.1 }).position(Vec3::NEG_Z * 0.3).density(1e5);
+    let toy = body_at([0.0, 0.0, 0.5], Shape::Sphere { radius: 0.5 }).collider(ballast);
+    for body in [egg, toy] {
+        let mut world = floored(
+            world_with(|settings| settings.sleeping = false),
+            ContactMaterial::new(1.0, 0.0),
+        );
+        let body = world.add_body(body.rotation(Quat::from_rotation_y(0.15))).unwrap();
+        let spin = |world: &World| world.body(body).unwrap().angular_velocity().length();
+        let at_first = peak(&mut world, 3.0, spin);
+        run_for(&mut world, 20.0);
+        let later = peak(&mut world, 3.0, spin);
+        assert!(at_first > 0.1 && later <= at_first, "from {at_first} to {later} rad/s");
     }
 }

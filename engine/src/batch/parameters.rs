@@ -21,6 +21,9 @@ impl Batch {
     ) -> Result<(), BatchError> {
         let own = &self.crew.mechanism.parameters[section];
         worlds.clone().try_for_each(|world| check_possible(field, world, row(world), own))?;
+        if section.feature().is_some_and(|feature| !self.model().options().has(feature)) {
+            return Ok(());
+        }
         let dependents = section.dependents(self.model());
         self.vary(dependents.with(section))?;
 

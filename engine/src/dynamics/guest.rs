@@ -7,19 +7,26 @@
 //! Equalities, tendons' limits and dry friction need to know of the other forces, or they would give
 //! way under a contact. So the difference between how the joints really moved in the last step and how
 //! they were expected to is taken as a force that goes on acting.
+//!
+//! That is slow where a linkage's light links are blocked, as a gripper's are, and it would ring. So
+//! the world also puts a damper across each connect.
 
 use phalanx_simd::{Pack, Vec3};
 
+use super::constraints::Constraints;
 use super::integration::Damping;
 use super::parameters::{Section, Sections};
 use super::pipeline::Dynamics;
 use super::sensing::{Pressing, Report, Scratch, Sheet};
 use super::state::{Column, Columns};
 use super::{Field, Mechanism, Role, Solver, Source, Stage};
-use crate::model::{ActivationDynamics, Integrator, Model};
+use crate::model::{ActivationDynamics, Coupling, Integrator, Model};
 
 /// The share of a step's surprise that is taken to go on. All of it would repeat every impact.
 const LEARNING_RATE: f32 = 0.5;
+
+/// The share of a connect's own damping that its damper has.
+const CONNECT_DAMPING: f32 = 0.1;
 
 pub(crate) struct Guest {
     mechanism: Mechanism,
@@ -32,6 +39,8 @@ pub(crate) struct Guest {
     /// `force − damping · velocity`.
     pub forces: Vec<f32>,
     pub dampings: Vec<f32>,
+    /// For each equality that is a connect and is switched on, the damper that it needs.
+    pub connects: Vec<Option<f32>>,
     unseen: Vec<f32>,
     /// Whether the dynamics hold what was expected of the step that is under way.
     has_forecast: bool,
@@ -51,12 +60,13 @@ impl Guest {
         let mut guest = Self {
             dynamics: Dynamics::new(&mechanism),
             scratch: Scratch::new(&mechanism),
-            damping: Damping::new(&mechanism),
+            damping: Damping { is_lumped: true, ..Damping::new(&mechanism) },
             state: mechanism
                 .column_lengths(Sections::default())
                 .map(|length| vec![Pack::default(); length]),
             forces: zeros.clone(),
             dampings: zeros.clone(),
+            connects: vec![None; model.equalities().len()],
             unseen: zeros.clone(),
             has_forecast: false,
             acceleration: zeros,
@@ -112,6 +122,16 @@ impl Guest {
         running.flat_map(|(_, support)| support.dofs.iter().copied())
     }
 
+    /// Whether an actuator or a tendon can damp a degree of freedom.
+    pub fn may_damp(&self, dof: usize) -> bool {
+        let Mechanism { model, drives, tendons, .. } = &self.mechanism;
+        let of_actuators =
+            model.actuators().iter().map(|one| one.gain[2] != 0.0 || one.bias[2] != 0.0);
+        let of_tendons = model.tendons().iter().map(|tendon| tendon.damping != 0.0);
+        let mut all = of_actuators.zip(drives.supports()).chain(of_tendons.zip(tendons.supports()));
+        all.any(|(damps, support)| damps && support.dofs.contains(&dof))
+    }
+
     /// Finds `forces` and `dampings` for the step that is to come, and moves the activations through it.
     pub fn act(&mut self) {
         let Self { mechanism, dynamics, damping, forces, .. } = self;
@@ -135,7 +155,15 @@ impl Guest {
         if self.has_forecast {
             damping.add_to(&mut dynamics.mass.matrix);
             dynamics.run(mechanism, state, Stage::Solve);
-            dynamics.constraints.rows.add_forces(forces);
+        }
+        let Constraints { rows, tugs, .. } = &dynamics.constraints;
+        rows.add_forces(forces);
+        self.connects.fill(None);
+        for tug in tugs {
+            if let Coupling::Connect { .. } = mechanism.model.equalities()[tug.equality].coupling {
+                self.connects[tug.equality] =
+                    Some(CONNECT_DAMPING * tug.damping / rows.compliance(tug.row));
+            }
         }
 
         dynamics

@@ -66,7 +66,7 @@ impl Law {
             gain_type: if writer == "damper" { "affine" } else { "fixed" },
             bias_type: "none",
             dynamics_type: "none",
-            gain: if writer == "damper" { [0.0, 0.0, -1.0] } else { [1.0, 0.0, 0.0] },
+            gain: if writer == "damper" { [0.0; 3] } else { [1.0, 0.0, 0.0] },
             bias: [0.0; 3],
             time_constant: 1.0,
             inherited_range: 0.0,

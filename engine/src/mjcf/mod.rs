@@ -88,7 +88,7 @@ fn describe(Document { root, directory, warnings }: Document) -> Result<Descript
     let conventions = Conventions::read(&root, &mut model.mass_rules)?;
     settings::read_options(&root, &mut model)?;
     let classes = Classes::read(&root, &conventions)?;
-    let assets = Assets::read(&root, &directory, &conventions, &classes)?;
+    let assets = Assets::read(&root, &directory, &conventions, &classes, &mut model.warnings)?;
     let context = Context { conventions, classes, assets };
 
     for section in &root.children {

@@ -30,6 +30,7 @@ pub(crate) struct Equalities {
 }
 
 struct Tie {
+    index: usize,
     ends: Ends,
     /// Those that it depends on, in ascending order.
     dofs: Vec<usize>,
@@ -59,7 +60,10 @@ enum Length {
 /// What a unit force of one row of a connect or a weld does to its first body, about `points[0]`. The
 /// second body gets the opposite, about `points[1]`.
 pub(crate) struct Tug<L> {
+    pub equality: usize,
     pub row: usize,
+    /// The row's own.
+    pub damping: f32,
     pub bodies: [BodyId; 2],
     pub points: [Vec3<L>; 2],
     pub wrench: Force<L>,
@@ -84,7 +88,7 @@ impl Equalities {
                 Vec::from_iter(std::collections::BTreeSet::from_iter(dofs)),
             )
         };
-        let all = Vec::from_iter(model.equalities().iter().map(|equality| {
+        let all = Vec::from_iter(model.equalities().iter().enumerate().map(|(index, equality)| {
             let (ends, dofs) = match equality.coupling {
                 Coupling::Connect { bodies, anchors } => {
                     frames(bodies, anchors.map(|at| Pose::new(at, glam::Quat::IDENTITY)), None)
@@ -99,7 +103,7 @@ impl Equalities {
                     lengths(Length::Tendon(first), second.map(Length::Tendon), polynomial)
                 }
             };
-            Tie { ends, dofs, law: SoftLaw::new(&equality.softness, options) }
+            Tie { index, ends, dofs, law: SoftLaw::new(&equality.softness, options) }
         }));
         let rows = |tie: &Tie| if let Ends::Frames { .. } = tie.ends { 6 } else { 1 };
         let terms = all.iter().map(|tie| rows(tie) * tie.dofs.len()).sum();
@@ -118,9 +122,9 @@ struct Residual<L> {
 impl<L: Lanes> Dynamics<L> {
     #[inline(always)]
     pub fn add_equalities(&mut self, mechanism: &Mechanism, state: &State) {
-        for (index, tie) in mechanism.equalities.all.iter().enumerate() {
-            let is_on = !self.parameters[Section::EqualityStates][index].equal(L::zero());
-            if !is_on.any() {
+        for tie in &mechanism.equalities.all {
+            let is_on = !self.parameters[Section::EqualityStates][tie.index].equal(L::zero());
+            if !is_on.any() || tie.dofs.is_empty() {
                 continue;
             }
             match tie.ends {
@@ -257,6 +261,8 @@ impl<L: Lanes> Dynamics<L> {
                 &mut self.constraints.dense,
             );
             self.constraints.tugs.push(Tug {
+                equality: tie.0.index,
+                damping: tie.0.law.damping,
                 row: self.constraints.rows.len(),
                 bodies,
                 points,

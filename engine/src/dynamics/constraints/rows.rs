@@ -210,8 +210,11 @@ impl<L: Lanes> Rows<L> {
         self.rows[row].force
     }
 
+    pub fn compliance(&self, row: usize) -> L {
+        self.rows[row].compliance
+    }
+
     /// Adds `Jᵀ f` to the forces.
-    #[inline(always)]
     pub fn add_forces(&self, forces: &mut [L]) {
         for row in &self.rows {
             for &(dof, entry) in &self.terms[row.terms.clone()] {

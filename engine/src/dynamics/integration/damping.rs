@@ -17,12 +17,19 @@ pub(crate) struct Damping<L> {
     pub diagonal: Vec<L>,
     pub coupled: Skyline<L>,
     pub is_coupled: bool,
+    /// Whether a damper along a length goes on the diagonal alone, raised so that it is stable there.
+    pub is_lumped: bool,
 }
 
 impl<L: Lanes> Damping<L> {
     pub fn new(Mechanism { skeleton, .. }: &Mechanism) -> Self {
         let diagonal = vec![L::zero(); skeleton.dofs.len()];
-        Self { diagonal, coupled: Skyline::of_tree(skeleton, 0), is_coupled: false }
+        Self {
+            diagonal,
+            coupled: Skyline::of_tree(skeleton, 0),
+            is_coupled: false,
+            is_lumped: false,
+        }
     }
 
     /// Starts again, from the joints' dampers.
@@ -43,13 +50,14 @@ impl<L: Lanes> Damping<L> {
     pub fn add_the_rest(&mut self, mechanism: &Mechanism, dynamics: &mut Dynamics<L>) {
         let (Mechanism { model, drives, tendons, skeleton, .. }, span) =
             (mechanism, mechanism.timestep);
+        let tree = (skeleton, &dynamics.parameters[Section::DofWeights][..]);
         for (support, reading) in drives.supports().zip(&dynamics.actuation.readings) {
-            self.add_along(skeleton, support, &dynamics.actuation.moments, reading.damping * span);
+            self.add_along(tree, support, &dynamics.actuation.moments, reading.damping * span);
         }
         for (index, support) in tendons.supports().enumerate() {
             if model.tendons()[index].damping != 0.0 {
                 self.add_along(
-                    skeleton,
+                    tree,
                     support,
                     &dynamics.tendons.moments,
                     dynamics.tendons.dampings[index] * span,
@@ -97,7 +105,27 @@ impl<L: Lanes> Damping<L> {
 
     /// Adds a damper along a length.
     #[inline(always)]
-    fn add_along(&mut self, skeleton: &Skeleton, support: &Support, moments: &[L], damping: L) {
+    fn add_along(
+        &mut self,
+        (skeleton, weights): (&Skeleton, &[L]),
+        support: &Support,
+        moments: &[L],
+        damping: L,
+    ) {
+        if let [dof] = support.dofs[..] {
+            let moment = moments[support.place.start];
+            return self.diagonal[dof] += moment * moment * damping;
+        } else if self.is_lumped {
+            // A stiff one pushes each of its degrees of freedom as if that alone had to stop it.
+            let stiffness = support.terms(moments).fold(L::zero(), |sum, (dof, moment)| {
+                sum + moment * moment * weights[dof] * damping
+            });
+            let raised =
+                damping * stiffness.clamp(L::one(), L::splat(support.dofs.len().max(1) as f32));
+            return support
+                .terms(moments)
+                .for_each(|(dof, moment)| self.diagonal[dof] += moment * moment * raised);
+        }
         for (place, (column, moment)) in support.terms(moments).enumerate() {
             self.diagonal[column] += moment * moment * damping;
             let end = skeleton.dofs[column].end;

@@ -10,7 +10,7 @@ use std::ops::{Index, IndexMut, Range};
 use phalanx_simd::{Lanes, Vec3};
 
 use super::state::{ColumnMut, ColumnRef, vector_at};
-use crate::model::{Joint, Model};
+use crate::model::{Feature, Joint, Model};
 
 macro_rules! sections {
     ($($(#[$doc:meta])* $name:ident,)*) => {
@@ -60,6 +60,18 @@ impl Section {
     /// Whether it is part of an episode, and so is reset with the state.
     pub fn is_input(self) -> bool {
         self as usize <= Self::JointLoads as usize
+    }
+
+    /// What the model must have switched on for it to be anything but zero.
+    pub fn feature(self) -> Option<Feature> {
+        match self {
+            Self::Gravity => Some(Feature::Gravity),
+            Self::Stiffnesses => Some(Feature::Springs),
+            Self::Dampings => Some(Feature::Dampers),
+            Self::FrictionLosses => Some(Feature::FrictionLoss),
+            Self::Gains | Self::Biases => Some(Feature::Actuation),
+            _ => None,
+        }
     }
 
     /// The sections that must be derived again when it changes.

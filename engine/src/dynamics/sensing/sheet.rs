@@ -17,7 +17,8 @@ impl<'a> Sheet<'a> {
 
     #[inline(always)]
     pub fn value<L: Lanes>(&mut self, value: L) {
-        self.cells.set(self.filled, value);
+        // The sign of a zero can depend on which work the other lanes let be skipped.
+        self.cells.set(self.filled, value + L::zero());
         self.filled += 1;
     }
 

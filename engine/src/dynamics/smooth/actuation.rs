@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use phalanx_simd::{Force, Lanes, Vec3};
+use phalanx_simd::{Force, Lanes, Mask, Vec3};
 
 use super::{Lengths, Support, Tendons};
 use crate::dynamics::Mechanism;
@@ -11,13 +11,14 @@ use crate::dynamics::parameters::{Parameters, Section};
 use crate::dynamics::skeleton::{Landmarks, Skeleton};
 use crate::dynamics::state::{ColumnRef, State};
 use crate::model::{
-    Activation, ActivationDynamics, Actuator, Joint, JointKind, Model, Transmission,
+    Activation, ActivationDynamics, Actuator, Feature, Joint, JointKind, Model, Transmission,
 };
 
 pub(crate) struct Drives {
     /// In the order of the controls.
     drives: Vec<Drive>,
     moments: Vec<f32>,
+    is_on: bool,
     /// The drives whose moment arms change with the positions.
     moving: Vec<usize>,
     /// The drives that have an activation, in its order.
@@ -122,6 +123,7 @@ impl Drives {
         Self {
             drives: drives.collect(),
             moments,
+            is_on: model.options().has(Feature::Actuation),
             moving: pulling(&|target| !matches!(target, Transmission::Joint(_))),
             activations: actuators
                 .clone()
@@ -204,7 +206,7 @@ impl<L: Lanes> Actuation<L> {
             let mut input = within(state.controls.get::<L>(index), drive.control_range);
             if let Some(activation) = &drive.activation {
                 let now = state.activations.get(activation.index);
-                let rate = activation.rate(now, input);
+                let rate = activation.rate(now, input).only(Mask::splat(drives.is_on));
                 self.rates[activation.index] = rate;
                 input = if activation.is_early {
                     activation.after(now, rate, mechanism.timestep)
@@ -221,6 +223,9 @@ impl<L: Lanes> Actuation<L> {
             let force = within(wanted, drive.force_range);
             readings[index] =
                 Reading { length, speed, force, damping: -by_speed.only(force.equal(wanted)) };
+        }
+        if !drives.is_on {
+            return self.on_dofs.fill(L::zero());
         }
         for (pulling, range) in &drives.bounded_tendons {
             self.share_out(pulling, *range);

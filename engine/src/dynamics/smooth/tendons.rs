@@ -1,6 +1,6 @@
 //! Tendons' lengths and moment arms, and their springs and dampers.
 
-use phalanx_simd::{Force, Lanes, Mask, Vec3, vectorize};
+use phalanx_simd::{Force, Lanes, Vec3, vectorize};
 
 use super::{Support, follow};
 use crate::dynamics::Mechanism;
@@ -25,7 +25,7 @@ pub(crate) struct TendonLaw {
 pub(crate) struct Lengths<L> {
     pub lengths: Vec<L>,
     pub speeds: Vec<L>,
-    /// Its damping, in the lanes where that acts.
+    /// How fast its passive force falls with its speed.
     pub dampings: Vec<L>,
     /// The force of its spring and damper, towards a greater length.
     pub passive: Vec<L>,
@@ -128,14 +128,22 @@ impl<L: Lanes> Lengths<L> {
             }
             let (length, [shortest, longest]) = (self.lengths[index], law.slack);
             let stretch = length - length.clamp(L::splat(shortest), L::splat(longest));
-            let tension = stretch * tendon.stiffness + self.speeds[index] * tendon.damping;
+            let (spring, damper) =
+                (stretch * tendon.stiffness, self.speeds[index] * tendon.damping);
             let is_cable =
                 matches!(tendon.route, Route::Spatial(_)) && shortest == 0.0 && longest > 0.0;
-            let is_taut = (stretch * tendon.stiffness).min(tension).greater(L::zero());
-            let acts = is_taut | Mask::splat(!is_cable);
-            self.dampings[index] = L::splat(tendon.damping).only(acts);
-            self.passive[index] = -tension.only(acts);
+            let share = if is_cable { cable_share(spring, damper) } else { L::one() };
+            self.dampings[index] = share * share * share * tendon.damping;
+            self.passive[index] = -(spring + damper * share);
             law.support.push(&self.moments, self.passive[index], forces);
         }
     }
+}
+
+/// How much of its damper's force a cable gives. As in MuJoCo that saturates smoothly, at the spring's
+/// force when it shortens and at twice that when it lengthens. So it never pushes, or jerks when taut.
+#[inline(always)]
+fn cable_share<L: Lanes>(spring: L, damper: L) -> L {
+    let most = spring + spring.only(damper.greater(L::zero()));
+    (most / (most * most + damper * damper).sqrt()).only((most * most).greater(L::zero()))
 }

@@ -38,12 +38,12 @@ impl MeshSettings {
         attributes.element.label.require(is_valid, "maxhullvert must be −1, or more than 3")
     }
 
-    /// Reads a mesh that inherits these settings.
+    /// Reads a mesh that inherits these settings, and says whether its hull is limited.
     pub fn read_asset(
         mut self,
         mut attributes: Attributes,
         files: &mut Files,
-    ) -> Result<MeshAsset> {
+    ) -> Result<(MeshAsset, bool)> {
         let label = &attributes.element.label;
         self.update(&mut attributes)?;
         let (file, content_type) = (attributes.text("file"), attributes.text("content_type"));
@@ -89,7 +89,11 @@ impl MeshSettings {
             triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
         }
         let most = usize::try_from(self.most_hull_vertices).unwrap_or(usize::MAX);
-        MeshAsset::new((vertices, triangles), self.inertia, most, (label.clone(), source))
+        let is_limited = most < vertices.len();
+        Ok((
+            MeshAsset::new((vertices, triangles), self.inertia, most, (label.clone(), source))?,
+            is_limited,
+        ))
     }
 }
 
@@ -135,10 +139,10 @@ fn read_obj(bytes: &[u8]) -> Result<Geometry, String> {
     let lines = bytes
         .strip_prefix("\u{feff}".as_bytes())
         .unwrap_or(bytes)
-        .split_inclusive(|&byte| byte == b'\n');
+        .split(|byte| b"\r\n".contains(byte));
     let kept =
         lines.filter(|line| matches!(line.trim_ascii_start(), [b'v' | b'f', b' ' | b'\t', ..]));
-    let text = Vec::from_iter(kept).concat();
+    let text = Vec::from_iter(kept).join(&b'\n');
     let text = String::from_utf8_lossy(&text);
     if text.lines().last().is_some_and(|line| line.split_whitespace().count() < 4) {
         return Err("the OBJ file is cut short".to_owned());

@@ -62,13 +62,14 @@ impl<'a> Assets<'a> {
         directory: &Path,
         conventions: &Conventions,
         classes: &Classes<'a>,
+        warnings: &mut Vec<String>,
     ) -> Result<Self> {
         let mut files = Files {
             directory: directory.join(conventions.mesh_directory().replace('\\', "/")),
             strips_paths: conventions.strips_paths,
             bytes: 0,
         };
-        let (mut assets, mut heights) = (Self::default(), 0);
+        let (mut assets, mut heights, mut has_warned) = (Self::default(), 0, false);
         for section in root.children_tagged("asset") {
             section.attributes().finish()?;
             section.check_children("texture material skin mesh hfield", "model")?;
@@ -76,7 +77,15 @@ impl<'a> Assets<'a> {
                 match element.tag() {
                     "mesh" => {
                         let (class, attributes) = classes.open(element, classes.main())?;
-                        let mesh = class.mesh.clone().read_asset(attributes, &mut files)?;
+                        let (mesh, is_limited) =
+                            class.mesh.clone().read_asset(attributes, &mut files)?;
+                        if is_limited && !std::mem::replace(&mut has_warned, true) {
+                            warnings.push(
+                                element.label.warning(
+                                    "maxhullvert may keep other vertices than MuJoCo does",
+                                ),
+                            );
+                        }
                         assets.meshes.insert(element, Arc::new(mesh))?;
                     }
                     "hfield" => {

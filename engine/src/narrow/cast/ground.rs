@@ -37,11 +37,23 @@ fn ray_on_triangle(ray: &Ray, corners: [DVec3; 3]) -> Option<Hit> {
 
 /// Walks the cells under the ray, until it is no longer above the ground.
 pub(super) fn ray_on_heightfield(ray: &Ray, field: &Heightfield, most: f64) -> Option<Hit> {
+    cross_heightfield(ray, field, most, 1.0)
+}
+
+/// How far a ray that starts underground goes before it comes out, by the top or any other side.
+pub(super) fn ray_out_of_heightfield(ray: &Ray, field: &Heightfield) -> Option<f64> {
+    let by_top = cross_heightfield(ray, field, f64::INFINITY, -1.0).map(|hit| hit.distance);
+    by_top.or(ray.through_box(&field.bounds(), DVec3::ZERO).map(|span| span.exit))
+}
+
+/// `side` is 1 for a ray from above the surface, and −1 for one from below.
+fn cross_heightfield(ray: &Ray, field: &Heightfield, most: f64, side: f64) -> Option<Hit> {
     let span = ray.through_box(&field.bounds(), DVec3::ZERO).filter(|span| span.is_within(most))?;
     let origin = field.to_grid(ray.origin.truncate());
     let velocity = ray.direction.truncate() / field.spacing();
     let grid_at = |distance: f64| origin + velocity * distance;
-    let clearance = |distance: f64| ray.at(distance).z - field.height_at(grid_at(distance));
+    let clearance =
+        |distance: f64| side * (ray.at(distance).z - field.height_at(grid_at(distance)));
     let on_surface = |distance: f64| ray.hit(distance, field.normal_at(grid_at(distance)));
 
     let (mut start, last) = (span.enter.max(0.0), span.exit.min(most));

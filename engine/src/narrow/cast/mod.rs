@@ -53,7 +53,10 @@ pub(crate) fn distance_to_surface(
     unit_direction: Vec3,
 ) -> Option<f32> {
     if !target.is_solid() {
-        return cast_ray(target, origin, unit_direction, f32::INFINITY).map(|hit| hit.distance);
+        let distance = cast_ray(target, origin, unit_direction, f32::INFINITY)?.distance;
+        let (Shape::Heightfield(field), 0.0) = (target, distance) else { return Some(distance) };
+        let ray = Ray::new(origin.as_dvec3(), unit_direction)?;
+        return ground::ray_out_of_heightfield(&ray, field).map(|distance| distance as f32);
     }
     let span = Ray::new(origin.as_dvec3(), unit_direction)?.through(target)?;
     [span.enter, span.exit].into_iter().find(|&distance| distance >= 0.0).map(|at| at as f32)

@@ -165,6 +165,8 @@ pub(crate) struct Attached {
     pub reach: f32,
     /// How far its surface can advance for each radian that the body turns.
     pub swing: f32,
+    /// Whether it is curved, but not about the centre of mass, so that the body can rock on it.
+    pub rocks: bool,
     pub inner_radius: f32,
     /// What it was in its model, if it was spawned.
     pub geom: Option<GeomTag>,
@@ -173,7 +175,16 @@ pub(crate) struct Attached {
 impl Attached {
     pub fn new(collider: Collider, body: u32) -> Self {
         let inner_radius = collider.shape.inner_radius();
-        Self { collider, body, arm: Vec3::ZERO, reach: 0.0, swing: 0.0, inner_radius, geom: None }
+        Self {
+            collider,
+            body,
+            arm: Vec3::ZERO,
+            reach: 0.0,
+            swing: 0.0,
+            rocks: false,
+            inner_radius,
+            geom: None,
+        }
     }
 
     pub fn can_collide(&self) -> bool {
@@ -189,6 +200,12 @@ impl Attached {
         self.swing = match self.collider.shape {
             Shape::Sphere { radius } | Shape::Capsule { radius, .. } => self.reach - radius,
             _ => self.reach,
+        };
+        self.rocks = match self.collider.shape {
+            Shape::Sphere { radius }
+            | Shape::Capsule { radius, .. }
+            | Shape::Cylinder { radius, .. } => self.arm.length() > 1e-3 * radius,
+            ref other => matches!(other, Shape::Ellipsoid { .. }),
         };
     }
 }

@@ -6,6 +6,7 @@
 //! conservative advancement: it ends at the true impact, or finds that there is none.
 
 use glam::Vec3;
+use phalanx_simd::Quat;
 
 use super::Tolerances;
 use super::pairs::Stance;
@@ -38,6 +39,7 @@ pub(super) struct Sweep<'a> {
     advanced: Vec3,
     /// How far turning can bring their surfaces together.
     swing: f32,
+    is_rocking: bool,
     rounds: usize,
 }
 
@@ -49,8 +51,19 @@ impl<'a> Sweep<'a> {
         tolerances: &Tolerances,
     ) -> Self {
         let bodies = attached.map(|attached| attached.body);
-        let rotations = bodies.map(|body| motions.placements[body as usize].rotation);
+        let mut rotations = bodies.map(|body| motions.placements[body as usize].rotation);
         let velocities = bodies.map(|body| &motions.velocities[body as usize]);
+        // A rocking body's weight acts through a lever that changes as it turns. One that lagged would
+        // pump the rocking up, so it is taken in the middle of the step, and is never kept.
+        let mut is_rocking = false;
+        for side in
+            (0..2).filter(|&side| attached[side].rocks && velocities[side].angular != Vec3::ZERO)
+        {
+            let turn = Quat::from_scaled_axis(
+                (velocities[side].angular * (0.5 * tolerances.horizon)).into(),
+            );
+            (rotations[side], is_rocking) = ((turn * Quat::from(rotations[side])).into(), true);
+        }
         let arms = [0, 1].map(|side| rotations[side] * attached[side].arm);
         let offset = motions.offset(bodies);
         let travel = (velocities[1].linear - velocities[0].linear) * tolerances.horizon;
@@ -74,6 +87,7 @@ impl<'a> Sweep<'a> {
             travel,
             advanced: Vec3::ZERO,
             swing,
+            is_rocking,
             rounds: 0,
         }
     }
@@ -112,7 +126,7 @@ impl<'a> Sweep<'a> {
 
     /// Whether its manifolds hold for the bodies as they are now, and so may be kept.
     pub fn is_steady(&self) -> bool {
-        self.rounds == 0 && self.travel.length() < self.speculation
+        self.rounds == 0 && !self.is_rocking && self.travel.length() < self.speculation
     }
 
     /// Points that are nearer than this along `normal` may touch in this step.

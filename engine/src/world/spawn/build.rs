@@ -34,6 +34,7 @@ impl World {
             links: Vec::new(),
             places: Vec::new(),
             frictions: frictions.collect(),
+            connects: vec![None; model.equalities().len()],
             guest: Mutex::new(Guest::new(model, self.settings.timestep)),
             positions: model.reference_positions().to_vec(),
             velocities: vec![0.0; model.dof_count()],
@@ -132,18 +133,21 @@ impl World {
     fn constrain(&mut self, instance: u32, index: usize) {
         let Instance { model, links, .. } = &self.instances[instance];
         let link = &links[index];
-        if let []
-        | [
-            Joint {
-                kind: JointKind::Free,
-                armature: 0.0,
-                damping: 0.0,
-                stiffness: 0.0,
-                spring_damper: None,
-                ..
-            },
-        ] = model.joints()[link.joints.clone()]
-        {
+        let is_plain = match model.joints()[link.joints.clone()] {
+            [
+                Joint {
+                    kind: JointKind::Free,
+                    armature: 0.0,
+                    damping: 0.0,
+                    stiffness: 0.0,
+                    spring_damper: None,
+                    first_dof,
+                    ..
+                },
+            ] => !self.instances[instance].guest().may_damp(first_dof),
+            _ => link.joints.is_empty(),
+        };
+        if is_plain {
             return;
         }
         let compound = Compound::new(&self.instances[instance].guest(), link.joints.clone());

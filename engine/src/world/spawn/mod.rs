@@ -16,7 +16,7 @@ use super::joints::JointHandle;
 use super::slots::{BodyHandle, Key};
 use super::{ContactMaterial, World, WorldSettings};
 use crate::dynamics::Guest;
-use crate::model::{BodyId, Model};
+use crate::model::{BodyId, Coupling, Equality, Model};
 use crate::pose::Pose;
 
 /// Names a spawned model of the [`World`] that made it, until that is despawned.
@@ -31,6 +31,8 @@ pub(super) struct Instance {
     places: Vec<(usize, Pose)>,
     /// The friction of each pair of geoms that may touch, the lesser first.
     frictions: FxHashMap<[u32; 2], f32>,
+    /// For each equality, the damper across it if it is a connect.
+    connects: Vec<Option<JointHandle>>,
     /// Reading a field takes its scratch, which is all that the lock is for.
     guest: Mutex<Guest>,
     /// `qpos`, `qvel` and `ctrl`.
@@ -89,12 +91,18 @@ impl World {
 
 impl WorldSettings {
     /// A model's time step and gravity, in substeps of half a millisecond at most, with no sleeping.
+    /// If it has a connect or a weld they are four times shorter, which a gripper's linkage needs.
     pub fn for_model(model: &Model) -> Self {
         /// A little over half a millisecond, so that rounding does not add a substep.
         const LONGEST_SUBSTEP: f32 = 0.501e-3;
 
         let (timestep, gravity) = (model.options().timestep, model.options().gravity);
-        let substeps = ((timestep / LONGEST_SUBSTEP).ceil() as u32).clamp(1, 1000);
+        let closes_loop = |one: &Equality| {
+            matches!(one.coupling, Coupling::Connect { .. } | Coupling::Weld { .. })
+        };
+        let longest =
+            LONGEST_SUBSTEP / if model.equalities().iter().any(closes_loop) { 4.0 } else { 1.0 };
+        let substeps = ((timestep / longest).ceil() as u32).clamp(1, 1000);
         Self { timestep, substeps, gravity, sleeping: false, ..Self::default() }
     }
 }

@@ -1,37 +1,88 @@
 //! The stages that tie each instance to its bodies.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
+use super::build::compose;
 use super::{Instance, Link};
 use crate::dynamics::{Field, Guest};
+use crate::model::Coupling;
 use crate::pose::Pose;
-use crate::world::{BodyRef, World};
+use crate::world::{BodyRef, JointHandle, RigidJoint, World};
+
+/// A compliance, in m/N, that is as good as no spring at all.
+const NO_SPRING: f32 = 1e3;
 
 impl World {
     /// Turns each instance's controls, tendons, equalities and medium into forces.
     pub(in crate::world) fn actions(&mut self) {
-        let instances = std::mem::take(&mut self.instances);
-        for (_, instance) in instances.iter() {
-            let Ok(base) = self.body(instance.links[0].body).map(BodyRef::pose) else { continue };
-            let mut guest = instance.guest();
-            for dof in guest.running_dofs() {
-                let joints = instance.model.joints();
-                let joint = &joints[joints.partition_point(|joint| joint.first_dof <= dof) - 1];
-                self.wake_link(&instance.links[instance.places[joint.body.index()].0]);
-            }
-            let is_awake =
-                |link: &Link| self.body(link.body).is_ok_and(|body| body.info().is_awake);
-            if instance.jointed_links().any(is_awake) || instance.model.activation_count() > 0 {
-                guest.set_timestep(self.settings.timestep);
-                guest.set(
-                    Field::Gravity,
-                    &(base.rotation.conjugate() * self.settings.gravity).to_array(),
-                );
-                guest.act();
-                instance.jointed_links().for_each(|link| self.drive(instance, &guest, link, base));
-            }
+        let mut instances = std::mem::take(&mut self.instances);
+        for instance in instances.values_mut() {
+            let mut connects = std::mem::take(&mut instance.connects);
+            self.act_on(instance, &mut connects);
+            instance.connects = connects;
         }
         self.instances = instances;
+    }
+
+    fn act_on(&mut self, instance: &Instance, connects: &mut [Option<JointHandle>]) {
+        let Ok(base) = self.body(instance.links[0].body).map(BodyRef::pose) else { return };
+        let mut guest = instance.guest();
+        for dof in guest.running_dofs() {
+            let joints = instance.model.joints();
+            let joint = &joints[joints.partition_point(|joint| joint.first_dof <= dof) - 1];
+            self.wake_link(&instance.links[instance.places[joint.body.index()].0]);
+        }
+        let is_awake = |link: &Link| self.body(link.body).is_ok_and(|body| body.info().is_awake);
+        if instance.jointed_links().any(is_awake) || instance.model.activation_count() > 0 {
+            guest.set_timestep(self.settings.timestep);
+            guest.set(
+                Field::Gravity,
+                &(base.rotation.conjugate() * self.settings.gravity).to_array(),
+            );
+            guest.act();
+            instance.jointed_links().for_each(|link| self.drive(instance, &guest, link, base));
+            for (index, joint) in connects.iter_mut().enumerate() {
+                self.connect(instance, index, guest.connects[index], joint);
+            }
+        }
+    }
+
+    /// Makes, tunes or removes the damper across a connect.
+    fn connect(
+        &mut self,
+        instance: &Instance,
+        equality: usize,
+        damping: Option<f32>,
+        joint: &mut Option<JointHandle>,
+    ) {
+        let (Coupling::Connect { bodies, anchors }, Some(damping)) =
+            (instance.model.equalities()[equality].coupling, damping)
+        else {
+            // It is gone already if one of its bodies is.
+            joint.take().map(|joint| self.remove_joint(joint));
+            return;
+        };
+        if joint.is_none() {
+            let [(first, one), (second, other)] = [0, 1].map(|side| {
+                let (link, place) = instance.places[bodies[side].index()];
+                (
+                    instance.links[link].body,
+                    compose(place, Pose::new(anchors[side], Quat::IDENTITY)),
+                )
+            });
+            // Two points of one link need no joint.
+            *joint = self
+                .add_joint(
+                    first,
+                    second,
+                    RigidJoint::ball(Vec3::ZERO).local_frames(one, other).collides(true),
+                )
+                .ok();
+        }
+        if let Some(Ok(index)) = joint.map(|joint| self.find_joint(joint)) {
+            let [first, second] = &mut self.joints.records[index as usize].mounts;
+            (first.give, second.give) = (NO_SPRING, damping);
+        }
     }
 
     pub(super) fn wake_link(&mut self, link: &Link) {
