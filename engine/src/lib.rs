@@ -27,6 +27,7 @@ pub use backend::BackendError;
 pub use batch::bench;
 pub use batch::{Batch, BatchError, BatchSettings, Rollout, Snapshot};
 pub use dynamics::{Field, Scanner, Solver, UnknownField};
+pub use mjcf::ModelFiles;
 pub use model::{
     Activation, ActivationDynamics, Actuator, ActuatorId, ActuatorSpec, Body, BodyId, BodySpec,
     ContactPair, Coupling, Equality, EqualityId, EqualitySpec, Feature, FrictionCone, FrictionLoss,

@@ -198,3 +198,44 @@ fn the_hash_sees_one_bit_of_one_world() {
         assert_ne!(batch.state_hash(), before, "{field}");
     }
 }
+
+#[test]
+fn a_lagging_record_has_the_new_state_and_what_followed_from_the_one_before() {
+    for model in all_models() {
+        let settings = BatchSettings::default().integrator(Integrator::Euler);
+        let [mut rolled, mut stepped] =
+            [(); 2].map(|()| mid_episode(Batch::with_settings(&model, 9, settings).unwrap()));
+        let (controls, mut record) =
+            (rolled.get(Field::Ctrl), vec![0.0; 9 * row_length(&rolled, Field::ALL)]);
+        rolled
+            .rollout(Rollout::new(1, &controls).hold(3).record(Field::ALL, &mut record).lagging())
+            .unwrap();
+
+        stepped.step(2);
+        let before = snapshot(&stepped);
+        stepped.step(1);
+        let state = row_length(
+            &rolled,
+            &Field::ALL[..Field::ALL.partition_point(|field| field.is_settable())],
+        );
+        let expected = snapshot(&stepped)
+            .into_iter()
+            .zip(before)
+            .map(|(new, old)| [&new[..state], &old[state..]].concat());
+        assert_same_bits(&record, &Vec::from_iter(expected).concat(), model.name());
+    }
+}
+
+#[test]
+fn a_masked_read_writes_only_its_own_rows() {
+    let batch = mid_episode(Batch::new(&awkward("sensors"), 20).unwrap());
+    let (mask, width) =
+        (Vec::from_iter((0..20).map(|world| world % 17 == 1)), row_length(&batch, Field::ALL));
+    let mut rows = vec![7.0; 20 * width];
+    batch.read_where(&mask, Field::ALL, &mut rows).unwrap();
+    let expected = snapshot(&batch)
+        .into_iter()
+        .zip(mask)
+        .map(|(row, is_read)| if is_read { row } else { vec![7.0; width] });
+    assert_same_bits(&rows, &Vec::from_iter(expected).concat(), "the rows");
+}

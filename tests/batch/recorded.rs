@@ -89,7 +89,10 @@ fn every_field_matches_mujoco() {
         {
             let (actual, expected) = (batch.get(field), &record.arrays[field.name()]);
             // Stiff contacts magnify the round-off in a distance.
-            let share = if matches!(field, Field::Qacc | Field::CfrcExt | Field::Sensordata) {
+            let share = if matches!(
+                field,
+                Field::Qacc | Field::CfrcExt | Field::QfrcConstraint | Field::Sensordata
+            ) {
                 1e-3
             } else {
                 3e-5

@@ -61,3 +61,26 @@ fn a_snapshot_that_does_not_fit_is_refused() {
     assert!(matches!(batch.restore(&saved, &[0]), Err(BatchError::Length { .. })));
     assert_eq!(batch.restore(&other.snapshot(&[0]).unwrap(), &[0]), Err(BatchError::OtherModel));
 }
+
+#[test]
+fn a_snapshot_survives_as_bytes_and_any_damage_is_noticed() {
+    let batch = mid_episode(heavier(Batch::new(&awkward("sensors"), 2).unwrap()));
+    let bytes = batch.snapshot(&[0, 1]).unwrap().to_bytes();
+    let mut other = Batch::new(&awkward("sensors"), 2).unwrap();
+    other.restore(&other.read_snapshot(&bytes).unwrap(), &[0, 1]).unwrap();
+    assert_same_worlds(&snapshot(&mid_episode(other)), &snapshot(&mid_episode(batch)), "restored");
+
+    let batch = Batch::new(&awkward("sensors"), 1).unwrap();
+    for place in 0..bytes.len() {
+        let mut altered = bytes.clone();
+        altered[place] ^= 1;
+        for bad in [&altered[..], &bytes[..place]] {
+            assert!(
+                matches!(batch.read_snapshot(bad), Err(BatchError::Unreadable(_))),
+                "at {place}"
+            );
+        }
+    }
+    let stranger = Batch::new(&awkward("tendons"), 1).unwrap();
+    assert_eq!(stranger.read_snapshot(&bytes).unwrap_err(), BatchError::OtherModel);
+}

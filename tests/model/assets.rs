@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use phalanx::glam::{Vec2, Vec3};
-use phalanx::{Batch, Field, Model, ModelError, ModelErrorKind, Shape};
+use phalanx::{Batch, Field, Model, ModelError, ModelErrorKind, ModelFiles, Shape};
 
 use crate::support::*;
 
@@ -183,4 +183,22 @@ fn a_heightfield_is_the_same_from_a_picture_a_binary_file_or_its_numbers() {
     for file in ["short.png", "short.bin"] {
         assert_fails(load(&format!("file={file:?}")), ModelErrorKind::Invalid, file);
     }
+}
+
+#[test]
+fn a_model_loads_again_from_the_files_that_it_kept_once_they_are_gone() {
+    let (folder, mut files) = (Folder::new("kept"), ModelFiles::default());
+    folder.write("parts/brick.stl", binary_stl(""));
+    folder.write_model("parts/robot.xml", r#"<asset><mesh file="brick.stl"/></asset>"#);
+    let path = folder.write_model(
+        "scene.xml",
+        &format!(
+            r#"<include file="parts/robot.xml"/>{}"#,
+            body(r#"<geom type="mesh" mesh="brick"/>"#)
+        ),
+    );
+    let model = Model::from_file_with(&path, &mut files).unwrap();
+    drop(folder);
+    assert_eq!(Model::from_file_with(&path, &mut files).unwrap(), model);
+    assert_eq!(files.iter().count(), 3);
 }

@@ -33,7 +33,7 @@ FIELDS = [
     *["geom_xpos", "geom_xmat", "site_xpos", "site_xmat"],
     *["subtree_com", "cinert", "cdof", "cvel", "cdof_dot"],
     *["qfrc_bias", "qfrc_passive", "qfrc_actuator", "qacc_smooth", "qacc"],
-    *["ten_velocity", "actuator_force", "cfrc_ext", "sensordata"],
+    *["ten_velocity", "actuator_force", "cfrc_ext", "qfrc_constraint", "sensordata"],
 ]
 
 

@@ -87,6 +87,9 @@ pub enum BatchError {
     /// The snapshot was taken from a batch of another model.
     #[error("the snapshot is of another model")]
     OtherModel,
+    /// Bytes cannot be read as a snapshot.
+    #[error("the saved state {0}")]
+    Unreadable(&'static str),
     /// A scanner cannot be used.
     #[error("a scanner must {0}")]
     Scanner(&'static str),

@@ -1,5 +1,6 @@
 //! Many copies of one model, stepped together.
 
+mod archive;
 #[cfg(feature = "bench")]
 pub mod bench;
 mod crew;

@@ -23,10 +23,28 @@ impl Batch {
         self.answer(Request::Fields(fields), out)
     }
 
+    /// Like [`read`](Self::read), for the worlds where `mask` is true. `out` still has a row for every
+    /// world; the others are left as they are.
+    ///
+    /// # Errors
+    ///
+    /// If `mask` or `out` has the wrong length.
+    pub fn read_where(
+        &self,
+        mask: &[bool],
+        fields: &[Field],
+        out: &mut [f32],
+    ) -> Result<(), BatchError> {
+        check_length("the mask", mask.len(), self.worlds, 1)?;
+        check_length("the output", out.len(), self.worlds, Field::total_len(fields, self.model()))?;
+        self.gather(Request::Fields(fields), out, |world| mask[world]);
+        Ok(())
+    }
+
     /// One field of every world, in a new array.
     pub fn get(&self, field: Field) -> Vec<f32> {
         let mut out = vec![0.0; self.worlds * field.len(self.model())];
-        self.gather(Request::Fields(&[field]), &mut out);
+        self.gather(Request::Fields(&[field]), &mut out, |_| true);
         out
     }
 
@@ -92,12 +110,12 @@ impl Batch {
 
     fn answer(&self, request: Request, out: &mut [f32]) -> Result<(), BatchError> {
         check_length("the output", out.len(), self.worlds, request.len(&self.crew.mechanism))?;
-        self.gather(request, out);
+        self.gather(request, out, |_| true);
         Ok(())
     }
 
-    /// Fills `out` with a row for each world.
-    fn gather(&self, request: Request, out: &mut [f32]) {
+    /// Fills the wanted worlds' rows of `out`.
+    fn gather(&self, request: Request, out: &mut [f32], is_wanted: impl Fn(usize) -> bool + Sync) {
         let each = request.len(&self.crew.mechanism);
         self.tables.view(|rows| {
             self.crew.spread(
@@ -105,9 +123,12 @@ impl Batch {
                 out,
                 |out, count| take_rows(out, count, each),
                 |worker, index, out| {
-                    let lanes = worlds_in(index, self.worlds).len();
-                    let values = worker.read(rows.pack(index), lanes, request);
-                    for lane in 0..lanes {
+                    let worlds = worlds_in(index, self.worlds);
+                    if !worlds.clone().any(&is_wanted) {
+                        return;
+                    }
+                    let values = worker.read(rows.pack(index), worlds.len(), request);
+                    for (lane, _) in worlds.enumerate().filter(|&(_, world)| is_wanted(world)) {
                         read_lane(values, lane, &mut out[lane * each..]);
                     }
                 },

@@ -2,7 +2,7 @@
 
 use super::crew::take_rows;
 use super::error::{check_finite, check_length};
-use super::pack::{quarantine, read_lane, worlds_in, write_lane};
+use super::pack::{finite_lanes, quarantine, read_lane, worlds_in, write_lane};
 use super::{Batch, BatchError};
 use crate::dynamics::{Field, Request};
 
@@ -15,12 +15,13 @@ pub struct Rollout<'a> {
     hold: usize,
     fields: &'a [Field],
     out: &'a mut [f32],
+    lags: bool,
 }
 
 impl<'a> Rollout<'a> {
     /// Applies `ticks` controls in turn. `controls` is laid out as (worlds, ticks, actuators).
     pub fn new(ticks: usize, controls: &'a [f32]) -> Self {
-        Self { ticks, controls, hold: 1, fields: &[], out: &mut [] }
+        Self { ticks, controls, hold: 1, fields: &[], out: &mut [], lags: false }
     }
 
     /// Holds each control for this many steps, rather than one.
@@ -32,6 +33,13 @@ impl<'a> Rollout<'a> {
     pub fn record(self, fields: &'a [Field], out: &'a mut [f32]) -> Self {
         Self { fields, out, ..self }
     }
+
+    /// Records derived fields as the last evaluation of each tick found them, which is how MuJoCo's
+    /// `mj_step` leaves them. They are then up to a step behind the state, and cost no evaluation of
+    /// their own.
+    pub fn lagging(self) -> Self {
+        Self { lags: true, ..self }
+    }
 }
 
 impl Batch {
@@ -42,7 +50,7 @@ impl Batch {
     ///
     /// If an array has the wrong length, or a control is not finite.
     pub fn rollout(&mut self, rollout: Rollout) -> Result<(), BatchError> {
-        let Rollout { ticks, controls, hold, fields, out } = rollout;
+        let Rollout { ticks, controls, hold, fields, out, lags } = rollout;
         let (worlds, packs) = (self.worlds, self.pack_count());
         let (actuators, width) =
             (Field::Ctrl.len(self.model()), Field::total_len(fields, self.model()));
@@ -68,16 +76,28 @@ impl Batch {
                             let first = world * controls_each + tick * actuators;
                             write_lane(pack.controls, lane, &controls[first..]);
                         }
-                        worker.step(pack.by_mut().map(|rows| &mut **rows), lanes, hold);
-                        if width > 0 {
+                        let rows = pack.by_mut().map(|rows| &mut **rows);
+                        let values = if lags && hold > 0 {
+                            worker.step_and_read(rows, lanes, hold, fields)
+                        } else {
+                            worker.step(rows, lanes, hold);
+                            if width == 0 {
+                                continue;
+                            }
                             quarantine(&mut pack, lanes);
-                            let values = worker.read(
+                            worker.read(
                                 pack.by_ref().map(|rows| &**rows),
                                 lanes,
                                 Request::Fields(fields),
-                            );
-                            for lane in 0..lanes {
-                                read_lane(values, lane, &mut out[lane * out_each + tick * width..]);
+                            )
+                        };
+                        let is_finite = finite_lanes(pack.positions, pack.velocities);
+                        for lane in 0..lanes {
+                            let row = &mut out[lane * out_each + tick * width..][..width];
+                            if is_finite[lane] || !lags {
+                                read_lane(values, lane, row)
+                            } else {
+                                row.fill(f32::NAN)
                             }
                         }
                     }

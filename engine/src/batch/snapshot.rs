@@ -13,11 +13,11 @@ use crate::model::Model;
 /// that has the same integrator and solver.
 #[derive(Clone)]
 pub struct Snapshot {
-    model: Model,
-    varying: Sections,
-    worlds: usize,
+    pub(super) model: Model,
+    pub(super) varying: Sections,
+    pub(super) worlds: usize,
     /// A row for each world.
-    columns: Columns<Vec<f32>>,
+    pub(super) columns: Columns<Vec<f32>>,
 }
 
 impl Snapshot {

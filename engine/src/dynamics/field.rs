@@ -162,6 +162,8 @@ fields! {
     ActuatorForce = "actuator_force", Actuator x 1, Derived(Forces);
     /// Joint accelerations if there were no constraints.
     QaccSmooth = "qacc_smooth", Dof x 1, Derived(Forces);
+    /// The joint forces of contacts, limits, dry friction and equalities.
+    QfrcConstraint = "qfrc_constraint", Dof x 1, Derived(Solve);
     /// Joint accelerations.
     Qacc = "qacc", Dof x 1, Derived(Solve);
     /// The wrench on each body from contacts, connects, welds, spatial tendons and the user, about its tree's centre of

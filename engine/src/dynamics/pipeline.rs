@@ -87,7 +87,14 @@ impl<L: Lanes> Stepper<L> {
     }
 
     pub fn step(&mut self, state: &mut StateMut) {
-        for substage in 0..self.evaluations_a_step() {
+        let last = self.begin_step(state);
+        self.integrate(last, state);
+    }
+
+    /// All of a step but its last integration, whose number it returns.
+    pub fn begin_step(&mut self, state: &mut StateMut) -> usize {
+        let last = if self.mechanism.integrator == Integrator::Rk4 { 3 } else { 0 };
+        for substage in 0..=last {
             let (dynamics, mechanism, now) =
                 (&mut self.dynamics, &*self.mechanism, &state.shared());
             dynamics.run(mechanism, now, Stage::Kinematics);
@@ -98,12 +105,11 @@ impl<L: Lanes> Stepper<L> {
             dynamics.run(mechanism, now, Stage::Collision);
             dynamics.run(mechanism, now, Stage::Rows);
             dynamics.run(mechanism, now, Stage::Solve);
-            self.integrate(substage, state);
+            if substage < last {
+                self.integrate(substage, state);
+            }
         }
-    }
-
-    fn evaluations_a_step(&self) -> usize {
-        if self.mechanism.integrator == Integrator::Rk4 { 4 } else { 1 }
+        last
     }
 
     /// Moves the state on to the next evaluation, which may be the next step's first.

@@ -23,6 +23,14 @@ pub(crate) enum Request<'a> {
 }
 
 impl Request<'_> {
+    /// The last stage that it needs.
+    fn stage(self, Mechanism { model, .. }: &Mechanism) -> Option<Stage> {
+        match self {
+            Self::Fields(fields) => fields.iter().filter_map(|field| field.stage(model)).max(),
+            _ => Some(Stage::Kinematics),
+        }
+    }
+
     /// How many values it gives for a world.
     pub fn len(self, Mechanism { model, .. }: &Mechanism) -> usize {
         match self {
@@ -39,6 +47,15 @@ pub(crate) trait Worker: Send {
     fn step(&mut self, pack: Columns<&mut [Pack]>, lanes: usize, steps: usize);
 
     fn read(&mut self, pack: Columns<&[Pack]>, lanes: usize, request: Request) -> &[Pack];
+
+    /// Takes at least one step, and reads the derived fields from its last evaluation.
+    fn step_and_read(
+        &mut self,
+        pack: Columns<&mut [Pack]>,
+        lanes: usize,
+        steps: usize,
+        fields: &[Field],
+    ) -> &[Pack];
 
     /// Brings the derived sections of a pack's parameters up to date.
     fn derive(&mut self, parameters: &mut [Pack]);
@@ -84,6 +101,36 @@ impl<L: Lanes> LaneWorker<L> {
             vectorize!(L, self.stepper.dynamics.parameters.load(state.parameters));
         }
     }
+
+    /// Answers from the stages up to `last`, which have been run. Unwanted fields are left as they are.
+    fn report(
+        &mut self,
+        state: &State,
+        part: usize,
+        request: Request,
+        last: Option<Stage>,
+        is_wanted: fn(Field) -> bool,
+    ) {
+        let Self { stepper: Stepper { mechanism, dynamics, .. }, scratch, output } = self;
+        if last == Some(Stage::Solve) {
+            let (contacts, kinematics) = (&dynamics.constraints.contacts, &dynamics.kinematics);
+            vectorize!(L, contacts.list(kinematics, &mut scratch.pressings));
+        }
+        let mut report =
+            Report::new(mechanism, state, (dynamics, scratch), Sheet::new(output, part));
+        match request {
+            Request::Fields(fields) => fields.iter().for_each(|&field| match is_wanted(field) {
+                true => vectorize!(L, report.write(field)),
+                false => report.skip(field),
+            }),
+            Request::Scan(scanner) => vectorize!(L, report.scan(scanner)),
+            Request::Jacobian(body, point) => {
+                let mount = mechanism.skeleton.mount(body, Pose::new(point, glam::Quat::IDENTITY));
+                let mut out = Column::new(&mut output[..], part);
+                vectorize!(L, write_jacobian(mechanism, &dynamics.kinematics, &mount, &mut out));
+            }
+        }
+    }
 }
 
 impl<L: Lanes> Worker for LaneWorker<L> {
@@ -98,43 +145,36 @@ impl<L: Lanes> Worker for LaneWorker<L> {
     }
 
     fn read(&mut self, pack: Columns<&[Pack]>, lanes: usize, request: Request) -> &[Pack] {
-        let model = &self.stepper.mechanism.model;
-        let last = match request {
-            Request::Fields(fields) => fields.iter().filter_map(|field| field.stage(model)).max(),
-            _ => Some(Stage::Kinematics),
-        };
+        let last = request.stage(&self.stepper.mechanism);
         self.output.resize(request.len(&self.stepper.mechanism), Pack::default());
         for part in 0..lanes.div_ceil(L::WIDTH) {
             let state = &pack.map(|packs| Column::new(packs, part));
             self.load(state);
-            let Self { stepper: Stepper { mechanism, dynamics, .. }, scratch, output } = self;
+            let Stepper { mechanism, dynamics, .. } = &mut self.stepper;
             last.into_iter().for_each(|last| dynamics.evaluate(mechanism, state, last));
-            if last == Some(Stage::Solve) {
-                vectorize!(
-                    L,
-                    dynamics
-                        .constraints
-                        .contacts
-                        .list(&dynamics.kinematics, &mut scratch.pressings)
-                );
-            }
-            let mut report =
-                Report::new(mechanism, state, (dynamics, scratch), Sheet::new(output, part));
-            match request {
-                Request::Fields(fields) => {
-                    fields.iter().for_each(|&field| vectorize!(L, report.write(field)))
-                }
-                Request::Scan(scanner) => vectorize!(L, report.scan(scanner)),
-                Request::Jacobian(body, point) => {
-                    let mount =
-                        mechanism.skeleton.mount(body, Pose::new(point, glam::Quat::IDENTITY));
-                    let mut out = Column::new(&mut output[..], part);
-                    vectorize!(
-                        L,
-                        write_jacobian(mechanism, &dynamics.kinematics, &mount, &mut out)
-                    );
-                }
-            }
+            self.report(state, part, request, last, |_| true);
+        }
+        &self.output
+    }
+
+    fn step_and_read(
+        &mut self,
+        mut pack: Columns<&mut [Pack]>,
+        lanes: usize,
+        steps: usize,
+        fields: &[Field],
+    ) -> &[Pack] {
+        let request = Request::Fields(fields);
+        let last = request.stage(&self.stepper.mechanism);
+        self.output.resize(request.len(&self.stepper.mechanism), Pack::default());
+        for part in 0..lanes.div_ceil(L::WIDTH) {
+            let mut state = pack.by_mut().map(|packs| Column::new(&mut **packs, part));
+            self.load(&state.shared());
+            (1..steps).for_each(|_| self.stepper.step(&mut state));
+            let substage = self.stepper.begin_step(&mut state);
+            self.report(&state.shared(), part, request, last, |field| !field.is_settable());
+            self.stepper.integrate(substage, &mut state);
+            self.report(&state.shared(), part, request, None, Field::is_settable);
         }
         &self.output
     }

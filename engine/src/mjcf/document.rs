@@ -1,12 +1,12 @@
 //! Reads a model's files into one tree of elements, with the includes spliced in.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use roxmltree::{Node, ParsingOptions};
 
 use super::element::Element;
+use super::files::Store;
 use super::limits::{
     MOST_BYTES, MOST_BYTES_OF_ONE_NAME, MOST_ELEMENTS, MOST_FILES, MOST_INCLUDE_DEPTH, MOST_NESTING,
 };
@@ -22,24 +22,24 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn from_file(path: &Path) -> Result<Self> {
+    pub fn from_file(path: &Path, store: &mut Store) -> Result<Self> {
         let directory = path.parent().unwrap_or(path).to_owned();
-        let mut reader = Reader { directory, ..Reader::default() };
+        let mut reader = Reader::new(directory, store);
         let blame = Label::at(Location { file: Some(path.into()), line: None });
         let root = reader.file(path, &blame, 0)?;
         Ok(Self { root, directory: reader.directory, warnings: reader.warnings })
     }
 
-    pub fn from_xml(xml: &str) -> Result<Self> {
-        let mut reader = Reader::default();
+    pub fn from_xml(xml: &str, store: &mut Store) -> Result<Self> {
+        let mut reader = Reader::new(PathBuf::new(), store);
         reader.count_bytes(xml.len(), &Label::default())?;
         let root = reader.parse(xml, Location::default(), 0)?;
         Ok(Self { root, directory: reader.directory, warnings: reader.warnings })
     }
 }
 
-#[derive(Default)]
-struct Reader {
+struct Reader<'a, 's> {
+    store: &'a mut Store<'s>,
     /// The main file's.
     directory: PathBuf,
     /// The canonical paths of the files read so far.
@@ -51,16 +51,22 @@ struct Reader {
     warnings: Vec<String>,
 }
 
-impl Reader {
+impl<'a, 's> Reader<'a, 's> {
+    fn new(directory: PathBuf, store: &'a mut Store<'s>) -> Self {
+        let (seen, open, counts, warnings) = Default::default();
+        Self { store, directory, seen, open, bytes: 0, counts, warnings }
+    }
+
     /// Reads a file's root element. `blame` is what asked for the file.
     fn file(&mut self, path: &Path, blame: &Label, depth: usize) -> Result<Element> {
         let name = if depth == 0 { "the file".to_owned() } else { path.display().to_string() };
         let unreadable = |error: io::Error| {
             blame.error(ModelErrorKind::Unreadable, format_args!("cannot read {name}: {error}"))
         };
-        let identity = fs::canonicalize(path).map_err(unreadable)?;
+        let identity = self.store.identity(path).map_err(unreadable)?;
         self.admit(&identity, &name, blame)?;
-        let bytes = read_at_most(path, MOST_BYTES - self.bytes + 1).map_err(unreadable)?;
+        let bytes =
+            self.store.read_at_most(path, MOST_BYTES - self.bytes + 1).map_err(unreadable)?;
         self.count_bytes(bytes.len(), blame)?;
         let text = text::decode(&bytes);
         drop(bytes);
@@ -141,27 +147,10 @@ impl Reader {
         let mut attributes = include.attributes();
         let file = attributes.text("file");
         attributes.finish_leaf()?;
-        let path = locate(&self.directory, include.required("file", file)?, &include.label);
+        let path =
+            self.store.locate(&self.directory, include.required("file", file)?, &include.label);
         Ok(self.file(&path, &include.label, depth)?.children)
     }
-}
-
-/// Where a file is. As in MuJoCo, `directory` is tried before that of the file that names it.
-pub fn locate(directory: &Path, file: &str, namer: &Label) -> PathBuf {
-    let file = file.replace('\\', "/");
-    let usual = directory.join(&file);
-    let beside = namer.location.file.as_deref().and_then(Path::parent).map(|at| at.join(&file));
-    beside.filter(|path| !usual.exists() && path.exists()).unwrap_or(usual)
-}
-
-pub fn read_at_most(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
-    // Opening a pipe or a device could block for ever.
-    if !fs::metadata(path)?.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    let mut bytes = Vec::new();
-    File::open(path)?.take(limit as u64).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 fn syntax_error(error: &roxmltree::Error, text: &str, file: &Location) -> ModelError {

@@ -14,6 +14,7 @@ mod defaults;
 mod document;
 mod element;
 mod equality;
+mod files;
 mod geom;
 mod joint;
 mod keyframe;
@@ -35,6 +36,8 @@ use assets::Assets;
 use defaults::Classes;
 use document::Document;
 use element::Element;
+pub use files::ModelFiles;
+use files::Store;
 use settings::Conventions;
 
 impl Model {
@@ -45,7 +48,19 @@ impl Model {
     /// If a file cannot be read, is wrong, is past a limit on size, or needs physics that the
     /// engine lacks. The error names the file, the line, the element and the cause.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self, ModelError> {
-        ModelBuilder(describe(Document::from_file(path.as_ref())?)?).build()
+        load(Store(None), |store| Document::from_file(path.as_ref(), store))
+    }
+
+    /// Like [`from_file`](Self::from_file), but looks among `files` first, and keeps what it reads there.
+    ///
+    /// # Errors
+    ///
+    /// As for [`from_file`](Self::from_file).
+    pub fn from_file_with(
+        path: impl AsRef<Path>,
+        files: &mut ModelFiles,
+    ) -> Result<Self, ModelError> {
+        load(Store(Some(files)), |store| Document::from_file(path.as_ref(), store))
     }
 
     /// Loads MJCF from text. Any other files are read relative to the working directory.
@@ -66,8 +81,21 @@ impl Model {
     ///
     /// As for [`from_file`](Self::from_file).
     pub fn from_xml(xml: &str) -> Result<Self, ModelError> {
-        ModelBuilder(describe(Document::from_xml(xml)?)?).build()
+        load(Store(None), |store| Document::from_xml(xml, store))
     }
+
+    /// Like [`from_xml`](Self::from_xml), but looks among `files` first, and keeps what it reads there.
+    ///
+    /// # Errors
+    ///
+    /// As for [`from_file`](Self::from_file).
+    pub fn from_xml_with(xml: &str, files: &mut ModelFiles) -> Result<Self, ModelError> {
+        load(Store(Some(files)), |store| Document::from_xml(xml, store))
+    }
+}
+
+fn load(mut store: Store, read: impl FnOnce(&mut Store) -> Result<Document>) -> Result<Model> {
+    ModelBuilder(describe(read(&mut store)?, store)?).build()
 }
 
 const SECTIONS: &str = "compiler option default asset worldbody tendon actuator contact
@@ -80,7 +108,7 @@ struct Context<'a> {
     assets: Assets<'a>,
 }
 
-fn describe(Document { root, directory, warnings }: Document) -> Result<Description> {
+fn describe(Document { root, directory, warnings }: Document, store: Store) -> Result<Description> {
     let name = read_model_name(&root)?.to_owned();
     let mut model = Description { label: root.label.clone(), warnings, ..Description::new(name) };
     root.check_children(SECTIONS, "")?;
@@ -88,7 +116,8 @@ fn describe(Document { root, directory, warnings }: Document) -> Result<Descript
     let conventions = Conventions::read(&root, &mut model.mass_rules)?;
     settings::read_options(&root, &mut model)?;
     let classes = Classes::read(&root, &conventions)?;
-    let assets = Assets::read(&root, &directory, &conventions, &classes, &mut model.warnings)?;
+    let assets =
+        Assets::read(&root, (store, &directory), &conventions, &classes, &mut model.warnings)?;
     let context = Context { conventions, classes, assets };
 
     for section in &root.children {

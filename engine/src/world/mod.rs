@@ -1,5 +1,6 @@
 //! One large scene of rigid bodies in maximal coordinates, whose bodies and joints come and go.
 
+mod bits;
 mod body;
 mod broad;
 mod colors;
@@ -211,7 +212,10 @@ impl World {
     }
 
     fn find_body(&self, handle: BodyHandle) -> Result<u32> {
-        self.bodies.find(handle.0).ok_or(WorldError::StaleHandle("body"))
+        self.bodies
+            .find(handle.0)
+            .filter(|&body| body != body::GROUND)
+            .ok_or(WorldError::StaleHandle("body"))
     }
 
     fn find_collider(&self, handle: ColliderHandle) -> Result<u32> {

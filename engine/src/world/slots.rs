@@ -9,7 +9,7 @@ pub(crate) const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Key {
     pub index: u32,
-    generation: u32,
+    pub generation: u32,
 }
 
 /// Names a body of the [`World`](crate::World) that made it, until that body is removed.

@@ -215,6 +215,7 @@ impl<L: Lanes> Rows<L> {
     }
 
     /// Adds `Jᵀ f` to the forces.
+    #[inline(always)]
     pub fn add_forces(&self, forces: &mut [L]) {
         for row in &self.rows {
             for &(dof, entry) in &self.terms[row.terms.clone()] {

@@ -98,6 +98,15 @@ impl Section {
 pub(crate) struct Sections(u32);
 
 impl Sections {
+    /// A saved snapshot holds these, so a new section goes at the end of the list.
+    pub fn bits(self) -> u32 {
+        self.0
+    }
+
+    pub fn from_bits(bits: u32) -> Option<Self> {
+        (bits >> Section::ALL.len() == 0).then_some(Self(bits))
+    }
+
     pub fn has(self, section: Section) -> bool {
         self.0 >> section as u32 & 1 == 1
     }

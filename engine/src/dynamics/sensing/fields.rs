@@ -2,9 +2,10 @@
 
 use phalanx_simd::{Force, Lanes, Motion, Vec3};
 
-use super::Report;
+use super::{Pressing, Report};
 use crate::dynamics::field::Source;
 use crate::dynamics::kinematics::Kinematics;
+use crate::dynamics::pipeline::Dynamics;
 use crate::dynamics::skeleton::Mount;
 use crate::dynamics::state::ColumnMut;
 use crate::dynamics::{Field, Mechanism};
@@ -43,6 +44,7 @@ impl<L: Lanes> Report<'_, L> {
             }
             Field::QaccSmooth => self.out.values(self.dynamics.free_acceleration()),
             Field::Qacc => self.out.values(&self.dynamics.acceleration),
+            Field::QfrcConstraint => self.constraint_forces(),
             Field::Sensordata => self.sensors(),
             _ => {
                 if let Source::Parameter(section) = field.source() {
@@ -50,6 +52,32 @@ impl<L: Lanes> Report<'_, L> {
                 }
             }
         }
+    }
+
+    pub fn skip(&mut self, field: Field) {
+        self.out.skip(field.len(&self.mechanism.model));
+    }
+
+    #[inline(always)]
+    fn constraint_forces(&mut self) {
+        let (skeleton, Dynamics { kinematics, constraints, .. }) =
+            (&self.mechanism.skeleton, &mut *self.dynamics);
+        let sums = &mut constraints.system.step;
+        sums.fill(L::zero());
+        constraints.rows.add_forces(sums);
+        for &Pressing { bodies, point, wrench, .. } in &self.scratch.pressings {
+            for (body, wrench) in [(bodies[0], wrench), (bodies[1], -wrench)] {
+                let Some(body) = body else { continue };
+                kinematics.transmit(
+                    skeleton,
+                    self.mechanism.landmarks.bodies[body].link,
+                    point,
+                    wrench,
+                    sums,
+                );
+            }
+        }
+        self.out.values(sums);
     }
 
     #[inline(always)]

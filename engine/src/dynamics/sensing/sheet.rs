@@ -22,6 +22,10 @@ impl<'a> Sheet<'a> {
         self.filled += 1;
     }
 
+    pub fn skip(&mut self, count: usize) {
+        self.filled += count;
+    }
+
     #[inline(always)]
     pub fn values<L: Lanes>(&mut self, values: &[L]) {
         for &value in values {

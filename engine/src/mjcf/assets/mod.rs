@@ -12,8 +12,8 @@ pub use mesh::MeshSettings;
 
 use super::cosmetic::{self, Materials};
 use super::defaults::Classes;
-use super::document::{locate, read_at_most};
 use super::element::Element;
+use super::files::Store;
 use super::limits::MOST_ASSET_BYTES;
 use super::settings::Conventions;
 use crate::model::error::{Label, ModelError, ModelErrorKind, Quoted, Result};
@@ -59,12 +59,13 @@ impl<'a> Assets<'a> {
     /// Reads every `<asset>` section. `directory` is the main file's.
     pub fn read(
         root: &'a Element,
-        directory: &Path,
+        (store, directory): (Store, &Path),
         conventions: &Conventions,
         classes: &Classes<'a>,
         warnings: &mut Vec<String>,
     ) -> Result<Self> {
         let mut files = Files {
+            store,
             directory: directory.join(conventions.mesh_directory().replace('\\', "/")),
             strips_paths: conventions.strips_paths,
             bytes: 0,
@@ -107,7 +108,8 @@ impl<'a> Assets<'a> {
 }
 
 /// Finds and reads assets' files, within a limit on their total size.
-pub struct Files {
+pub struct Files<'a> {
+    store: Store<'a>,
     directory: PathBuf,
     strips_paths: bool,
     bytes: usize,
@@ -118,15 +120,15 @@ struct File {
     bytes: Vec<u8>,
 }
 
-impl Files {
+impl Files<'_> {
     fn read(&mut self, name: &str, blame: &Label) -> Result<File> {
         let bare = name.rsplit(['/', '\\']).next().filter(|_| self.strips_paths);
-        let path = locate(&self.directory, bare.unwrap_or(name), blame);
+        let path = self.store.locate(&self.directory, bare.unwrap_or(name), blame);
         let room = MOST_ASSET_BYTES - self.bytes;
-        if std::fs::metadata(&path).is_ok_and(|file| file.len() > room as u64) {
+        if self.store.length(&path).is_ok_and(|length| length > room as u64) {
             return Err(blame.too_many("MiB of meshes and heightfields", MOST_ASSET_BYTES >> 20));
         }
-        let bytes = read_at_most(&path, room).map_err(|error| {
+        let bytes = self.store.read_at_most(&path, room).map_err(|error| {
             let cause = format_args!("cannot read {}: {error}", path.display());
             blame.error(ModelErrorKind::Unreadable, cause)
         })?;

@@ -43,6 +43,15 @@ impl JointDrive {
         Self { gain: kv, damping: kv, ..Self::motor() }
     }
 
+    /// A position servo, or a velocity servo if `kp` is zero, or a motor if both are.
+    pub fn with_gains(kp: f32, kv: f32) -> Self {
+        match [kp, kv] {
+            [0.0, 0.0] => Self::motor(),
+            [0.0, _] => Self::velocity(kv),
+            _ => Self::position(kp, kv),
+        }
+    }
+
     /// How far the actuator moves for each unit that the joint does.
     pub fn gear(self, gear: f32) -> Self {
         Self { gear, ..self }

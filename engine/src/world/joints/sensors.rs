@@ -32,7 +32,7 @@ pub enum RigidSensor {
 
 /// Names a sensor of the [`World`] that made it, until it or what it measures is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct SensorHandle(Key);
+pub struct SensorHandle(pub(crate) Key);
 
 /// A sensor in a world.
 pub(crate) struct Reading {

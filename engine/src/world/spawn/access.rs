@@ -46,8 +46,10 @@ impl<'a> InstanceRef<'a> {
     /// Accelerations and contact forces are their means over the last step. Rangefinders meet this
     /// world's colliders.
     pub fn get(self, field: Field) -> Vec<f32> {
-        let needs_contacts =
-            matches!(field, Field::Sensordata | Field::CfrcExt | Field::ContactForce);
+        let needs_contacts = matches!(
+            field,
+            Field::Sensordata | Field::CfrcExt | Field::ContactForce | Field::QfrcConstraint
+        );
         let contacts = if needs_contacts { self.contacts() } else { Vec::new() };
         let mut values = self.instance.guest().read(field, contacts);
         for sensor in self.instance.model.sensors().iter().filter(|_| field == Field::Sensordata) {

@@ -21,7 +21,7 @@ use crate::pose::Pose;
 
 /// Names a spawned model of the [`World`] that made it, until that is despawned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct InstanceHandle(Key);
+pub struct InstanceHandle(pub(crate) Key);
 
 pub(super) struct Instance {
     model: Model,
