@@ -5,11 +5,12 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 
-from peers import narrow, report, rigid, robots
+from peers import envs, narrow, report, rigid, robots
 
 # A group yields each case as it finishes. Its argument asks for a quick, rough run.
 GROUPS: dict[str, Callable[[bool], Iterator[report.Result]]] = {
     "robots": robots.compare,
+    "envs": envs.compare,
     "rigid": rigid.compare,
     "narrow": narrow.compare,
 }

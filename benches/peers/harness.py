@@ -14,10 +14,15 @@ Trial = Callable[[], float]
 """Does some work, and returns the seconds taken by the part that counts."""
 
 
+def users_environment() -> dict[str, str]:
+    """One in which Cargo builds with no flags."""
+    # This variable outranks RUSTFLAGS and Cargo's configuration files, even when it is empty.
+    return os.environ | {"CARGO_ENCODED_RUSTFLAGS": ""}
+
+
 def build(package: str, *options: str, as_peer: bool = False) -> Path:
     """Build a package's executable as a user would, or as a peer: tuned to this processor."""
-    # This variable outranks RUSTFLAGS and Cargo's configuration files, even when it is empty.
-    environment = os.environ | {"CARGO_ENCODED_RUSTFLAGS": ""}
+    environment = users_environment()
     if as_peer:
         environment |= {"CARGO_ENCODED_RUSTFLAGS": "-Ctarget-cpu=native", "CFLAGS": "-march=native"}
     profile = "peers" if as_peer else "release"

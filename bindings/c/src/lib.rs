@@ -1,0 +1,16 @@
+//! Phalanx for C. `include/phalanx.h` is generated from this, and opens with what every call requires.
+
+// Those requirements are the same for every function, and are stated once.
+#![allow(clippy::missing_safety_doc)]
+
+mod batch;
+mod boundary;
+mod model;
+mod shape;
+mod world;
+
+pub use batch::*;
+pub use boundary::{PhalanxStatus, phalanx_last_error};
+pub use model::*;
+pub use shape::*;
+pub use world::*;

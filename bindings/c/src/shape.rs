@@ -1,0 +1,131 @@
+//! Shapes and poses.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+use phalanx::glam::{Quat, Vec2, Vec3};
+use phalanx::{ConvexHull, Heightfield, Interpolation, Pose, Shape, TriangleMesh};
+
+use crate::boundary::{Outcome, PhalanxStatus, array, given, guard, text};
+
+/// A shape in its own frame, in metres. Bodies keep their own share of it, so it may be freed at once.
+pub struct PhalanxShape(pub(crate) Shape);
+
+/// Where something is, and how it is turned.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PhalanxPose {
+    /// In metres.
+    pub position: [f32; 3],
+    /// With w first.
+    pub quaternion: [f32; 4],
+}
+
+impl From<&PhalanxPose> for Pose {
+    fn from(&PhalanxPose { position, quaternion: [w, x, y, z] }: &PhalanxPose) -> Self {
+        Self::new(position.into(), Quat::from_xyzw(x, y, z, w))
+    }
+}
+
+impl From<Pose> for PhalanxPose {
+    fn from(Pose { position, rotation }: Pose) -> Self {
+        Self {
+            position: position.into(),
+            quaternion: [rotation.w, rotation.x, rotation.y, rotation.z],
+        }
+    }
+}
+
+/// Makes a shape of a kind from its numbers: a "plane" from none, a "sphere" from its radius, a "capsule"
+/// or a "cylinder" along z from its radius and half its length, a "box" or an "ellipsoid" from three
+/// half-widths, and a "hull" from x, y and z of each point.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn phalanx_shape_new(
+    kind: *const c_char,
+    numbers: *const f32,
+    length: usize,
+    out: Option<&mut MaybeUninit<Box<PhalanxShape>>>,
+) -> PhalanxStatus {
+    guard(|| {
+        // SAFETY: the header requires this of the caller.
+        let shape = match unsafe { (text(kind, "kind")?, array(numbers, length, "numbers")?) } {
+            ("plane", []) => Shape::Plane,
+            ("sphere", &[radius]) => Shape::sphere(radius),
+            ("capsule", &[radius, half_length]) => Shape::capsule(radius, half_length),
+            ("cylinder", &[radius, half_length]) => Shape::cylinder(radius, half_length),
+            ("box", &[x, y, z]) => Shape::cuboid(Vec3::new(x, y, z)),
+            ("ellipsoid", &[x, y, z]) => Shape::ellipsoid(Vec3::new(x, y, z)),
+            ("hull", numbers) => Shape::Hull(ConvexHull::new(&points(numbers)?)?),
+            (kind, _) => return Err(format!("no shape is a {kind:?} with {length} numbers").into()),
+        };
+        hand_over(shape, out)
+    })
+}
+
+/// Makes a surface for a static body, from x, y and z of each vertex and three indices for each triangle.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn phalanx_shape_new_mesh(
+    vertices: *const f32,
+    vertices_length: usize,
+    indices: *const u32,
+    indices_length: usize,
+    out: Option<&mut MaybeUninit<Box<PhalanxShape>>>,
+) -> PhalanxStatus {
+    guard(|| {
+        // SAFETY: the header requires this of the caller.
+        let (vertices, indices) = unsafe {
+            (
+                array(vertices, vertices_length, "vertices")?,
+                array(indices, indices_length, "indices")?,
+            )
+        };
+        hand_over(Shape::Mesh(TriangleMesh::new(&points(vertices)?, triples(indices)?)?), out)
+    })
+}
+
+/// Makes terrain about the origin from heights, row after row. Columns run along x and rows along y.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn phalanx_shape_new_heightfield(
+    heights: *const f32,
+    length: usize,
+    columns: usize,
+    spacing: f32,
+    out: Option<&mut MaybeUninit<Box<PhalanxShape>>>,
+) -> PhalanxStatus {
+    guard(|| {
+        // SAFETY: the header requires this of the caller.
+        let (heights, rows) =
+            (unsafe { array(heights, length, "heights") }?, length / columns.max(1));
+        let field = Heightfield::new(
+            rows,
+            columns,
+            Vec2::splat(spacing),
+            heights.to_vec(),
+            Interpolation::Triangles,
+        )?;
+        hand_over(Shape::Heightfield(field), out)
+    })
+}
+
+/// Frees a shape, which may be null.
+#[unsafe(no_mangle)]
+pub extern "C" fn phalanx_shape_free(shape: Option<Box<PhalanxShape>>) {
+    drop(shape);
+}
+
+fn hand_over(shape: Shape, out: Option<&mut MaybeUninit<Box<PhalanxShape>>>) -> Outcome {
+    shape.validate()?;
+    given(out, "out")?.write(Box::new(PhalanxShape(shape)));
+    Ok(())
+}
+
+fn triples<T>(values: &[T]) -> Outcome<&[[T; 3]]> {
+    let (triples, []) = values.as_chunks() else {
+        return Err(format!("{} values are not a whole number of threes", values.len()).into());
+    };
+    Ok(triples)
+}
+
+fn points(numbers: &[f32]) -> Outcome<Vec<Vec3>> {
+    Ok(triples(numbers)?.iter().copied().map(Vec3::from).collect())
+}

@@ -1,0 +1,35 @@
+"""A physics engine that steps thousands of MJCF robots on SIMD lanes.
+
+Importing it registers Gymnasium's eleven MuJoCo tasks as `phalanx/Ant-v5` and so on.
+"""
+
+from phalanx._batch import Batch
+from phalanx._collect import Collector, Policy, Trajectories
+from phalanx._envs import Env, VectorEnv
+from phalanx._model import Model
+from phalanx._native import ModelError, Shape
+from phalanx._task import Data, Outcome, Streams, Task
+from phalanx._world import Hits, Instance, World
+from phalanx.tasks import register
+
+register()
+del register
+
+__all__ = [
+    "Batch",
+    "Collector",
+    "Data",
+    "Env",
+    "Hits",
+    "Instance",
+    "Model",
+    "ModelError",
+    "Outcome",
+    "Policy",
+    "Shape",
+    "Streams",
+    "Task",
+    "Trajectories",
+    "VectorEnv",
+    "World",
+]

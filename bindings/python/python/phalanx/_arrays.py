@@ -1,0 +1,70 @@
+"""Arrays on their way to and from the engine, which takes only flat float32."""
+
+import math
+import operator
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float32]
+Mask = NDArray[np.bool_]
+
+ALIGNMENT = 64
+"""In bytes. JAX copies an array that is not aligned so."""
+
+
+def empty(*shape: int) -> Floats:
+    """A contiguous array that PyTorch and JAX can take as it is."""
+    size = math.prod(shape)
+    room = np.empty(size + ALIGNMENT // 4, np.float32)
+    start = -room.__array_interface__["data"][0] % ALIGNMENT // 4
+    return room[start : start + size].reshape(shape)
+
+
+def floats(name: str, values: ArrayLike) -> Floats:
+    """Real numbers of any type and layout, as contiguous float32."""
+    try:
+        array = np.asarray(values)
+    except ValueError as error:
+        raise ValueError(f"{name} is not an array: {error}") from None
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"{name} must hold real numbers, not {array.dtype}")
+    if array.dtype == np.float32 and array.flags.c_contiguous and array.flags.aligned:
+        return array
+    # What overflows is then refused for not being finite.
+    with np.errstate(over="ignore"):
+        return array.astype(np.float32, order="C")
+
+
+def shaped(name: str, values: ArrayLike, *shapes: tuple[int, ...]) -> Floats:
+    """Like `floats`, for an array that must have one of some shapes."""
+    array = floats(name, values)
+    if array.shape not in shapes:
+        wanted = " or ".join(map(str, dict.fromkeys(shapes)))
+        raise ValueError(f"{name} has shape {array.shape}, but must have {wanted}")
+    return array
+
+
+def side_by_side(**columns: tuple[ArrayLike, int]) -> Floats:
+    """Rows of vectors of these widths. A lone vector is repeated in every row."""
+    arrays = [floats(name, values) for name, (values, _) in columns.items()]
+    count = next((len(array) for array in arrays if array.ndim > 1), 1)
+    parts = [
+        np.broadcast_to(shaped(name, array, (count, width), (width,)), (count, width))
+        for array, (name, (_, width)) in zip(arrays, columns.items(), strict=True)
+    ]
+    return np.concatenate(parts, axis=1)
+
+
+def whole(name: str, value: int, least: int = 0) -> int:
+    """A count, checked here so that the message names it."""
+    if operator.index(value) < least:
+        raise ValueError(f"{name} must be at least {least}, not {value}")
+    return operator.index(value)
+
+
+def thread_count(threads: int | None) -> int:
+    """As the engine takes it: zero is one for each core."""
+    if threads is not None and whole("threads", threads, 1) > 1024:
+        raise ValueError(f"threads must be at most 1024, not {threads}")
+    return threads or 0

@@ -1,0 +1,214 @@
+"""One large scene of rigid bodies."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from phalanx import _native
+from phalanx._arrays import Floats, empty, shaped, side_by_side, thread_count, whole
+from phalanx._model import Model
+from phalanx._native import Shape
+
+Handles = NDArray[np.uint64]
+Part = Shape | tuple[Shape, ArrayLike, ArrayLike]
+"""A shape, or one with its position and quaternion in the body's frame."""
+
+ZERO = (0.0, 0.0, 0.0)
+UNTURNED = (1.0, 0.0, 0.0, 0.0)
+
+
+class Hits(NamedTuple):
+    """What each ray met. For a miss the body is 0 and the rest is NaN."""
+
+    bodies: Handles
+    distances: Floats
+    points: Floats
+    normals: Floats
+
+
+class World:
+    """Bodies and joints that come and go. A handle is a number; a stale one is a `ValueError`.
+
+    Quaternions have w first, and vectors are in the world's axes.
+    """
+
+    def __init__(
+        self,
+        preset: Literal["default", "fast", "accurate", "game"] = "game",
+        *,
+        timestep: float | None = None,
+        substeps: int | None = None,
+        gravity: ArrayLike | None = None,
+        sleeping: bool | None = None,
+        threads: int | None = None,
+    ) -> None:
+        """What is not given is the preset's."""
+        down = None if gravity is None else _vector("gravity", gravity)
+        count = None if substeps is None else whole("substeps", substeps, 1)
+        self._native = _native.World(preset, timestep, count, down, sleeping, thread_count(threads))
+
+    def step(self, steps: int = 1) -> None:
+        """Advance the world. Other Python threads run meanwhile."""
+        self._native.step(whole("steps", steps))
+
+    @property
+    def time(self) -> float:
+        """Simulated seconds so far."""
+        return self._native.time()
+
+    @property
+    def bodies(self) -> Handles:
+        """Every body."""
+        return np.array(self._native.bodies(), np.uint64)
+
+    def add_bodies(
+        self,
+        shapes: Shape | Sequence[Part],
+        positions: ArrayLike = ZERO,
+        quaternions: ArrayLike = UNTURNED,
+        *,
+        kind: Literal["dynamic", "kinematic", "static"] = "dynamic",
+        velocities: ArrayLike = ZERO,
+        angular_velocities: ArrayLike = ZERO,
+        density: float = 1000.0,
+        friction: float = 0.5,
+        restitution: float = 0.0,
+        report_contacts: bool = False,
+    ) -> Handles:
+        """Add a body of these shapes for each row, or one if there are no rows."""
+        parts = [shapes] if isinstance(shapes, Shape) else shapes
+        placed = [
+            (part, _place(ZERO, UNTURNED))
+            if isinstance(part, Shape)
+            else (part[0], _place(*part[1:]))
+            for part in parts
+        ]
+        states = side_by_side(
+            positions=(positions, 3),
+            quaternions=(quaternions, 4),
+            velocities=(velocities, 3),
+            angular_velocities=(angular_velocities, 3),
+        )
+        surface = (density, friction, restitution), report_contacts
+        return np.array(
+            self._native.add_bodies(kind, placed, surface, states.reshape(-1)), np.uint64
+        )
+
+    def remove_body(self, body: int) -> None:
+        """Remove a body with its joints."""
+        self._native.remove_body(body)
+
+    def states(self, bodies: ArrayLike | None = None) -> Floats:
+        """(bodies, 13): each position, quaternion, velocity and angular velocity."""
+        handles = self.bodies if bodies is None else np.asarray(bodies, np.uint64)
+        out = empty(*handles.shape, 13)
+        self._native.states(np.ascontiguousarray(handles).reshape(-1), out.reshape(-1))
+        return out
+
+    def set_pose(self, body: int, position: ArrayLike, quaternion: ArrayLike = UNTURNED) -> None:
+        """Move a body at once."""
+        self._native.set_pose(body, _place(position, quaternion))
+
+    def set_velocity(self, body: int, linear: ArrayLike, angular: ArrayLike = ZERO) -> None:
+        """Set the velocity of a body's centre of mass, and its spin."""
+        self._native.set_velocity(body, _vector("linear", linear), _vector("angular", angular))
+
+    def apply_force(self, body: int, force: ArrayLike, at: ArrayLike | None = None) -> None:
+        """Push a body during the next step, at a point or at its centre of mass."""
+        self._native.push(
+            body, _vector("force", force), None if at is None else _vector("at", at), False
+        )
+
+    def apply_impulse(self, body: int, impulse: ArrayLike, at: ArrayLike | None = None) -> None:
+        """Strike a body, at a point or at its centre of mass."""
+        self._native.push(
+            body, _vector("impulse", impulse), None if at is None else _vector("at", at), True
+        )
+
+    def add_joint(
+        self,
+        kind: Literal["fixed", "revolute", "prismatic", "ball"],
+        first: int | None,
+        second: int,
+        *,
+        anchor: ArrayLike = ZERO,
+        axis: ArrayLike = (0, 0, 1),
+        limits: tuple[float, float] | None = None,
+        drive: tuple[float, float] | None = None,
+    ) -> int:
+        """Join two bodies as they stand, or with `None` a body to the world.
+
+        `drive` is (kp, kv). The control is then a position, or a speed if kp is zero, or a force
+        if both are.
+        """
+        line = _vector("anchor", anchor), _vector("axis", axis)
+        return self._native.add_joint(kind, (first, second), line, limits, drive)
+
+    def remove_joint(self, joint: int) -> None:
+        """Remove a joint, and wake its bodies."""
+        self._native.remove_joint(joint)
+
+    def set_control(self, joint: int, control: float) -> None:
+        """Set the control of a joint's drive, which holds until it is set again."""
+        self._native.set_control(joint, control)
+
+    def joint_state(self, joint: int) -> tuple[float, float]:
+        """A revolute or prismatic joint's position and speed."""
+        return self._native.joint_state(joint)
+
+    def cast_rays(self, origins: ArrayLike, directions: ArrayLike) -> Hits:
+        """The first thing that each ray meets."""
+        rays = side_by_side(origins=(origins, 3), directions=(directions, 3))
+        bodies, rows = np.zeros(len(rays), np.uint64), np.full((len(rays), 7), np.nan, np.float32)
+        self._native.cast_rays(rays.reshape(-1), bodies, rows.reshape(-1))
+        return Hits(bodies, rows[:, 0].copy(), rows[:, 1:4].copy(), rows[:, 4:].copy())
+
+    def drain_events(self) -> list[tuple[str, int, int]]:
+        """Each "contact_began", "contact_ended" or "diverged" since the last call, with its bodies."""
+        return self._native.drain_events()
+
+    def spawn(
+        self, model: Model, position: ArrayLike = ZERO, quaternion: ArrayLike = UNTURNED
+    ) -> "Instance":
+        """Add a model, with its own world's frame there. It needs substeps of about 0.5 ms."""
+        return Instance(
+            self._native, model, self._native.spawn(model._native, _place(position, quaternion))
+        )
+
+    def state_hash(self) -> int:
+        """A hash of all poses and velocities, which is the same on every machine."""
+        return self._native.state_hash()
+
+
+class Instance:
+    """A model in a `World`. Its fields are those of one world of a `Batch`."""
+
+    def __init__(self, world: _native.World, model: Model, handle: int) -> None:
+        """Use `World.spawn`."""
+        self._world, self.model, self._handle = world, model, handle
+
+    def get(self, field: str) -> Floats:
+        """Any field."""
+        return np.array(self._world.get(self._handle, field), np.float32).reshape(
+            self.model.shape(field)
+        )
+
+    def set(self, field: str, values: ArrayLike) -> None:
+        """Set qpos, qvel, ctrl, act, mocap_pos, mocap_quat or eq_active."""
+        self._world.set(
+            self._handle, field, shaped(field, values, self.model.shape(field)).reshape(-1)
+        )
+
+    def despawn(self) -> None:
+        """Remove it, with its bodies."""
+        self._world.despawn(self._handle)
+
+
+def _vector(name: str, values: ArrayLike, width: int = 3) -> list[float]:
+    return [float(value) for value in shaped(name, values, (width,))]
+
+
+def _place(position: ArrayLike, quaternion: ArrayLike) -> tuple[list[float], list[float]]:
+    return _vector("position", position), _vector("quaternion", quaternion, 4)
