@@ -171,11 +171,10 @@ pub unsafe extern "C" fn phalanx_batch_copy_world(
     targets: *const usize,
     length: usize,
 ) -> PhalanxStatus {
-    // SAFETY: the header requires this of the caller.
     guard(|| {
-        Ok(given(batch, "batch")?
-            .batch
-            .copy_world(source, unsafe { array(targets, length, "targets") }?)?)
+        // SAFETY: the header requires this of the caller.
+        let targets = unsafe { array(targets, length, "targets") }?;
+        Ok(given(batch, "batch")?.batch.copy_world(source, targets)?)
     })
 }
 
