@@ -6,10 +6,13 @@
 // The harness's macros make public items without documentation.
 #![allow(missing_docs)]
 
+mod robots;
+
 use iai_callgrind::{library_benchmark, library_benchmark_group, main};
 use phalanx::bench::{Probe, Stage, Task};
 use phalanx::{Backend, World};
-use phalanx_benches::{PairKernel, Pairs, robot, scene};
+use phalanx_benches::{PairKernel, Pairs, scene};
+use robots::robot;
 
 /// Defines a benchmark of every task for the bundled robot that has this name.
 macro_rules! count_tasks {

@@ -3,17 +3,8 @@
 mod pairs;
 
 pub use pairs::{PairKernel, Pairs};
-use phalanx::bench::Probe;
-use phalanx::{Backend, Batch, BatchSettings, World};
+use phalanx::{Backend, World};
 use phalanx_scenes::{Recipe, SceneWorld};
-
-/// Eight of a bundled robot, in the middle of an episode of random controls. The state is the same
-/// on every back end.
-pub fn robot(name: &str, backend: Backend) -> Probe {
-    let settings = BatchSettings::default().backend(backend);
-    let batch = Batch::with_settings(&scenes::bundled(name), Probe::WORLDS, settings);
-    Probe::new(&scenes::mid_episode(batch.expect("the back end is available")))
-}
 
 /// A tenth of a built-in scene, half a second after its start. It steps on this thread alone.
 pub fn scene(name: &str, backend: Backend) -> World {

@@ -3,12 +3,15 @@
 //! Names are `robot/task/backend`, `collide/kernel/backend` and `world/scene/backend`, and an
 //! element is one world or one pair. The same few are run over and over, so branches are predicted better than in a real batch.
 
+mod robots;
+
 use std::time::{Duration, Instant};
 
 use criterion::{BatchSize, BenchmarkId, Criterion, Throughput};
 use phalanx::bench::{Probe, Task};
 use phalanx::{Backend, World};
-use phalanx_benches::{PairKernel, Pairs, robot, scene};
+use phalanx_benches::{PairKernel, Pairs, scene};
+use robots::robot;
 
 /// Steps and integration move the state, so it is put back this often, off the clock.
 const RUNS_BETWEEN_REWINDS: u64 = 20;

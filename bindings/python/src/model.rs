@@ -15,10 +15,6 @@ pyo3::create_exception!(
     "A model cannot be read, is wrong, or needs what the engine lacks."
 );
 
-macro_rules! bundled {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../assets/", $name, ".xml")))),*] };
-}
-
 #[pyclass(frozen, module = "phalanx._native")]
 pub struct Model {
     pub model: phalanx::Model,
@@ -46,7 +42,7 @@ impl Model {
 
     #[staticmethod]
     fn bundled() -> BTreeMap<&'static str, &'static str> {
-        bundled!("cartpole", "humanoid", "pendulum", "quadruped").into()
+        phalanx_assets::MODELS.iter().copied().collect()
     }
 
     fn files(&self) -> BTreeMap<&Path, &[u8]> {
