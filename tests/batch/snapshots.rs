@@ -58,7 +58,7 @@ fn a_snapshot_that_does_not_fit_is_refused() {
     let saved = batch.snapshot(&[0, 1]).unwrap();
     assert_eq!(batch.snapshot(&[3]).unwrap_err(), BatchError::UnknownWorld(3));
     assert_eq!(batch.restore(&saved, &[0, 3]), Err(BatchError::UnknownWorld(3)));
-    assert!(matches!(batch.restore(&saved, &[0]), Err(BatchError::Length { .. })));
+    assert!(matches!(batch.restore(&saved, &[0]), Err(BatchError::SnapshotSize { listed: 1, .. })));
     assert_eq!(batch.restore(&other.snapshot(&[0]).unwrap(), &[0]), Err(BatchError::OtherModel));
 }
 

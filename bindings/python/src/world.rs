@@ -29,29 +29,29 @@ impl Shape {
     }
 
     #[staticmethod]
-    fn sphere(radius: f32) -> Self {
-        Self(phalanx::Shape::sphere(radius))
+    fn sphere(radius: f32) -> PyResult<Self> {
+        Self::checked(phalanx::Shape::sphere(radius))
     }
 
     #[staticmethod]
-    fn capsule(radius: f32, half_length: f32) -> Self {
-        Self(phalanx::Shape::capsule(radius, half_length))
+    fn capsule(radius: f32, half_length: f32) -> PyResult<Self> {
+        Self::checked(phalanx::Shape::capsule(radius, half_length))
     }
 
     #[staticmethod]
-    fn cylinder(radius: f32, half_length: f32) -> Self {
-        Self(phalanx::Shape::cylinder(radius, half_length))
+    fn cylinder(radius: f32, half_length: f32) -> PyResult<Self> {
+        Self::checked(phalanx::Shape::cylinder(radius, half_length))
     }
 
     #[staticmethod]
     #[pyo3(name = "box")]
-    fn cuboid(half_extents: [f32; 3]) -> Self {
-        Self(phalanx::Shape::cuboid(half_extents.into()))
+    fn cuboid(half_extents: [f32; 3]) -> PyResult<Self> {
+        Self::checked(phalanx::Shape::cuboid(half_extents.into()))
     }
 
     #[staticmethod]
-    fn ellipsoid(radii: [f32; 3]) -> Self {
-        Self(phalanx::Shape::ellipsoid(radii.into()))
+    fn ellipsoid(radii: [f32; 3]) -> PyResult<Self> {
+        Self::checked(phalanx::Shape::ellipsoid(radii.into()))
     }
 
     #[staticmethod]
@@ -81,6 +81,13 @@ impl Shape {
             Interpolation::Triangles,
         );
         Ok(Self(phalanx::Shape::Heightfield(field.map_err(refused)?)))
+    }
+}
+
+impl Shape {
+    fn checked(shape: phalanx::Shape) -> PyResult<Self> {
+        shape.validate().map_err(refused)?;
+        Ok(Self(shape))
     }
 }
 

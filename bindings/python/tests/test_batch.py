@@ -171,3 +171,18 @@ def test_a_forked_process_gets_threads_of_its_own():
     expected = hash_of_flailing()
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(hash_of_flailing).get(timeout=60) == expected
+
+
+def test_a_model_cannot_be_changed_and_counts_have_bounds():
+    model = phalanx.Model.bundled("pendulum")
+    with pytest.raises(AttributeError, match="never changes"):
+        model.timestep = 1
+    with pytest.raises(ValueError, match="iterations must be at most"):
+        phalanx.Batch(model, 1, iterations=2**33)
+
+
+@pytest.mark.parametrize(("named", "given"), [("./a.xml", "a.xml"), ("a.xml", "./a.xml")])
+def test_a_file_in_memory_is_found_with_or_without_a_leading_dot(named, given):
+    xml = f'<mujoco><include file="{named}"/></mujoco>'
+    files = {given: b'<mujoco><option timestep="0.5"/></mujoco>'}
+    assert phalanx.Model.from_xml(xml, files).timestep == 0.5

@@ -186,3 +186,26 @@ def test_the_training_example_learns_and_draws(tmp_path):
     means = [float(line.split()[-1]) for line in done.stdout.splitlines()[1:]]
     assert len(means) == 2 and min(means) > 50
     assert (tmp_path / "HalfCheetah.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_moving_a_world_through_the_batch_earns_nothing_and_leaves_the_others_alone():
+    envs, twin = (phalanx.VectorEnv("Ant", 2) for _ in range(2))
+    for each in envs, twin:
+        each.reset(seed=0)
+        each.step(np.ones((2, 8)))
+    envs.batch.set("qpos", envs.batch.qpos[0] + 10 * np.eye(15)[0], where=[0])
+    got, wanted = (each.step(np.zeros((2, 8)))[1] for each in (envs, twin))
+    assert got[0] == pytest.approx(wanted[0], abs=0.1) and got[1] == wanted[1]
+
+
+def test_seeds_and_bad_settings_are_treated_as_gymnasium_treats_them():
+    envs = phalanx.VectorEnv("Hopper", 3)
+    envs.reset(seed=5)
+    assert envs.np_random_seed == (5, 6, 7) and len(envs.np_random) == 3
+    with pytest.raises(TypeError, match="seed must be a whole number"):
+        envs.reset(seed=1.5)
+    with pytest.raises(TypeError, match="render_mode"):
+        phalanx.Env("Hopper", render_mode="rgb_array")
+    with pytest.raises(ValueError, match="no body 'x'"):
+        phalanx.Env("Ant", main_body="x")
+    assert envs.step(np.full((3, 3), 1e20))[1] == pytest.approx(-3e37)

@@ -59,3 +59,26 @@ def test_bad_bodies_and_stale_handles_change_nothing():
     with pytest.raises(ValueError, match="body"):
         world.states([gone])
     assert len(world.bodies) == 0
+
+
+def test_a_handle_is_one_whole_number_of_the_right_kind():
+    world = phalanx.World()
+    body = world.add_bodies([(Shape.sphere(1), [0, 0, 1])])
+    joint = world.add_joint("ball", None, body)
+    for wrong, error, cause in (
+        (joint, ValueError, "body"),
+        (-1, ValueError, "not a handle"),
+        (1.5, TypeError, "whole number"),
+    ):
+        for call in world.remove_body, world.states:
+            with pytest.raises(error, match=cause):
+                call(wrong)
+    world.remove_body(body)
+    assert len(world.bodies) == 0
+
+
+def test_a_bad_shape_or_model_is_refused_at_once():
+    with pytest.raises(ValueError, match="positive"):
+        Shape.sphere(-1)
+    with pytest.raises(TypeError, match="phalanx.Model, not str"):
+        phalanx.World().spawn("robot.xml")

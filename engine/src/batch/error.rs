@@ -87,6 +87,15 @@ pub enum BatchError {
     /// The snapshot was taken from a batch of another model.
     #[error("the snapshot is of another model")]
     OtherModel,
+    /// A snapshot has neither one world, nor one for each that is to be restored.
+    #[error("a snapshot of {held} worlds cannot be restored into {listed}")]
+    #[non_exhaustive]
+    SnapshotSize {
+        /// How many worlds it holds.
+        held: usize,
+        /// How many were to be restored.
+        listed: usize,
+    },
     /// Bytes cannot be read as a snapshot.
     #[error("the saved state {0}")]
     Unreadable(&'static str),

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use super::error::check_length;
 use super::pack::{locate, read_lane, write_lane};
 use super::{Batch, BatchError};
 use crate::dynamics::{Columns, Sections};
@@ -58,8 +57,8 @@ impl Batch {
     /// If an index is past the last world, the counts differ, or the snapshot is of another model.
     pub fn restore(&mut self, snapshot: &Snapshot, worlds: &[usize]) -> Result<(), BatchError> {
         self.check_indices(worlds)?;
-        if snapshot.worlds != 1 {
-            check_length("the list of worlds", worlds.len(), snapshot.worlds, 1)?;
+        if snapshot.worlds != 1 && snapshot.worlds != worlds.len() {
+            return Err(BatchError::SnapshotSize { held: snapshot.worlds, listed: worlds.len() });
         }
         if snapshot.model != *self.model() {
             return Err(BatchError::OtherModel);

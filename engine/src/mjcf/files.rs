@@ -18,7 +18,7 @@ pub struct ModelFiles(BTreeMap<PathBuf, Vec<u8>>);
 impl ModelFiles {
     /// Adds a file under the path that the loader will seek, which includes any `meshdir`.
     pub fn insert(&mut self, path: impl Into<PathBuf>, contents: Vec<u8>) {
-        self.0.insert(path.into(), contents);
+        self.0.insert(plain(&path.into()).to_owned(), contents);
     }
 
     /// Each file's path and contents.
@@ -33,12 +33,17 @@ impl fmt::Debug for ModelFiles {
     }
 }
 
+/// Paths compare by their components, of which only a leading "." is redundant.
+fn plain(path: &Path) -> &Path {
+    path.strip_prefix(".").unwrap_or(path)
+}
+
 /// With no files in memory, it keeps none either.
 pub struct Store<'a>(pub Option<&'a mut ModelFiles>);
 
 impl Store<'_> {
     fn held(&self, path: &Path) -> Option<&Vec<u8>> {
-        self.0.as_ref()?.0.get(path)
+        self.0.as_ref()?.0.get(plain(path))
     }
 
     /// Where a file is. As in MuJoCo, `directory` is tried before that of the file that names it.
@@ -55,7 +60,7 @@ impl Store<'_> {
     /// One path for all the ways to name a file.
     pub fn identity(&self, path: &Path) -> io::Result<PathBuf> {
         fs::canonicalize(path)
-            .or_else(|error| self.held(path).map(|_| path.to_owned()).ok_or(error))
+            .or_else(|error| self.held(path).map(|_| plain(path).to_owned()).ok_or(error))
     }
 
     pub fn length(&self, path: &Path) -> io::Result<u64> {

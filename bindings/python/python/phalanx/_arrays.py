@@ -56,15 +56,19 @@ def side_by_side(**columns: tuple[ArrayLike, int]) -> Floats:
     return np.concatenate(parts, axis=1)
 
 
-def whole(name: str, value: int, least: int = 0) -> int:
+def whole(name: str, value: int, least: int = 0, most: float = 2**32 - 1) -> int:
     """A count, checked here so that the message names it."""
-    if operator.index(value) < least:
-        raise ValueError(f"{name} must be at least {least}, not {value}")
-    return operator.index(value)
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be a whole number, not {value!r}") from None
+    if number < least:
+        raise ValueError(f"{name} must be at least {least}, not {number}")
+    if number > most:
+        raise ValueError(f"{name} must be at most {most}, not {number}")
+    return number
 
 
 def thread_count(threads: int | None) -> int:
     """As the engine takes it: zero is one for each core."""
-    if threads is not None and whole("threads", threads, 1) > 1024:
-        raise ValueError(f"threads must be at most 1024, not {threads}")
-    return threads or 0
+    return 0 if threads is None else whole("threads", threads, 1, 1024)

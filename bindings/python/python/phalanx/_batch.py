@@ -1,7 +1,8 @@
 """Many worlds of one model."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,9 @@ from numpy.typing import ArrayLike
 
 from phalanx import _native
 from phalanx._arrays import Floats, Mask, empty, floats, shaped, side_by_side, thread_count, whole
-from phalanx._model import Model
+from phalanx._model import Model, require_model
+
+STATE = {"qpos", "qvel", "act", "mocap_pos", "mocap_quat"}
 
 
 class Batch:
@@ -25,6 +28,8 @@ class Batch:
     _native: _native.Batch
     _settings: dict[str, Any]
     _all: Mask
+    _moved: Mask
+    """The worlds whose state has changed since an environment last cleared this."""
 
     def __init__(
         self,
@@ -37,11 +42,9 @@ class Batch:
         tolerance: float | None = None,
     ) -> None:
         """By default there is a thread for each core. The results do not depend on their number."""
-        if not isinstance(model, Model):
-            raise TypeError(f"a batch needs a phalanx.Model, not {type(model).__name__}")
         most = None if iterations is None else whole("iterations", iterations, 1)
         native = _native.Batch(
-            model._native,
+            require_model(model)._native,
             whole("worlds", worlds, 1),
             thread_count(threads),
             integrator,
@@ -60,11 +63,13 @@ class Batch:
             _native=native,
             _settings=settings,
             _all=np.ones(worlds, bool),
+            _moved=np.zeros(worlds, bool),
         )
 
     def step(self, steps: int = 1) -> None:
         """Advance every world, with the controls held. Other Python threads run meanwhile."""
         self._native.step(whole("steps", steps))
+        self._moved[:] = True
 
     def rollout(
         self,
@@ -89,6 +94,7 @@ class Batch:
         self._native.rollout(
             controls.reshape(-1), (ticks, whole("hold", hold), lagging), list(out), flat
         )
+        self._moved[:] = True
         return out
 
     def get(self, field: str) -> Floats:
@@ -112,12 +118,16 @@ class Batch:
         if picked is not None and array.shape == (len(picked), *own) or array.shape != full:
             rows, array = array, np.zeros(full, np.float32)
             array[slice(None) if picked is None else picked] = rows
-        self._native.set(field, array.reshape(-1), self._mask(picked))
+        self._native.set(field, array.reshape(-1), mask := self._mask(picked))
+        if field in STATE:
+            self._moved[mask] = True
 
     def reset(self, where: ArrayLike | None = None, *, keyframe: str | int | None = None) -> None:
         """Start worlds afresh, at rest or in a keyframe. Their parameters stay as they were set."""
         key = None if keyframe is None else self.model.index("key", keyframe)
-        self._native.reset(self._mask(None if where is None else self._indices(where)), key)
+        mask = self._mask(None if where is None else self._indices(where))
+        self._native.reset(mask, key)
+        self._moved[mask] = True
 
     def jacobian(self, body: str | int, point: ArrayLike = (0, 0, 0)) -> Floats:
         """(worlds, 6, nv): MuJoCo's `jacp` over `jacr`, for a point in a body's frame."""
@@ -162,9 +172,9 @@ class Batch:
 
     def restore(self, snapshot: bytes, where: ArrayLike | None = None) -> None:
         """Make some worlds those of a snapshot, in order. A snapshot of one fills them all."""
-        self._native.restore(
-            snapshot, self._indices(self._all if where is None else where).tolist()
-        )
+        picked = self._indices(self._all if where is None else where)
+        self._native.restore(snapshot, picked.tolist())
+        self._moved[picked] = True
 
     def diverged(self) -> Mask:
         """Which worlds are no longer finite. They read NaN until they are reset."""
@@ -173,6 +183,17 @@ class Batch:
     def state_hash(self) -> int:
         """A hash of all positions and velocities, which is the same on every machine."""
         return self._native.state_hash()
+
+    @contextmanager
+    def _all_or_nothing(self, mask: Mask) -> Iterator[None]:
+        """Undo what was done to these worlds, if the block raises."""
+        saved, moved = self.snapshot(mask), self._moved.copy()
+        try:
+            yield
+        except BaseException:
+            self.restore(saved, mask)
+            self._moved[:] = moved
+            raise
 
     def _read_into(self, out: Mapping[str, Floats], mask: Mask) -> None:
         self._native.read(list(out), [array.reshape(-1) for array in out.values()], mask)
@@ -216,13 +237,15 @@ class Batch:
         return {
             "model": self.model,
             "worlds": self.worlds,
-            **self._settings,
+            "settings": self._settings,
             "snapshot": self.snapshot(),
+            "moved": self._moved,
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        Batch.__init__(self, **{key: value for key, value in state.items() if key != "snapshot"})
+        Batch.__init__(self, state["model"], state["worlds"], **state["settings"])
         self.restore(state["snapshot"])
+        self._moved[:] = state["moved"]
 
     def __repr__(self) -> str:
         return f"<phalanx.Batch of {self.worlds} worlds of {self.model.name!r}>"

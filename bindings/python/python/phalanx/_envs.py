@@ -1,11 +1,13 @@
 """Gymnasium's two interfaces, for any task."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
+from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
@@ -36,28 +38,35 @@ class _Simulated:
         self, task: Task | str, worlds: int, threads: int | None, settings: dict[str, Any]
     ) -> None:
         if (mode := settings.pop("render_mode", None)) is not None:
-            raise ValueError(f"render_mode={mode!r} is not supported: there is no renderer")
+            # Stable-Baselines3 asks for pictures first, and does without them after a `TypeError`.
+            raise TypeError(f"render_mode={mode!r} is not supported: there is no renderer")
         settings = {key: value for key, value in settings.items() if key not in CAMERA_SETTINGS}
         if isinstance(task, str):
             if task not in TASKS:
-                raise ValueError(f"no task is named {task!r}; they are {', '.join(TASKS)}")
+                hint = ". An id goes to gymnasium.make or make_vec" if "/" in task else ""
+                raise ValueError(f"no task is named {task!r}; they are {', '.join(TASKS)}{hint}")
             task = TASKS[task](**settings)
         elif settings:
             raise TypeError(f"unexpected keyword arguments: {', '.join(settings)}")
         self._episodes = Episodes(task, worlds, threads)
         self.task, self.model, self.batch = task, task.model, self._episodes.batch
-        self.dt, self.frame_skip = task.dt, task.frame_skip
         self.metadata: dict[str, Any] = {"render_modes": [], "render_fps": round(1 / task.dt)}
 
-    def _set_state(self, qpos: ArrayLike, qvel: ArrayLike) -> None:
-        saved = self.batch.snapshot()
-        try:
+    @property
+    def dt(self) -> float:
+        """The seconds in one step."""
+        return self.task.dt
+
+    @property
+    def frame_skip(self) -> int:
+        """The physics steps for which an action is held."""
+        return self.task.frame_skip
+
+    def set_state(self, qpos: ArrayLike, qvel: ArrayLike) -> None:
+        """Go on from this state, or with rows, have each world go on from its own."""
+        with self.batch._all_or_nothing(self.batch._all):
             self.batch.set("qpos", qpos)
             self.batch.set("qvel", qvel)
-        except (TypeError, ValueError):
-            self.batch.restore(saved)
-            raise
-        self._episodes.refresh(np.ones(self.batch.worlds, bool))
 
 
 class Env(_Simulated, gymnasium.Env[Observation, Array]):
@@ -80,10 +89,6 @@ class Env(_Simulated, gymnasium.Env[Observation, Array]):
         reward, terminated, info = self._episodes.step(own[np.newaxis])
         first = {key: value[0] for key, value in info.items()}
         return self._episodes.observe()[0], float(reward[0]), bool(terminated[0]), False, first
-
-    def set_state(self, qpos: ArrayLike, qvel: ArrayLike) -> None:
-        """Go on from this state."""
-        self._set_state(qpos, qvel)
 
 
 class VectorEnv(_Simulated, gymnasium.vector.VectorEnv[Observation, Array, Array]):
@@ -111,7 +116,9 @@ class VectorEnv(_Simulated, gymnasium.vector.VectorEnv[Observation, Array, Array
         self.single_observation_space = self._episodes.observation_space
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
-        self._generators: list[np.random.Generator] = []
+        seeded = [seeding.np_random() for _ in range(num_envs)]
+        self._generators, self._seeds = map(list, zip(*seeded, strict=True))
+        self._has_started = False
         self._ages = np.zeros(num_envs, np.int64)
         self._has_ended = np.zeros(num_envs, bool)
 
@@ -127,12 +134,13 @@ class VectorEnv(_Simulated, gymnasium.vector.VectorEnv[Observation, Array, Array
             raise ValueError(f"reset_mask must be {self.num_envs} booleans")
         self._seed(seed, mask)
         info = _masked(self._restart(mask), mask)
+        self._has_started = True
         return self._episodes.observe(), info
 
     def step(
         self, actions: ArrayLike
     ) -> tuple[Observation, NDArray[np.float64], Mask, Mask, dict[str, Any]]:
-        if not self._generators:
+        if not self._has_started:
             raise ResetNeeded("call reset before step")
         if self.autoreset_mode == AutoresetMode.DISABLED and self._has_ended.any():
             raise ResetNeeded(
@@ -153,24 +161,28 @@ class VectorEnv(_Simulated, gymnasium.vector.VectorEnv[Observation, Array, Array
             _merge(info, self._restart(restarts), restarts)
         return self._episodes.observe(), reward, terminated, truncated, info | final
 
-    def set_state(self, qpos: ArrayLike, qvel: ArrayLike) -> None:
-        """Have every world go on from its row of these."""
-        self._set_state(qpos, qvel)
+    @property  # type: ignore[misc]
+    def np_random(self) -> tuple[np.random.Generator, ...]:  # type: ignore[override]
+        """Each world's generator."""
+        return tuple(self._generators)
+
+    @property
+    def np_random_seed(self) -> tuple[int, ...]:  # type: ignore[override]
+        """The seed of each world's generator."""
+        return tuple(self._seeds)
 
     def _seed(self, seed: int | Sequence[int | None] | None, mask: Mask) -> None:
         if seed is None:
-            seeds: Sequence[int | None] = [None] * self.num_envs
-        elif isinstance(seed, int | np.integer):
-            seeds = range(whole("seed", int(seed)), int(seed) + self.num_envs)
-        elif len(seeds := seed) != self.num_envs:
-            raise ValueError(f"there are {len(seeds)} seeds for {self.num_envs} worlds")
-        if self._generators and seed is None:
             return
-        old: Sequence[np.random.Generator | None] = self._generators or [None] * self.num_envs
-        self._generators = [
-            np.random.default_rng(one) if kept is None or (is_reset and one is not None) else kept
-            for kept, one, is_reset in zip(old, seeds, mask, strict=True)
-        ]
+        if not isinstance(seed, Iterable):
+            first = whole("seed", seed, most=math.inf)
+            seed = range(first, first + self.num_envs)
+        seeds = [one if one is None else whole("seed", one, most=math.inf) for one in seed]
+        if len(seeds) != self.num_envs:
+            raise ValueError(f"there are {len(seeds)} seeds for {self.num_envs} worlds")
+        for world in np.flatnonzero(mask).tolist():
+            if seeds[world] is not None:
+                self._generators[world], self._seeds[world] = seeding.np_random(seeds[world])
 
     def _restart(self, mask: Mask) -> Info:
         info = self._episodes.reset(mask, Streams(self._generators).where(mask))

@@ -52,6 +52,7 @@ class Model:
         self.sensor_dim = constant("sensor_dim", int, self.nsensor)
         self.key_qpos = constant("key_qpos", np.float32, self.nkey, self.nq)
         self.key_ctrl = constant("key_ctrl", np.float32, self.nkey, self.nu)
+        self._is_frozen = True
 
     @classmethod
     def from_file(cls, path: str | os.PathLike[str]) -> Self:
@@ -99,6 +100,11 @@ class Model:
             warnings.warn(warning, stacklevel=3)
         return self
 
+    def __setattr__(self, name: str, value: object) -> None:
+        if "_is_frozen" in vars(self):
+            raise AttributeError(f"a model never changes, so {name!r} cannot be set")
+        super().__setattr__(name, value)
+
     def __getstate__(self) -> dict[str, Any]:
         files = {os.fspath(path): data for path, data in self._native.files().items()}
         return {"_source": self._source[0], "_is_xml": self._source[1], "_files": files}
@@ -111,6 +117,12 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<phalanx.Model {self.name!r}: nq {self.nq}, nv {self.nv}, nu {self.nu}>"
+
+
+def require_model(model: object) -> Model:
+    if not isinstance(model, Model):
+        raise TypeError(f"the model must be a phalanx.Model, not {type(model).__name__}")
+    return model
 
 
 def _hint(name: str, known: list[str]) -> str:

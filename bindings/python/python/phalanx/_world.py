@@ -8,11 +8,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from phalanx import _native
 from phalanx._arrays import Floats, empty, shaped, side_by_side, thread_count, whole
-from phalanx._model import Model
+from phalanx._model import Model, require_model
 from phalanx._native import Shape
 
 Handles = NDArray[np.uint64]
-Part = Shape | tuple[Shape, ArrayLike, ArrayLike]
+Handle = int | np.uint64 | Handles
+Part = Shape | tuple[Shape, ArrayLike] | tuple[Shape, ArrayLike, ArrayLike]
 """A shape, or one with its position and quaternion in the body's frame."""
 
 ZERO = (0.0, 0.0, 0.0)
@@ -80,9 +81,7 @@ class World:
         """Add a body of these shapes for each row, or one if there are no rows."""
         parts = [shapes] if isinstance(shapes, Shape) else shapes
         placed = [
-            (part, _place(ZERO, UNTURNED))
-            if isinstance(part, Shape)
-            else (part[0], _place(*part[1:]))
+            (part, _place()) if isinstance(part, Shape) else (part[0], _place(*part[1:]))
             for part in parts
         ]
         states = side_by_side(
@@ -96,42 +95,47 @@ class World:
             self._native.add_bodies(kind, placed, surface, states.reshape(-1)), np.uint64
         )
 
-    def remove_body(self, body: int) -> None:
+    def remove_body(self, body: Handle) -> None:
         """Remove a body with its joints."""
-        self._native.remove_body(body)
+        self._native.remove_body(_handle(body))
 
     def states(self, bodies: ArrayLike | None = None) -> Floats:
         """(bodies, 13): each position, quaternion, velocity and angular velocity."""
-        handles = self.bodies if bodies is None else np.asarray(bodies, np.uint64)
+        handles = self.bodies if bodies is None else _handles(bodies)
         out = empty(*handles.shape, 13)
         self._native.states(np.ascontiguousarray(handles).reshape(-1), out.reshape(-1))
         return out
 
-    def set_pose(self, body: int, position: ArrayLike, quaternion: ArrayLike = UNTURNED) -> None:
+    def set_pose(self, body: Handle, position: ArrayLike, quaternion: ArrayLike = UNTURNED) -> None:
         """Move a body at once."""
-        self._native.set_pose(body, _place(position, quaternion))
+        self._native.set_pose(_handle(body), _place(position, quaternion))
 
-    def set_velocity(self, body: int, linear: ArrayLike, angular: ArrayLike = ZERO) -> None:
+    def set_velocity(self, body: Handle, linear: ArrayLike, angular: ArrayLike = ZERO) -> None:
         """Set the velocity of a body's centre of mass, and its spin."""
-        self._native.set_velocity(body, _vector("linear", linear), _vector("angular", angular))
-
-    def apply_force(self, body: int, force: ArrayLike, at: ArrayLike | None = None) -> None:
-        """Push a body during the next step, at a point or at its centre of mass."""
-        self._native.push(
-            body, _vector("force", force), None if at is None else _vector("at", at), False
+        self._native.set_velocity(
+            _handle(body), _vector("linear", linear), _vector("angular", angular)
         )
 
-    def apply_impulse(self, body: int, impulse: ArrayLike, at: ArrayLike | None = None) -> None:
+    def apply_force(self, body: Handle, force: ArrayLike, at: ArrayLike | None = None) -> None:
+        """Push a body during the next step, at a point or at its centre of mass."""
+        self._native.push(
+            _handle(body), _vector("force", force), None if at is None else _vector("at", at), False
+        )
+
+    def apply_impulse(self, body: Handle, impulse: ArrayLike, at: ArrayLike | None = None) -> None:
         """Strike a body, at a point or at its centre of mass."""
         self._native.push(
-            body, _vector("impulse", impulse), None if at is None else _vector("at", at), True
+            _handle(body),
+            _vector("impulse", impulse),
+            None if at is None else _vector("at", at),
+            True,
         )
 
     def add_joint(
         self,
         kind: Literal["fixed", "revolute", "prismatic", "ball"],
-        first: int | None,
-        second: int,
+        first: Handle | None,
+        second: Handle,
         *,
         anchor: ArrayLike = ZERO,
         axis: ArrayLike = (0, 0, 1),
@@ -144,19 +148,20 @@ class World:
         if both are.
         """
         line = _vector("anchor", anchor), _vector("axis", axis)
-        return self._native.add_joint(kind, (first, second), line, limits, drive)
+        pair = None if first is None else _handle(first), _handle(second)
+        return self._native.add_joint(kind, pair, line, limits, drive)
 
     def remove_joint(self, joint: int) -> None:
         """Remove a joint, and wake its bodies."""
-        self._native.remove_joint(joint)
+        self._native.remove_joint(_handle(joint))
 
     def set_control(self, joint: int, control: float) -> None:
         """Set the control of a joint's drive, which holds until it is set again."""
-        self._native.set_control(joint, control)
+        self._native.set_control(_handle(joint), control)
 
     def joint_state(self, joint: int) -> tuple[float, float]:
         """A revolute or prismatic joint's position and speed."""
-        return self._native.joint_state(joint)
+        return self._native.joint_state(_handle(joint))
 
     def cast_rays(self, origins: ArrayLike, directions: ArrayLike) -> Hits:
         """The first thing that each ray meets."""
@@ -174,7 +179,9 @@ class World:
     ) -> "Instance":
         """Add a model, with its own world's frame there. It needs substeps of about 0.5 ms."""
         return Instance(
-            self._native, model, self._native.spawn(model._native, _place(position, quaternion))
+            self._native,
+            model,
+            self._native.spawn(require_model(model)._native, _place(position, quaternion)),
         )
 
     def state_hash(self) -> int:
@@ -206,9 +213,27 @@ class Instance:
         self._world.despawn(self._handle)
 
 
+def _handles(values: ArrayLike) -> Handles:
+    array = np.asarray(values)
+    if array.size and array.dtype.kind not in "iu":
+        raise TypeError(f"a handle is a whole number, not {array.dtype}")
+    if (array < 0).any():
+        raise ValueError(f"{array.min()} is not a handle")
+    return array.astype(np.uint64)
+
+
+def _handle(value: ArrayLike) -> int:
+    """An array of one will do, as `add_bodies` gives for one body."""
+    if (array := _handles(value)).size != 1:
+        raise ValueError(f"one handle is needed, not {array.size}")
+    return int(array.item())
+
+
 def _vector(name: str, values: ArrayLike, width: int = 3) -> list[float]:
     return [float(value) for value in shaped(name, values, (width,))]
 
 
-def _place(position: ArrayLike, quaternion: ArrayLike) -> tuple[list[float], list[float]]:
+def _place(
+    position: ArrayLike = ZERO, quaternion: ArrayLike = UNTURNED
+) -> tuple[list[float], list[float]]:
     return _vector("position", position), _vector("quaternion", quaternion, 4)

@@ -2,6 +2,7 @@
 
 import io
 import pickle
+import warnings
 from collections.abc import Callable
 from itertools import pairwise
 from typing import Any, Self
@@ -39,18 +40,27 @@ class ShardedCollector:
         """`make_env` makes an environment of so many worlds. `options` are Ray's for each actor."""
         if whole("shards", shards, 1) > worlds:
             raise ValueError(f"there are {shards} shards for only {worlds} worlds")
-        remote = ray.remote(_Shard).options(
-            **{"num_cpus": 1, "max_restarts": -1, "max_task_retries": restarts} | options
-        )
+        options = {"num_cpus": 1, "max_restarts": -1, "max_task_retries": restarts} | options
+        remote = ray.remote(_Shard).options(**options)
         edges = [worlds * shard // shards for shard in range(shards + 1)]
         self.actors: list[Any] = [
             remote.remote(make_env, range(*span), seed) for span in pairwise(edges)
         ]
+        # Not an error, since a cluster can grow to meet the demand.
+        needed, cores = shards * options["num_cpus"], ray.cluster_resources().get("CPU", 0)
+        if needed > cores:
+            warnings.warn(
+                f"{shards} shards ask for {needed:g} cores, and the cluster has {cores:g}: "
+                "a rollout will wait until it has them all",
+                stacklevel=2,
+            )
         self._steps = 0
         self._states: list[bytes | None] = [None] * shards
 
     def rollout(self, policy: Policy, steps: int) -> Trajectories:
         """Play so many steps in every world. If this raises, no world has moved."""
+        if not self.actors:
+            raise ValueError("the collector is closed")
         shared, steps = ray.put(policy), whole("steps", steps, 1)
         calls = [
             actor.rollout.remote(shared, steps, self._steps, state)

@@ -1,7 +1,7 @@
 """A Stable-Baselines3 `VecEnv` whose worlds are one batch."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, cast
 
 import gymnasium
 import numpy as np
@@ -10,6 +10,7 @@ from stable_baselines3.common import vec_env
 
 from phalanx._envs import VectorEnv
 from phalanx._task import Array, Task
+from phalanx.tasks import TASKS
 
 __all__ = ["VecEnv"]
 
@@ -19,18 +20,26 @@ Indices = int | Iterable[int] | None
 class VecEnv(vec_env.VecEnv):  # type: ignore[misc, unused-ignore]
     """Stands in for `make_vec_env`. Wrap it in `VecMonitor` to log the episodes' returns."""
 
-    def __init__(self, task: Task | str, n_envs: int, **settings: Any) -> None:
-        """`task` is one of your own, or an id such as "phalanx/Ant-v5"."""
-        settings["autoreset_mode"] = AutoresetMode.SAME_STEP
-        env = (
-            gymnasium.make_vec(task, n_envs, **settings)
-            if isinstance(task, str)
-            else VectorEnv(task, n_envs, **settings)
-        )
-        if not isinstance(env, VectorEnv):
-            raise ValueError(f"{task!r} is not one of Phalanx's environments")  # noqa: TRY004
-        self.env = env
+    def __init__(
+        self,
+        task: Task | str,
+        n_envs: int = 1,
+        seed: int | None = None,
+        env_kwargs: dict[str, Any] | None = None,
+        **settings: Any,
+    ) -> None:
+        """`task` is one of your own, an id such as "phalanx/Ant-v5", or a name such as "Ant"."""
+        settings = {**(env_kwargs or {}), **settings, "autoreset_mode": AutoresetMode.SAME_STEP}
+        if isinstance(task, str):
+            spec = gymnasium.spec(f"phalanx/{task}-v5" if task in TASKS else task)
+            if spec.vector_entry_point not in ("phalanx:VectorEnv", VectorEnv):
+                raise ValueError(f"{task!r} is not one of Phalanx's environments")
+            self.env = env = cast(VectorEnv, gymnasium.make_vec(spec, n_envs, **settings))
+        else:
+            self.env = env = VectorEnv(task, n_envs, **settings)
         super().__init__(n_envs, env.single_observation_space, env.single_action_space)
+        if seed is not None:
+            self.seed(seed)
 
     def reset(self) -> Array:
         observation, info = self.env.reset(seed=self._seeds)

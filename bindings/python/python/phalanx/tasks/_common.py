@@ -54,14 +54,14 @@ class Jostled(GymnasiumTask):
 
 
 def joined(*parts: Array) -> Array:
-    """Side by side, in float64."""
-    return np.concatenate([rows(part) for part in parts], axis=1, dtype=np.float64)
+    """Side by side."""
+    return np.concatenate([rows(part) for part in parts], axis=1)
 
 
 def squares(array: Array) -> Array:
     """Each world's sum of squares."""
-    flat = rows(array)
-    return np.asarray(np.einsum("ij,ij->i", flat, flat), np.float64)
+    flat = rows(array).astype(np.float64)
+    return np.asarray(np.einsum("ij,ij->i", flat, flat))
 
 
 def inside(values: Array, bounds: Range) -> Array:

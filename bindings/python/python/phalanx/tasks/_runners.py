@@ -146,6 +146,10 @@ class Ant(Faller):
     has_normal_speeds = True
     fields = ("qpos", "qvel", "xpos", "cfrc_ext")
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.model.index("body", self.main_body)
+
     def parts(self, data: Data) -> list[Array]:
         forces = data.cfrc_ext[:, 1:].clip(*self.contact_force_range)
         return super().parts(data) + [forces] * self.include_cfrc_ext_in_observation
