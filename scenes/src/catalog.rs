@@ -2,12 +2,21 @@
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 
-use crate::{BallJoint, Body, Measure, Pose, Scene, Solid};
+use crate::{BallJoint, Body, Fluid, Form, Measure, Pose, Region, Scene, SoftBody, Solid};
 
 const WATER: f32 = 1000.0;
 const CUBE: Solid = Solid::Cuboid { half_extents: Vec3::splat(0.5) };
+const EMPTY: Scene = Scene {
+    bodies: Vec::new(),
+    joints: Vec::new(),
+    soft_bodies: Vec::new(),
+    fluid: None,
+    has_collisions: true,
+    measure: Measure::Travel,
+    steps: 600,
+};
 
 /// A scene that can be made in any size.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +35,9 @@ impl Recipe {
         Self { name: "chains", make: chains },
         Self { name: "tower", make: tower },
         Self { name: "heavy", make: heavy },
+        Self { name: "cloth_drape", make: cloth_drape },
+        Self { name: "soft_cubes", make: soft_cubes },
+        Self { name: "dam_break", make: dam_break },
     ];
 
     /// The one with this name.
@@ -33,7 +45,7 @@ impl Recipe {
         Self::ALL.iter().copied().find(|recipe| recipe.name == name)
     }
 
-    /// The scene with about `scale` times its standard number of bodies.
+    /// The scene with about `scale` times its standard number of bodies or particles.
     pub fn scene(self, scale: f32) -> Scene {
         (self.make)(scale)
     }
@@ -85,7 +97,7 @@ fn chains(scale: f32) -> Scene {
             bodies.push(Body { solid: LINK, pose, density: Some(WATER) });
         }
     }
-    Scene { bodies, joints, has_collisions: false, measure: Measure::JointGap, steps: 600 }
+    Scene { bodies, joints, has_collisions: false, measure: Measure::JointGap, ..EMPTY }
 }
 
 /// A column of 20 cubes, which has to stand for a minute.
@@ -103,13 +115,64 @@ fn heavy(scale: f32) -> Scene {
     on_the_ground(pairs.collect())
 }
 
-/// Adds a slab whose top is at z = 0. It is not a plane, because some engines have none.
+/// One large soft body: a sheet of 128 × 128 particles, 2 m square, falls 10 cm onto a sphere.
+fn cloth_drape(scale: f32) -> Scene {
+    let form = Form::Sheet {
+        corner: Vec3::new(-1.0, -1.0, 1.6),
+        size: Vec2::splat(2.0),
+        resolution: [scaled(128, scale.sqrt()).max(2) as u32; 2],
+        shear_compliance: 1.0,
+        bend_compliance: 2.0,
+    };
+    let sheet = SoftBody { form, mass: 0.8, thickness: 0.008, compliance: 0.0 };
+    let setting = on_the_ground(vec![fixed(Solid::Sphere { radius: 0.5 }, Vec3::Z)]);
+    Scene { soft_bodies: vec![sheet], measure: Measure::Stretch, steps: 300, ..setting }
+}
+
+/// Many small soft bodies: 100 cubes of 5 × 5 × 5 particles fall from 0.5 to 1.5 m.
+///
+/// They are too far apart to touch, because in some engines they would pass through each other.
+fn soft_cubes(scale: f32) -> Scene {
+    const SIZE: f32 = 0.5;
+    const SPACING: f32 = 3.0;
+
+    let count = scaled(100, scale);
+    let cubes = plots(count, SPACING).enumerate().map(|(index, plot)| {
+        let drop = 0.5 + index as f32 / (count - 1).max(1) as f32;
+        let center = plot + Vec3::Z * (drop + SIZE / 2.0);
+        let form = Form::Cube { center, size: SIZE, resolution: 5 };
+        SoftBody { form, mass: WATER / 2.0 * SIZE.powi(3), thickness: 0.02, compliance: 1e-4 }
+    });
+    let bodies = vec![ground(plots(count, SPACING))];
+    Scene { bodies, soft_bodies: cubes.collect(), measure: Measure::Stretch, steps: 300, ..EMPTY }
+}
+
+/// A block of 31 × 31 × 31 particles of water collapses from a corner of a tank, 4 × 1.6 × 3 m.
+///
+/// A larger one is longer and wider but no deeper, so that the pressures stay the same.
+fn dam_break(scale: f32) -> Scene {
+    const SPACING: f32 = 0.05;
+    const SIDE: usize = 31;
+
+    let growth = scaled(SIDE, scale.sqrt()) as f32 / SIDE as f32;
+    let region = |cells: Vec3| {
+        let grown = cells * Vec3::new(growth, growth, 1.0);
+        Region { min: Vec3::ZERO, max: grown.round() * SPACING }
+    };
+    let (block, tank) = (region(Vec3::splat(SIDE as f32)), region(Vec3::new(80.0, 32.0, 60.0)));
+    let fluid = Fluid { spacing: SPACING, density: WATER, blocks: vec![block], tank };
+    Scene { fluid: Some(fluid), measure: Measure::Compression, steps: 90, ..EMPTY }
+}
+
 fn on_the_ground(mut bodies: Vec<Body>) -> Scene {
-    let spread = bodies.iter().map(|body| body.pose.position.abs().max_element());
-    let reach = spread.fold(0.0, f32::max) + 20.0;
-    let slab = Solid::Cuboid { half_extents: Vec3::new(reach, reach, 1.0) };
-    bodies.insert(0, fixed(slab, Vec3::NEG_Z));
-    Scene { bodies, joints: Vec::new(), has_collisions: true, measure: Measure::Travel, steps: 600 }
+    bodies.insert(0, ground(bodies.iter().map(|body| body.pose.position)));
+    Scene { bodies, ..EMPTY }
+}
+
+/// A slab under these places, whose top is at z = 0. Some engines have no planes.
+fn ground(places: impl Iterator<Item = Vec3>) -> Body {
+    let reach = places.map(|place| place.abs().max_element()).fold(0.0, f32::max) + 20.0;
+    fixed(Solid::Cuboid { half_extents: Vec3::new(reach, reach, 1.0) }, Vec3::NEG_Z)
 }
 
 fn pyramid_at(foot: Vec3, base: usize) -> impl Iterator<Item = Body> {

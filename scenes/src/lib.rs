@@ -1,21 +1,27 @@
-//! The rigid-body scenes that tests, benchmarks and `phalanx scene` share.
+//! The scenes that tests, benchmarks and `phalanx scene` share.
 //!
 //! A [`Scene`] is plain data that belongs to no engine. An engine builds it into a [`Simulation`],
-//! and a [`Trial`] times the steps and judges the result from the bodies' poses alone, so that every
-//! engine is held to the same measure. Units are SI, and z is up.
+//! and a [`Trial`] times the steps and judges the result from poses and positions alone, so that
+//! every engine is held to the same measure. Units are SI, and z is up.
 
 #![forbid(unsafe_code)]
 
 mod catalog;
+mod fluid;
+mod lattice;
 mod penetration;
+mod soft;
+mod strain;
 mod trial;
 #[cfg(feature = "world")]
 mod world;
 
 pub use catalog::Recipe;
+pub use fluid::{Fluid, Region};
 pub use glam;
 use glam::{Quat, Vec3};
-pub use trial::{Measure, Simulation, Trial};
+pub use soft::{Edge, Form, SoftBody};
+pub use trial::{Measure, Simulation, Trial, Unit};
 #[cfg(feature = "world")]
 pub use world::SceneWorld;
 
@@ -28,19 +34,31 @@ pub const GRAVITY: Vec3 = Vec3::new(0.0, 0.0, -9.81);
 /// Coulomb's coefficient, for every surface. Nothing bounces.
 pub const FRICTION: f32 = 0.5;
 
-/// Bodies at rest, the joints between them, and how their motion is judged.
+/// Bodies and fluid at rest, the joints between the bodies, and how their motion is judged.
 #[derive(Clone, Debug)]
 pub struct Scene {
     /// Static and dynamic ones, in the order that they are to be added.
     pub bodies: Vec<Body>,
     /// These refer to bodies by index.
     pub joints: Vec<BallJoint>,
+    /// Cloth and soft solids.
+    pub soft_bodies: Vec<SoftBody>,
+    /// A liquid, with its tank.
+    pub fluid: Option<Fluid>,
     /// Whether the bodies collide at all.
     pub has_collisions: bool,
     /// What its quality figure is.
     pub measure: Measure,
     /// After how many steps that figure is quoted.
     pub steps: u32,
+}
+
+impl Scene {
+    /// Of the soft bodies and the fluid together.
+    pub fn particle_count(&self) -> usize {
+        let soft = self.soft_bodies.iter().map(SoftBody::particle_count);
+        soft.chain(self.fluid.iter().map(Fluid::particle_count)).sum()
+    }
 }
 
 /// One solid, centred on its frame.

@@ -2,7 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use glam::Vec3;
+
 use crate::penetration::depths;
+use crate::strain::{mean_excess, relative_densities, stretch};
 use crate::{Pose, Scene};
 
 /// A scene that has been built in some engine.
@@ -12,9 +15,21 @@ pub trait Simulation {
 
     /// Where each of [`Scene::bodies`] is now.
     fn poses(&self) -> Vec<Pose>;
+
+    /// Where the particles of each of [`Scene::soft_bodies`] are now, and then the fluid's.
+    fn particles(&self) -> Vec<Vec3> {
+        Vec::new()
+    }
+
+    /// The fluid's densities over its rest density, from an engine whose kernel is not poly6.
+    ///
+    /// A solver evens out the density that its own kernel reads, so another kernel would wrong it.
+    fn own_densities(&self) -> Option<Vec<f32>> {
+        None
+    }
 }
 
-/// A quality figure. Each is a length that would be zero for ideal rigid bodies.
+/// A quality figure. Each would be zero if nothing gave way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Measure {
     /// The furthest that any of the topmost bodies now is from where it started.
@@ -23,6 +38,19 @@ pub enum Measure {
     Penetration,
     /// The widest that any joint has been open after any step.
     JointGap,
+    /// The mean of max(0, length / rest length − 1), over the structural edges and the steps.
+    Stretch,
+    /// The mean of max(0, density / rest density − 1), over the fluid's particles and the steps.
+    Compression,
+}
+
+/// What a report gives a quality figure in.
+#[derive(Clone, Copy, Debug)]
+pub struct Unit {
+    /// It follows the number.
+    pub symbol: &'static str,
+    /// What [`Trial::quality`] is multiplied by.
+    pub factor: f32,
 }
 
 impl Measure {
@@ -32,6 +60,16 @@ impl Measure {
             Self::Travel => "travel of the top",
             Self::Penetration => "penetration p99",
             Self::JointGap => "largest joint gap",
+            Self::Stretch => "mean stretch",
+            Self::Compression => "mean compression",
+        }
+    }
+
+    /// Millimetres for a length, and per cent for a ratio.
+    pub fn unit(self) -> Unit {
+        match self {
+            Self::Travel | Self::Penetration | Self::JointGap => Unit { symbol: "mm", factor: 1e3 },
+            Self::Stretch | Self::Compression => Unit { symbol: "%", factor: 1e2 },
         }
     }
 }
@@ -40,13 +78,20 @@ impl Measure {
 pub struct Trial<'a, S> {
     scene: &'a Scene,
     simulation: S,
-    widest_gap: f32,
+    is_measuring: bool,
+    /// One after each step, for a measure that spans the run.
+    readings: Vec<f32>,
 }
 
 impl<'a, S: Simulation> Trial<'a, S> {
     /// `simulation` must have been built from `scene`.
     pub fn new(scene: &'a Scene, simulation: S) -> Self {
-        Self { scene, simulation, widest_gap: 0.0 }
+        Self { scene, simulation, is_measuring: true, readings: Vec::new() }
+    }
+
+    /// Leaves later steps out of the quality figure. Measuring a step can cost more than taking it.
+    pub fn stop_measuring(&mut self) {
+        self.is_measuring = false;
     }
 
     /// The engine's side of it.
@@ -59,13 +104,15 @@ impl<'a, S: Simulation> Trial<'a, S> {
         let start = Instant::now();
         self.simulation.step();
         let spent = start.elapsed();
-        if self.scene.measure == Measure::JointGap {
-            self.widest_gap = largest([self.widest_gap, self.joint_gap()]);
+        if self.is_measuring {
+            self.readings.extend(self.reading());
         }
         spent
     }
 
-    /// The scene's [`Measure`] so far, in metres. It is NaN if a body's pose is not finite.
+    /// The scene's [`Measure`] so far, in metres or as a ratio.
+    ///
+    /// It is NaN if a pose is not finite, or if a measured particle was missing or not finite.
     pub fn quality(&self) -> f32 {
         let poses = self.simulation.poses();
         if !poses.iter().all(|pose| pose.position.is_finite() && pose.rotation.is_finite()) {
@@ -78,8 +125,47 @@ impl<'a, S: Simulation> Trial<'a, S> {
                 depths.sort_by(f32::total_cmp);
                 depths.get(depths.len() * 99 / 100).copied().unwrap_or(0.0)
             }
-            Measure::JointGap => self.widest_gap,
+            Measure::JointGap => largest(self.readings.iter().copied()),
+            Measure::Stretch | Measure::Compression => {
+                let total = self.readings.iter().fold(0.0, |total, reading| total + reading);
+                total / self.readings.len().max(1) as f32
+            }
         }
+    }
+
+    /// How many of the fluid's particles are not in its tank now.
+    pub fn escaped(&self) -> usize {
+        let Some(fluid) = &self.scene.fluid else { return 0 };
+        let particles = self.simulation.particles();
+        let of_fluid = particles.iter().skip(self.scene.particle_count() - fluid.particle_count());
+        fluid.particle_count() - of_fluid.filter(|&&point| fluid.tank.contains(point)).count()
+    }
+
+    fn reading(&self) -> Option<f32> {
+        match self.scene.measure {
+            Measure::Travel | Measure::Penetration => None,
+            Measure::JointGap => Some(self.joint_gap()),
+            Measure::Stretch => Some(self.stretch().unwrap_or(f32::NAN)),
+            Measure::Compression => Some(self.compression().unwrap_or(f32::NAN)),
+        }
+    }
+
+    fn stretch(&self) -> Option<f32> {
+        Some(stretch(&self.scene.soft_bodies, &self.sound_particles()?))
+    }
+
+    fn compression(&self) -> Option<f32> {
+        let (fluid, particles) = (self.scene.fluid.as_ref()?, self.sound_particles()?);
+        let of_fluid = &particles[particles.len() - fluid.particle_count()..];
+        let own = self.simulation.own_densities();
+        Some(mean_excess(&own.unwrap_or_else(|| relative_densities(fluid, of_fluid))))
+    }
+
+    /// The particles, if they are all there and all finite.
+    fn sound_particles(&self) -> Option<Vec<Vec3>> {
+        let particles = self.simulation.particles();
+        let is_whole = particles.len() == self.scene.particle_count();
+        (is_whole && particles.iter().all(|particle| particle.is_finite())).then_some(particles)
     }
 
     fn travel(&self, poses: &[Pose]) -> f32 {
