@@ -141,7 +141,7 @@ fn soft_cubes(scale: f32) -> Scene {
         let drop = 0.5 + index as f32 / (count - 1).max(1) as f32;
         let center = plot + Vec3::Z * (drop + SIZE / 2.0);
         let form = Form::Cube { center, size: SIZE, resolution: 5 };
-        SoftBody { form, mass: WATER / 2.0 * SIZE.powi(3), thickness: 0.02, compliance: 1e-4 }
+        SoftBody { form, mass: WATER / 2.0 * SIZE.powi(3), thickness: 0.02, compliance: 3e-4 }
     });
     let bodies = vec![ground(plots(count, SPACING))];
     Scene { bodies, soft_bodies: cubes.collect(), measure: Measure::Stretch, steps: 300, ..EMPTY }

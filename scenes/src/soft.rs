@@ -99,7 +99,7 @@ impl SoftBody {
         }
     }
 
-    /// Five for each cell of a cube, of either handedness. Each keeps its volume.
+    /// Five for each cell of a cube, each of which keeps its volume. They are right-handed.
     ///
     /// The middle one is on the corners whose x + y + z is even, so that neighbouring cells cut
     /// their shared face alike. Each odd corner makes another with the three next to it.
@@ -108,12 +108,13 @@ impl SoftBody {
         let in_cell = |cell: UVec3| {
             let index = move |corner: UVec3| lattice.index(cell + corner);
             let even = UVec3::X * (cell.element_sum() % 2);
-            let evens = [UVec3::ONE, UVec3::X, UVec3::Y, UVec3::Z].map(|to| even ^ to ^ UVec3::ONE);
+            let evens =
+                [[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]].map(|to| even ^ UVec3::from(to));
             let tips = evens.map(|opposite| {
                 let odd = opposite ^ UVec3::ONE;
                 [odd, odd ^ UVec3::X, odd ^ UVec3::Y, odd ^ UVec3::Z]
             });
-            [evens].into_iter().chain(tips).map(move |corners| corners.map(index))
+            [evens].into_iter().chain(tips).map(move |corners| right_handed(corners).map(index))
         };
         Lattice { counts: lattice.counts - 1 }.nodes().flat_map(in_cell).collect()
     }
@@ -141,6 +142,14 @@ impl SoftBody {
         };
         Lattice { counts }
     }
+}
+
+fn right_handed(mut corners: [UVec3; 4]) -> [UVec3; 4] {
+    let [a, b, c, d] = corners.map(|corner| corner.as_ivec3());
+    if (b - a).cross(c - a).dot(d - a) < 0 {
+        corners.swap(2, 3);
+    }
+    corners
 }
 
 #[cfg(test)]
@@ -179,7 +188,7 @@ mod tests {
         let particles = cube.particles();
         let volumes = cube.tetrahedra().into_iter().map(|corners| {
             let [a, b, c, d] = corners.map(|index| particles[index as usize]);
-            (b - a).cross(c - a).dot(d - a).abs() / 6.0
+            (b - a).cross(c - a).dot(d - a) / 6.0
         });
         assert!((volumes.sum::<f32>() - 8.0).abs() < 1e-5);
         let (sides, faces) = (3 * 2 * 3 * 3, 3 * 2 * 2 * 3);
