@@ -5,7 +5,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 
-from peers import envs, narrow, report, rigid, robots
+from peers import cloth, envs, fluid, narrow, report, rigid, robots
 
 # A group yields each case as it finishes. Its argument asks for a quick, rough run.
 GROUPS: dict[str, Callable[[bool], Iterator[report.Result]]] = {
@@ -13,6 +13,8 @@ GROUPS: dict[str, Callable[[bool], Iterator[report.Result]]] = {
     "envs": envs.compare,
     "rigid": rigid.compare,
     "narrow": narrow.compare,
+    "cloth": cloth.compare,
+    "fluid": fluid.compare,
 }
 
 
@@ -26,7 +28,7 @@ def main() -> None:
     show = report.print_json if arguments.json else report.print_table
     try:
         show(GROUPS[arguments.group](arguments.quick))
-    except (subprocess.CalledProcessError, FileNotFoundError, BrokenPipeError) as failure:
+    except (subprocess.CalledProcessError, OSError) as failure:
         sys.exit(f"error: {failure}")
 
 

@@ -1,7 +1,5 @@
 """Gymnasium's tasks under random actions, through Python, against EnvPool."""
 
-import subprocess
-import sys
 from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
@@ -20,11 +18,7 @@ LEAD_IN_STEPS = 30
 
 
 def compare(quick: bool) -> Iterator[Result]:
-    install = [sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    packages = ["envpool==1.2.5", str(harness.ROOT / "bindings/python")]
-    subprocess.run(
-        [*install, *packages], env=harness.users_environment(), stdout=sys.stderr, check=True
-    )
+    harness.install("envpool==1.2.5", str(harness.ROOT / "bindings/python"))
     rounds, cores = 1 if quick else 5, harness.core_count()
     for task in TASKS:
         ours, theirs = step_rates(task, 1, rounds)

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -18,6 +19,12 @@ def users_environment() -> dict[str, str]:
     """One in which Cargo builds with no flags."""
     # This variable outranks RUSTFLAGS and Cargo's configuration files, even when it is empty.
     return os.environ | {"CARGO_ENCODED_RUSTFLAGS": ""}
+
+
+def install(*packages: str) -> None:
+    """Install Python packages that only one group needs."""
+    command = [sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    subprocess.run([*command, *packages], env=users_environment(), stdout=sys.stderr, check=True)
 
 
 def build(package: str, *options: str, as_peer: bool = False) -> Path:

@@ -17,11 +17,11 @@ class Figure:
 
 @dataclass(frozen=True)
 class Result:
-    """A case against its fastest peer."""
+    """A case against its fastest peer, if it has any."""
 
     case: str
-    peer: str
-    ratio: float
+    peer: str | None
+    ratio: float | None
     """The peer's time over ours, on one thread."""
     figures: list[Figure]
 
@@ -39,7 +39,8 @@ def print_table(results: Iterable[Result]) -> None:
     for result in results:
         headings = ["Case".ljust(18), "Peer".ljust(12), " Ratio"]
         headings += [figure.heading for figure in result.figures]
-        cells = [result.case, result.peer, f"{result.ratio:.1f}x"]
+        ratio = "" if result.ratio is None else f"{result.ratio:.1f}x"
+        cells = [result.case, result.peer or "", ratio]
         cells += [figure.style.format(figure.value) for figure in result.figures]
         widths = [len(heading) for heading in headings]
         if headings != last_headings:

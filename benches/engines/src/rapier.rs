@@ -1,16 +1,19 @@
 //! Scenes in Rapier, with its default solver settings. It runs on the current rayon pool.
 
+use std::f32::consts::TAU;
+
 use phalanx_scenes::glam::{Quat, Vec3};
-use phalanx_scenes::{Body, FRICTION, GRAVITY, Pose, Scene, Simulation, Solid, TIMESTEP};
+use phalanx_scenes::{Body, FRICTION, GRAVITY, Pose, Scene, Simulation, SoftBody, Solid, TIMESTEP};
 use rapier3d::math::{Rotation, Vector};
 use rapier3d::prelude::{
     ColliderBuilder, InteractionGroups, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
-    SphericalJointBuilder,
+    SoftBodyBuilder, SoftBodyCellModel, SoftBodyHandle, SphericalJointBuilder, SpringCoefficients,
 };
 
 pub struct Rapier {
     world: PhysicsWorld,
     bodies: Vec<RigidBodyHandle>,
+    soft_bodies: Vec<SoftBodyHandle>,
 }
 
 impl Rapier {
@@ -33,7 +36,9 @@ impl Rapier {
                 .contacts_enabled(false);
             world.insert_impulse_joint(first, second, ball);
         }
-        Self { world, bodies }
+        let add = |body| world.insert_soft_body(soft_body(body).can_sleep(sleeping));
+        let soft_bodies = scene.soft_bodies.iter().map(add).collect();
+        Self { world, bodies, soft_bodies }
     }
 }
 
@@ -49,6 +54,12 @@ impl Simulation for Rapier {
             rotation: Quat::from_array(pose.rotation.to_array()),
         });
         converted.collect()
+    }
+
+    fn particles(&self) -> Vec<Vec3> {
+        let bodies = self.soft_bodies.iter().map(|&handle| &self.world.soft_bodies[handle]);
+        let positions = bodies.flat_map(|body| body.particle_positions());
+        positions.map(|position| Vec3::from_array(position.to_array())).collect()
     }
 }
 
@@ -69,6 +80,30 @@ fn collider(body: &Body) -> ColliderBuilder {
         Solid::Cuboid { half_extents: half } => ColliderBuilder::cuboid(half.x, half.y, half.z),
     };
     builder.friction(FRICTION).density(body.density.unwrap_or(0.0))
+}
+
+fn soft_body(body: &SoftBody) -> SoftBodyBuilder {
+    let edges = body.edges();
+    let mut builder = SoftBodyBuilder::new(body.particles().into_iter().map(vector).collect())
+        .mass(body.mass)
+        .edges(edges.iter().map(|edge| edge.ends).collect())
+        .surface(body.triangles())
+        .cells(body.tetrahedra())
+        .cell_model(SoftBodyCellModel::Volume)
+        .softness(SpringCoefficients::joint_defaults())
+        .self_contacts(false)
+        .particle_radius(body.thickness)
+        // The template's shape is replaced by the body's surface.
+        .surface_collider(ColliderBuilder::ball(body.thickness).friction(FRICTION));
+    let compliant = (0..).zip(edges).filter(|(_, edge)| edge.compliance > 0.0);
+    builder.edge_softness =
+        compliant.map(|(index, edge)| (index, spring(body, edge.compliance))).collect();
+    builder
+}
+
+/// Rapier takes the frequency at which an edge's two particles would swing: ω² = 2 / (m compliance).
+fn spring(body: &SoftBody, compliance: f32) -> SpringCoefficients<f32> {
+    SpringCoefficients::new((2.0 / (body.particle_mass() * compliance)).sqrt() / TAU, 0.0)
 }
 
 /// Rapier may be on another version of glam.

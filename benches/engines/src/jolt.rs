@@ -1,11 +1,12 @@
 //! Scenes in Jolt, with its default solver settings and its own thread pool.
 
 use std::f32::consts::FRAC_PI_2;
+use std::ptr::null_mut;
 
 use oxijolt_sys::*;
 use phalanx_scenes::glam::{Quat, Vec3};
 use phalanx_scenes::{
-    BallJoint, Body, FRICTION, GRAVITY, Pose, Scene, Simulation, Solid, TIMESTEP,
+    BallJoint, Body, Edge, FRICTION, GRAVITY, Pose, Scene, Simulation, SoftBody, Solid, TIMESTEP,
 };
 
 /// Layers, both for objects and in the broad phase.
@@ -26,11 +27,12 @@ pub struct Jolt {
     jobs: *mut JPH_JobSystem,
     scratch: *mut JPH_TempAllocator,
     bodies: Vec<(*mut JPH_Body, Quat)>,
+    soft_bodies: Vec<*mut JPH_Body>,
 }
 
 impl Jolt {
     pub fn new(scene: &Scene, threads: usize, sleeping: bool) -> Self {
-        let capacity = (scene.bodies.len() as u32).max(256);
+        let capacity = ((scene.bodies.len() + scene.soft_bodies.len()) as u32).max(256);
         // SAFETY: Jolt is initialised first, and copies each value that it is lent.
         unsafe {
             assert!(JPH_Init());
@@ -45,9 +47,11 @@ impl Jolt {
             };
             let system = new_system(capacity, scene.has_collisions);
             let scratch = JPH_TempAllocator_Create(capacity * SCRATCH_BYTES_A_BODY);
-            let mut built = Self { system, jobs, scratch, bodies: Vec::new() };
+            let mut built =
+                Self { system, jobs, scratch, bodies: Vec::new(), soft_bodies: Vec::new() };
             scene.bodies.iter().for_each(|body| built.add_body(body, sleeping));
             scene.joints.iter().for_each(|joint| built.add_joint(joint));
+            scene.soft_bodies.iter().for_each(|body| built.add_soft_body(body, sleeping));
             JPH_PhysicsSystem_SetGravity(system, &vector(GRAVITY));
             JPH_PhysicsSystem_OptimizeBroadPhase(system);
             built
@@ -96,6 +100,24 @@ impl Jolt {
         }
     }
 
+    fn add_soft_body(&mut self, body: &SoftBody, sleeping: bool) {
+        // SAFETY: The system is alive and has room, and the body keeps its shared settings alive.
+        unsafe {
+            let settings = JPH_SoftBodyCreationSettings_Create();
+            JPH_SoftBodyCreationSettings_SetSettings(settings, particles_and_constraints(body));
+            JPH_SoftBodyCreationSettings_SetObjectLayer(settings, MOVING.into());
+            JPH_SoftBodyCreationSettings_SetVertexRadius(settings, body.thickness);
+            JPH_SoftBodyCreationSettings_SetFriction(settings, FRICTION);
+            JPH_SoftBodyCreationSettings_SetAllowSleeping(settings, sleeping);
+            JPH_SoftBodyCreationSettings_SetLinearDamping(settings, 0.0);
+            let interface = JPH_PhysicsSystem_GetBodyInterface(self.system);
+            let created = JPH_BodyInterface_CreateSoftBody(interface, settings);
+            JPH_SoftBodyCreationSettings_Destroy(settings);
+            JPH_BodyInterface_AddBody(interface, JPH_Body_GetID(created), JPH_Activation_Activate);
+            self.soft_bodies.push(created);
+        }
+    }
+
     fn add_joint(&mut self, joint: &BallJoint) {
         let [(first, undo_first), (second, undo_second)] = joint.bodies.map(|at| self.bodies[at]);
         // SAFETY: The settings are plain numbers, and both bodies are in this system.
@@ -131,6 +153,44 @@ impl Simulation for Jolt {
             Pose { position: Vec3::new(p.x, p.y, p.z), rotation }
         };
         self.bodies.iter().map(pose).collect()
+    }
+
+    fn particles(&self) -> Vec<Vec3> {
+        // SAFETY: The body is alive, the system is between steps, and the list is long enough.
+        let of_body = |&body: &*mut JPH_Body| unsafe {
+            let count = JPH_Body_GetSoftBodyVertexCount(body);
+            let mut points = vec![vector(Vec3::ZERO); count as usize];
+            JPH_Body_GetSoftBodyVertices(body, points.as_mut_ptr(), null_mut(), null_mut(), count);
+            points
+        };
+        self.soft_bodies.iter().flat_map(of_body).map(|p| Vec3::new(p.x, p.y, p.z)).collect()
+    }
+}
+
+/// It is given no faces, because only its particles collide.
+///
+/// # Safety
+///
+/// Jolt must have been initialised.
+unsafe fn particles_and_constraints(body: &SoftBody) -> *mut JPH_SoftBodySharedSettings {
+    // SAFETY: Every constraint is on particles that have been added.
+    unsafe {
+        let shared = JPH_SoftBodySharedSettings_Create();
+        for position in body.particles().into_iter().map(vector) {
+            let (velocity, inverse_mass) = (vector(Vec3::ZERO), body.particle_mass().recip());
+            let vertex = JPH_SoftVertex { position, velocity, invMass: inverse_mass };
+            JPH_SoftBodySharedSettings_AddVertex(shared, &vertex);
+        }
+        for Edge { ends: [start, end], compliance } in body.edges() {
+            JPH_SoftBodySharedSettings_AddEdgeConstraint(shared, start, end, compliance);
+        }
+        for [a, b, c, d] in body.tetrahedra() {
+            JPH_SoftBodySharedSettings_AddVolumeConstraint(shared, a, b, c, d, 0.0);
+        }
+        JPH_SoftBodySharedSettings_CalculateEdgeLengths(shared);
+        JPH_SoftBodySharedSettings_CalculateVolumeConstraintVolumes(shared);
+        JPH_SoftBodySharedSettings_Optimize(shared);
+        shared
     }
 }
 
