@@ -3,7 +3,8 @@
 //! Load a [`Model`] from MJCF, or make one with a [`ModelBuilder`]. Put any number of worlds of it
 //! in a [`Batch`], then set, step and read them through arrays that are named by [`Field`].
 //!
-//! For one large scene whose bodies come and go, add each [`RigidBody`] to a [`World`].
+//! For one large scene whose bodies come and go, add each [`RigidBody`] to a [`World`]. It also
+//! takes a [`SoftBody`], such as cloth, and a fluid with its [`FluidSettings`].
 //!
 //! Units are SI and radians, z is up, and values are `f32`. The API's vectors and quaternions are
 //! [`glam`]'s; arrays are laid out as MuJoCo's are.
@@ -43,9 +44,11 @@ pub use pose::Pose;
 pub use shape::{Aabb, ConvexHull, Heightfield, Interpolation, Shape, ShapeError, TriangleMesh};
 pub use world::{
     BodyHandle, BodyKind, BodyMut, BodyRef, Collider, ColliderHandle, ColliderRef, CollisionGroups,
-    Contact, ContactMaterial, ContactPoint, Event, Hit, InstanceHandle, InstanceMut, InstanceRef,
+    Contact, ContactMaterial, ContactPoint, Elasticity, Emitter, Event, FluidHandle, FluidMut,
+    FluidParticle, FluidRef, FluidSettings, Hit, InstanceHandle, InstanceMut, InstanceRef,
     JointDrive, JointHandle, JointMut, JointRef, QueryFilter, Ray, RigidBody, RigidJoint,
-    RigidSensor, SensorHandle, World, WorldError, WorldSettings,
+    RigidSensor, SensorHandle, SoftBody, SoftBodyHandle, SoftBodyMut, SoftBodyRef, SoftConstraint,
+    World, WorldError, WorldSettings,
 };
 
 #[cfg(doctest)]

@@ -1,4 +1,4 @@
-//! SIMD lanes, wide maths and collision kernels for the Phalanx physics engine.
+//! SIMD lanes, wide maths, and collision and smoothing kernels for the Phalanx physics engine.
 //!
 //! A kernel is written once, generic over [`Lanes`], and a [`Backend`] runs it with the
 //! instructions that the processor has. Every operation is a correctly rounded IEEE 754 one, in a
@@ -30,12 +30,15 @@ pub mod collide;
 mod lanes;
 mod math;
 mod pack;
+mod rows;
 mod shared;
+pub mod smoothing;
 
 pub use backend::{Backend, Kernel};
 pub use lanes::{Lanes, Mask};
 pub use math::{
     Force, Frame, Inertia, Mat3, Motion, Quat, Stiffness, Symmetric3, Vec3, atan2, sin_cos,
 };
-pub use pack::Pack;
+pub use pack::{Pack, Quad};
+pub use rows::Row;
 pub use shared::SharedPack;

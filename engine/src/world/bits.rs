@@ -1,7 +1,10 @@
 //! Handles as plain numbers, for other languages.
 
 use super::slots::{Key, NONE};
-use super::{BodyHandle, ColliderHandle, InstanceHandle, JointHandle, SensorHandle};
+use super::{
+    BodyHandle, ColliderHandle, FluidHandle, InstanceHandle, JointHandle, SensorHandle,
+    SoftBodyHandle,
+};
 
 /// The lowest bits tell what kind of handle it is, since a number has no type to do so.
 const KIND_BITS: u32 = 3;
@@ -24,4 +27,12 @@ macro_rules! as_bits {
     )*};
 }
 
-as_bits!(BodyHandle = 1, ColliderHandle = 2, InstanceHandle = 3, JointHandle = 4, SensorHandle = 5);
+as_bits!(
+    BodyHandle = 1,
+    ColliderHandle = 2,
+    InstanceHandle = 3,
+    JointHandle = 4,
+    SensorHandle = 5,
+    SoftBodyHandle = 6,
+    FluidHandle = 7
+);

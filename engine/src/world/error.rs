@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::backend::BackendError;
 use crate::pose::Pose;
-use crate::shape::ShapeError;
+use crate::shape::{Aabb, ShapeError};
 
 /// A refused request, which has changed nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -23,6 +23,17 @@ pub enum WorldError {
         rule: &'static str,
         /// What was given.
         value: String,
+    },
+    /// A part of a soft body's mesh is not valid.
+    #[error("{element} {index} {fault}")]
+    #[non_exhaustive]
+    Mesh {
+        /// What kind of part: a vertex, an edge, a triangle or a tetrahedron.
+        element: &'static str,
+        /// Which of them.
+        index: usize,
+        /// What is wrong with it.
+        fault: String,
     },
     /// A shape is not valid.
     #[error(transparent)]
@@ -88,4 +99,11 @@ pub(crate) fn valid_pose(what: &'static str, pose: Pose) -> Result<Pose> {
         pose.rotation,
     )?;
     Ok(pose.precise().rounded())
+}
+
+pub(crate) fn valid_region(what: &'static str, region: Aabb) -> Result<Aabb> {
+    let Aabb { min, max } = region;
+    let is_valid = (max - min).is_finite() && min.cmplt(max).all();
+    let rule = "a finite box whose max is above its min";
+    require(is_valid, what, rule, format_args!("from {min} to {max}")).map(|()| region)
 }

@@ -1,18 +1,22 @@
-//! One large scene of rigid bodies in maximal coordinates, whose bodies and joints come and go.
+//! One large scene in maximal coordinates, whose bodies, joints and particles come and go.
 
 mod bits;
 mod body;
 mod broad;
 mod colors;
 mod contacts;
+mod coupling;
 mod error;
+mod fluid;
 mod islands;
 mod joints;
 mod parallel;
+mod particles;
 mod queries;
 mod settings;
 mod sleep;
 mod slots;
+mod soft;
 mod solver;
 mod spawn;
 mod step;
@@ -24,6 +28,7 @@ pub use body::{
 };
 pub use contacts::{Contact, ContactPoint, Event};
 pub use error::WorldError;
+pub use fluid::{Emitter, FluidHandle, FluidMut, FluidParticle, FluidRef, FluidSettings};
 pub use joints::{
     JointDrive, JointHandle, JointMut, JointRef, RigidJoint, RigidSensor, SensorHandle,
 };
@@ -31,6 +36,7 @@ use phalanx_simd::Backend;
 pub use queries::{Hit, QueryFilter, Ray};
 pub use settings::WorldSettings;
 pub use slots::{BodyHandle, ColliderHandle};
+pub use soft::{Elasticity, SoftBody, SoftBodyHandle, SoftBodyMut, SoftBodyRef, SoftConstraint};
 pub use spawn::{InstanceHandle, InstanceMut, InstanceRef};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -38,6 +44,7 @@ use self::body::tables::{Placement, Tables, Velocity};
 use self::body::{Attached, BodyInfo, GROUND};
 use self::broad::BroadPhase;
 use self::contacts::{Contacts, Pairs};
+use self::coupling::Particles;
 use self::error::Result;
 use self::islands::Islands;
 use self::joints::{Joints, Reading};
@@ -46,7 +53,7 @@ use self::solver::{Solver, new_solver};
 use self::spawn::Instance;
 use crate::backend::choose_backend;
 
-/// A scene of rigid bodies.
+/// A scene of rigid bodies, soft bodies and fluids.
 ///
 /// The same calls give the same bits for any number of threads and on any back end.
 ///
@@ -77,6 +84,7 @@ pub struct World {
     sensors: Slots<Reading>,
     instances: Slots<Instance>,
     islands: Islands,
+    particles: Particles,
     /// `None` only while it is at work on the rest.
     solver: Option<Box<dyn Solver>>,
     events: Vec<Event>,
@@ -108,6 +116,7 @@ impl World {
             sensors: Slots::default(),
             instances: Slots::default(),
             islands: Islands::default(),
+            particles: Particles::default(),
             solver: Some(new_solver(backend)),
             events: Vec::new(),
             steps: 0,
@@ -130,6 +139,7 @@ impl World {
     /// If a setting is not valid, or the back end cannot be used.
     pub fn set_settings(&mut self, settings: WorldSettings) -> Result<()> {
         settings.validate()?;
+        self.particles.fluids.iter().try_for_each(|(_, fluid)| fluid.laws.suit(&settings))?;
         if settings.backend != self.settings.backend {
             self.backend = choose_backend(settings.backend)?;
             self.solver = Some(new_solver(self.backend));
@@ -191,7 +201,7 @@ impl World {
         Ok(self.collider_at(self.find_collider(handle)?))
     }
 
-    /// A hash of every body's place and velocity.
+    /// A hash of the place and velocity of every body and particle.
     pub fn state_hash(&self) -> u64 {
         let mut hash = Xxh3::new();
         let (placements, velocities) =
@@ -200,6 +210,7 @@ impl World {
             hash.update(bytemuck::bytes_of(&placements[body as usize]));
             hash.update(bytemuck::bytes_of(&velocities[body as usize]));
         }
+        self.particles.hash(&mut hash);
         hash.digest()
     }
 

@@ -14,3 +14,17 @@ pub(super) fn map_chunks<T: Sync, R: Send>(
         items.par_chunks(chunk_length).map(map).collect()
     }
 }
+
+/// Works on each task. A single one stays on this thread.
+pub(super) fn for_each<T: Send>(tasks: impl Iterator<Item = T>, work: impl Fn(T) + Send + Sync) {
+    if tasks.size_hint().1 == Some(1) || rayon::current_num_threads() == 1 {
+        tasks.for_each(work);
+    } else {
+        tasks.collect::<Vec<_>>().into_par_iter().for_each(work);
+    }
+}
+
+/// Splits `count` items off the front.
+pub(super) fn take_front<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mut [T] {
+    items.split_off_mut(..count).expect("the schedule and the packs agree")
+}

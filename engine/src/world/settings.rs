@@ -25,6 +25,9 @@ pub struct WorldSettings {
     pub contact_iterations: u32,
     /// How many equal parts a step is integrated in. More of these help more than more iterations.
     pub substeps: u32,
+    /// Soft bodies take each substep in equal parts that are no longer than this, in seconds.
+    /// Halving it lets their stiffest constraints stretch a quarter as much.
+    pub soft_timestep: f32,
     /// The share of an overlap that one substep removes.
     pub baumgarte: f32,
     /// The acceleration of free fall, in m/s².
@@ -50,6 +53,7 @@ impl Default for WorldSettings {
             timestep: 0.002,
             contact_iterations: 4,
             substeps: 1,
+            soft_timestep: 0.0025,
             baumgarte: 0.2,
             gravity: Vec3::new(0.0, 0.0, -9.81),
             push_out_speed: 3.0,
@@ -85,6 +89,11 @@ impl WorldSettings {
         Self { timestep, contact_iterations: 1, substeps: 4, baumgarte: 0.1, ..Self::default() }
     }
 
+    /// How many parts soft bodies take a substep in.
+    pub(super) fn soft_substeps(&self) -> u32 {
+        parts_within(self.timestep / self.substeps as f32, self.soft_timestep).min(MOST_REPEATS)
+    }
+
     pub(super) fn validate(&self) -> Result<()> {
         let count = |what, value| {
             require((1..=MOST_REPEATS).contains(&value), what, "from 1 to 1000", value)
@@ -93,6 +102,7 @@ impl WorldSettings {
         require(self.timestep >= 1e-9, "the timestep", "at least a nanosecond", self.timestep)?;
         count("contact_iterations", self.contact_iterations)?;
         count("substeps", self.substeps)?;
+        positive("soft_timestep", self.soft_timestep)?;
         share("baumgarte", self.baumgarte)?;
         finite("gravity", self.gravity)?;
         not_negative("push_out_speed", self.push_out_speed)?;
@@ -100,4 +110,9 @@ impl WorldSettings {
         not_negative("sleep_speed", self.sleep_speed)?;
         not_negative("sleep_delay", self.sleep_delay).map(drop)
     }
+}
+
+/// The fewest equal parts of `span` that are no longer than `longest`, give or take round-off.
+pub(super) fn parts_within(span: f32, longest: f32) -> u32 {
+    ((span / longest * 0.9999).ceil() as u32).max(1)
 }

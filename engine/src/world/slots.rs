@@ -80,6 +80,17 @@ impl<T> Slots<T> {
         self.values.iter_mut().flatten()
     }
 
+    /// Visits each value, and gives the keys of those for which the visit returns `true`.
+    pub fn keys_where(
+        &mut self,
+        mut visit: impl FnMut(&mut T) -> bool,
+    ) -> impl Iterator<Item = Key> {
+        let slots = (0..).zip(&mut self.values).zip(&self.generations);
+        slots.filter_map(move |((index, value), &generation)| {
+            visit(value.as_mut()?).then_some(Key { index, generation })
+        })
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
         (0..).zip(&self.values).filter_map(|(index, value)| Some((index, value.as_ref()?)))
     }

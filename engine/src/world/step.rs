@@ -13,14 +13,15 @@ use super::{Event, World};
 /// cannot keep up would fall further behind with every frame.
 const MOST_CATCH_UP: f32 = 0.25;
 
-/// With fewer joints and active pairs than this, a step is not worth moving into the thread pool.
-const POOL_PAIRS: usize = 512;
+/// With fewer joints, active pairs and particles than this, a step is not worth moving into the
+/// thread pool.
+const POOL_ITEMS: usize = 512;
 
 impl World {
     /// Advances the world by one `timestep`, on the current rayon pool.
     pub fn step(&mut self) {
         // From outside the pool, each stage would have to wake it and wait to be woken in turn.
-        if self.pairs.active.len() + self.joints.infos.len() >= POOL_PAIRS
+        if self.pairs.active.len() + self.joints.infos.len() + self.particles.count() >= POOL_ITEMS
             && rayon::current_num_threads() > 1
         {
             rayon::scope(|_| self.run_stages());
@@ -32,11 +33,13 @@ impl World {
     fn run_stages(&mut self) {
         self.actions();
         self.arm_sensors();
+        self.surroundings();
         self.broad_phase();
         self.narrow_phase();
         let strays = self.substeps();
         self.move_kinematic_bodies();
         self.stop_strays(&strays);
+        self.particle_upkeep();
         self.contact_events();
         self.sleeping();
         self.joint_states();
@@ -71,7 +74,7 @@ impl World {
     /// Returns the bodies that have strayed from the course that their contacts were made for.
     fn substeps(&mut self) -> Vec<u32> {
         let Some(mut solver) = self.solver.take() else { return Vec::new() };
-        let has_diverged = solver.solve(self);
+        let has_diverged = self.solve_with_particles(&mut *solver);
         self.refit(solver.awake_bodies());
         if has_diverged {
             solver.awake_bodies().iter().for_each(|&body| self.freeze_if_diverged(body));

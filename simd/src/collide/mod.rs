@@ -15,12 +15,14 @@ mod cylinder;
 mod face;
 mod line;
 mod plane;
+mod point;
 mod round;
 
 pub use boxes::box_box;
 pub use cuboid::{capsule_box, sphere_box};
 pub use cylinder::{capsule_cylinder, sphere_cylinder};
 pub use plane::{plane_box, plane_box_face, plane_capsule, plane_cylinder, plane_sphere};
+pub use point::{from_triangle, sphere_ellipsoid};
 pub use round::{
     capsule_capsule, capsule_capsule_manifold, sphere_capsule, sphere_capsule_manifold,
     sphere_sphere,

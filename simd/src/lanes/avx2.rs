@@ -7,15 +7,15 @@
 
 use std::arch::x86_64::{
     __m256, _CMP_EQ_OQ, _CMP_LT_OQ, _mm256_add_ps, _mm256_and_ps, _mm256_andnot_ps,
-    _mm256_blendv_ps, _mm256_cmp_ps, _mm256_div_ps, _mm256_max_ps, _mm256_min_ps,
-    _mm256_movemask_ps, _mm256_mul_ps, _mm256_or_ps, _mm256_set1_ps, _mm256_sqrt_ps, _mm256_sub_ps,
-    _mm256_xor_ps,
+    _mm256_blendv_ps, _mm256_castps256_ps128, _mm256_cmp_ps, _mm256_div_ps, _mm256_extractf128_ps,
+    _mm256_max_ps, _mm256_min_ps, _mm256_movemask_ps, _mm256_mul_ps, _mm256_or_ps, _mm256_set1_ps,
+    _mm256_sqrt_ps, _mm256_sub_ps, _mm256_xor_ps,
 };
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
 
-use super::avx2_rows::{gather_half, join_halves, store, transpose_halves};
+use super::avx2_rows::{gather_half, join_halves, side_by_side, store, transpose_halves};
 use super::{Lanes, Mask, derived_operators};
-use crate::{Pack, SharedPack};
+use crate::{Pack, Quad, SharedPack};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Avx2(__m256);
@@ -133,6 +133,28 @@ impl Lanes for Avx2 {
                     avx2!(store(row, values));
                 }
             }
+        }
+    }
+
+    #[inline(always)]
+    fn from_quads(_part: usize, row: impl Fn(usize) -> Quad) -> [Self; 4] {
+        let [a, b, c, d] = avx2!(transpose_halves([
+            side_by_side(row(0), row(4)),
+            side_by_side(row(1), row(5)),
+            side_by_side(row(2), row(6)),
+            side_by_side(row(3), row(7)),
+        ]));
+        [Self(a), Self(b), Self(c), Self(d)]
+    }
+
+    #[inline(always)]
+    fn to_quads([a, b, c, d]: [Self; 4], _part: usize, mut put: impl FnMut(usize, Quad)) {
+        let rows = avx2!(transpose_halves([a.0, b.0, c.0, d.0]));
+        for (lane, row) in rows.iter().enumerate() {
+            put(lane, bytemuck::cast(avx2!(_mm256_castps256_ps128(*row))));
+        }
+        for (lane, row) in rows.iter().enumerate() {
+            put(lane + 4, bytemuck::cast(avx2!(_mm256_extractf128_ps::<1>(*row))));
         }
     }
 

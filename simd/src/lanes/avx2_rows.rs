@@ -2,10 +2,11 @@
 
 use std::arch::asm;
 use std::arch::x86_64::{
-    __m256, _mm256_permute2f128_ps, _mm256_shuffle_ps, _mm256_unpackhi_ps, _mm256_unpacklo_ps,
+    __m256, _mm256_permute2f128_ps, _mm256_set_m128, _mm256_shuffle_ps, _mm256_unpackhi_ps,
+    _mm256_unpacklo_ps,
 };
 
-use crate::SharedPack;
+use crate::{Quad, SharedPack};
 
 #[inline]
 #[target_feature(enable = "avx2")]
@@ -37,6 +38,12 @@ pub(super) fn transpose_halves([a, b, c, d]: [__m256; 4]) -> [__m256; 4] {
         _mm256_shuffle_ps::<0x44>(high_ab, high_cd),
         _mm256_shuffle_ps::<0xEE>(high_ab, high_cd),
     ]
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+pub(super) fn side_by_side(low: Quad, high: Quad) -> __m256 {
+    _mm256_set_m128(bytemuck::cast(high), bytemuck::cast(low))
 }
 
 /// The first or second half of two rows, side by side.

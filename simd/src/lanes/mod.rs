@@ -14,7 +14,7 @@ use std::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub, S
 pub(crate) use avx2::Avx2;
 pub(crate) use portable::Portable;
 
-use crate::{Pack, SharedPack};
+use crate::{Pack, Quad, SharedPack};
 
 /// Several `f32` values, worked on together. No lane's result depends on another lane.
 ///
@@ -92,6 +92,12 @@ pub trait Lanes:
             rows[indices[lane] as usize].set(Pack(columns.map(|column| column.lane(lane))));
         }
     }
+
+    /// Transposes one part of eight rows into four columns. See [`Row`](crate::Row).
+    fn from_quads(part: usize, row: impl Fn(usize) -> Quad) -> [Self; 4];
+
+    /// The reverse of [`from_quads`](Self::from_quads). The rows are handed over in order.
+    fn to_quads(columns: [Self; 4], part: usize, put: impl FnMut(usize, Quad));
 
     /// The square root.
     fn sqrt(self) -> Self;

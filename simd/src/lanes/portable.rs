@@ -2,10 +2,11 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
 
-use wide::f32x8;
+use bytemuck::cast;
+use wide::{f32x4, f32x8};
 
 use super::{Lanes, Mask, derived_operators};
-use crate::Pack;
+use crate::{Pack, Quad};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Portable(f32x8);
@@ -72,6 +73,25 @@ impl Lanes for Portable {
     #[inline(always)]
     fn store(self, pack: &mut Pack, _part: usize) {
         pack.0 = self.0.to_array();
+    }
+
+    #[inline(always)]
+    fn from_quads(_part: usize, row: impl Fn(usize) -> Quad) -> [Self; 4] {
+        let low = f32x4::transpose(cast([row(0), row(1), row(2), row(3)]));
+        let high = f32x4::transpose(cast([row(4), row(5), row(6), row(7)]));
+        let column = |index: usize| Self(cast([low[index], high[index]]));
+        [column(0), column(1), column(2), column(3)]
+    }
+
+    #[inline(always)]
+    fn to_quads([a, b, c, d]: [Self; 4], _part: usize, mut put: impl FnMut(usize, Quad)) {
+        let [a, b, c, d]: [[f32x4; 2]; 4] = cast([a.0, b.0, c.0, d.0]);
+        for half in 0..2 {
+            let rows = f32x4::transpose([a[half], b[half], c[half], d[half]]);
+            for (lane, row) in (4 * half..).zip(rows) {
+                put(lane, cast(row));
+            }
+        }
     }
 
     #[inline(always)]

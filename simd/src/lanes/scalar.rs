@@ -1,7 +1,7 @@
 //! The one-lane back end, which also lets constants be stored in the wide maths' own types.
 
 use super::{Lanes, Mask};
-use crate::Pack;
+use crate::{Pack, Quad};
 
 impl Lanes for f32 {
     type Mask = bool;
@@ -26,6 +26,16 @@ impl Lanes for f32 {
     #[inline(always)]
     fn store(self, pack: &mut Pack, part: usize) {
         pack.0[part % Pack::WIDTH] = self;
+    }
+
+    #[inline(always)]
+    fn from_quads(part: usize, row: impl Fn(usize) -> Quad) -> [Self; 4] {
+        row(part % Pack::WIDTH).0
+    }
+
+    #[inline(always)]
+    fn to_quads(columns: [Self; 4], part: usize, mut put: impl FnMut(usize, Quad)) {
+        put(part % Pack::WIDTH, Quad(columns));
     }
 
     #[inline(always)]

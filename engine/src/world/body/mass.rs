@@ -78,7 +78,7 @@ fn packed(matrix: DMat3) -> [f32; 6] {
     [x.x, y.y, z.z, x.y, x.z, y.z].map(|entry| entry as f32)
 }
 
-pub(super) fn unpacked([xx, yy, zz, xy, xz, yz]: [f32; 6]) -> glam::Mat3 {
+pub(crate) fn unpacked([xx, yy, zz, xy, xz, yz]: [f32; 6]) -> glam::Mat3 {
     glam::Mat3::from_cols_array(&[xx, xy, xz, xy, yy, yz, xz, yz, zz])
 }
 

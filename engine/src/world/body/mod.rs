@@ -11,7 +11,7 @@ pub use access::{BodyMut, BodyRef};
 pub(super) use collider::Attached;
 pub use collider::{Collider, ColliderRef, CollisionGroups, ContactMaterial};
 use glam::Vec3;
-pub(super) use mass::fuse;
+pub(super) use mass::{fuse, unpacked};
 pub use spec::{BodyKind, RigidBody};
 
 use super::slots::NONE;

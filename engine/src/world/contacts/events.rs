@@ -3,8 +3,8 @@
 use super::Tolerances;
 use super::sweep::Sweep;
 use crate::narrow::NarrowPhase;
-use crate::world::World;
 use crate::world::slots::{BodyHandle, ColliderHandle};
+use crate::world::{FluidHandle, SoftBodyHandle, World};
 
 /// A contact ends once it carries no force and its gap is this share of the pair's speculation. So
 /// a body that only jitters on another does not report it again and again.
@@ -34,6 +34,10 @@ pub enum Event {
     },
     /// A body's motion overflowed. It has been made static where it last was.
     Diverged(BodyHandle),
+    /// A soft body's motion overflowed. It has been pinned where it last was.
+    SoftBodyDiverged(SoftBodyHandle),
+    /// The motion of some of a fluid's particles overflowed. They have been removed.
+    FluidDiverged(FluidHandle),
 }
 
 impl World {

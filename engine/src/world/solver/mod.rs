@@ -23,12 +23,14 @@ use rayon::prelude::*;
 use self::contacts::ContactPack;
 use self::context::Context;
 use self::joints::JointPack;
-use self::program::{Colored, Group, take_front};
+pub(super) use self::program::Stretch;
+use self::program::{Colored, Group};
 use self::schedule::{ConstraintSeats, Schedule, Seating};
 use super::World;
 use super::body::tables::{
     Displacement, Load, Massiveness, Mobility, Placement, Previous, Velocity,
 };
+use super::parallel::take_front;
 
 /// A group has a team only if each member would get this many bodies.
 const BODIES_A_MEMBER: usize = 100;
@@ -56,8 +58,8 @@ trait Constraints: Component + Default {
 
 /// The solver behind an interface that hides which back end runs it.
 pub(super) trait Solver: Send + Sync {
-    /// Moves the awake dynamic bodies through one step. Returns whether any has diverged.
-    fn solve(&mut self, world: &mut World) -> bool;
+    /// Moves the awake dynamic bodies through a stretch of a step. Returns whether any has diverged.
+    fn solve(&mut self, world: &mut World, stretch: Stretch) -> bool;
 
     /// The bodies that the last call moved.
     fn awake_bodies(&self) -> &[u32];
@@ -88,7 +90,7 @@ struct LaneSolver<L> {
 }
 
 impl<L: Lanes> Solver for LaneSolver<L> {
-    fn solve(&mut self, world: &mut World) -> bool {
+    fn solve(&mut self, world: &mut World, stretch: Stretch) -> bool {
         self.reschedule(world);
         let (tables, settings) = (&world.tables, &world.settings);
         let (mut placements, mut previous) =
@@ -99,21 +101,24 @@ impl<L: Lanes> Solver for LaneSolver<L> {
             (tables.column_mut::<Mobility>(), tables.column_mut::<Massiveness>());
         let mut loads = tables.column_mut::<Load>();
         let span = settings.timestep / settings.substeps as f32;
-        self.solve_groups(&Context {
-            settings,
-            span,
-            rate: span.recip(),
-            placements: share(&mut placements),
-            previous: share(&mut previous),
-            displacements: share(&mut displacements),
-            velocities: share(&mut velocities),
-            mobilities: share(&mut mobilities),
-            massiveness: share(&mut massiveness),
-            loads: share(&mut loads),
-            contacts: share(&mut world.contacts.records),
-            joints: share(&mut world.joints.records),
-            joint_infos: &world.joints.infos,
-        })
+        self.solve_groups(
+            stretch,
+            &Context {
+                settings,
+                span,
+                rate: span.recip(),
+                placements: share(&mut placements),
+                previous: share(&mut previous),
+                displacements: share(&mut displacements),
+                velocities: share(&mut velocities),
+                mobilities: share(&mut mobilities),
+                massiveness: share(&mut massiveness),
+                loads: share(&mut loads),
+                contacts: share(&mut world.contacts.records),
+                joints: share(&mut world.joints.records),
+                joint_infos: &world.joints.infos,
+            },
+        )
     }
 
     fn awake_bodies(&self) -> &[u32] {
@@ -147,7 +152,7 @@ impl<L: Lanes> LaneSolver<L> {
     }
 
     /// Large groups are solved in turn, each by all the threads; then the small ones, a thread each.
-    fn solve_groups(&mut self, context: &Context) -> bool {
+    fn solve_groups(&mut self, stretch: Stretch, context: &Context) -> bool {
         let Schedule { bodies, groups, joints, contacts, awake, .. } = &mut self.schedule;
         let threads =
             if awake.len() >= 2 * BODIES_A_MEMBER { rayon::current_num_threads() } else { 1 };
@@ -169,9 +174,12 @@ impl<L: Lanes> LaneSolver<L> {
             groups.partition(|group| threads == 1 || group.has_team());
 
         let has_diverged = AtomicBool::new(false);
-        large.iter().for_each(|group| group.solve(context, &has_diverged));
+        large.iter().for_each(|group| group.solve(context, stretch, &has_diverged));
         if !small.is_empty() {
-            small.par_iter().with_max_len(1).for_each(|group| group.solve(context, &has_diverged));
+            small
+                .par_iter()
+                .with_max_len(1)
+                .for_each(|group| group.solve(context, stretch, &has_diverged));
         }
         has_diverged.into_inner()
     }

@@ -11,6 +11,7 @@ use super::joints::JointPack;
 use super::schedule::BodySeats;
 use super::team::{self, Block, Member};
 use super::{Constraints, bodies};
+use crate::world::parallel::take_front;
 
 /// Has the team do something to each pack of some blocks, in a function with the lanes' instructions.
 macro_rules! each {
@@ -23,6 +24,16 @@ macro_rules! each {
             })
         })
     };
+}
+
+/// A stretch of a step. Particles push on bodies between the two halves of each substep.
+#[derive(Clone, Copy)]
+pub(crate) enum Stretch {
+    Whole,
+    /// A substep as far as the warm start, by its number.
+    Opening(u32),
+    /// The rest of it.
+    Closing(u32),
 }
 
 /// A group's packs, divided for a team.
@@ -56,10 +67,6 @@ impl<'a, P> Colored<'a, P> {
     }
 }
 
-pub(super) fn take_front<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mut [T] {
-    items.split_off_mut(..count).expect("the schedule and the packs agree")
-}
-
 impl<'a, L: Lanes> Group<'a, L> {
     pub fn new(
         bodies: &'a mut [BodySeats],
@@ -74,23 +81,43 @@ impl<'a, L: Lanes> Group<'a, L> {
         self.team_size > 1
     }
 
-    pub fn solve(&self, context: &Context, has_diverged: &AtomicBool) {
-        team::gather(self.team_size, |member| {
+    pub fn solve(&self, context: &Context, stretch: Stretch, has_diverged: &AtomicBool) {
+        team::gather(self.team_size, |member| match stretch {
+            Stretch::Opening(substep) => self.open(member, context, substep),
+            Stretch::Closing(substep) => self.close(member, context, substep, has_diverged),
+            Stretch::Whole => (0..context.settings.substeps).for_each(|substep| {
+                self.open(member, context, substep);
+                self.close(member, context, substep, has_diverged);
+            }),
+        });
+    }
+
+    fn open(&self, member: &mut Member, context: &Context, substep: u32) {
+        if substep == 0 {
             self.prepare(member, context);
-            for substep in 0..context.settings.substeps {
-                let elapsed = substep as f32 * context.span;
-                self.forces(member, context, substep == 0);
-                self.warm_start(member, context);
-                for _ in 0..context.settings.contact_iterations {
-                    self.joints(member, context, elapsed);
-                    self.contacts(member, context, elapsed);
-                }
-                self.integration(member, context);
-                self.relaxation(member, context, elapsed + context.span);
-            }
+        }
+        self.forces(member, context, substep == 0);
+        self.warm_start(member, context);
+    }
+
+    fn close(
+        &self,
+        member: &mut Member,
+        context: &Context,
+        substep: u32,
+        has_diverged: &AtomicBool,
+    ) {
+        let elapsed = substep as f32 * context.span;
+        for _ in 0..context.settings.contact_iterations {
+            self.joints(member, context, elapsed);
+            self.contacts(member, context, elapsed);
+        }
+        self.integration(member, context);
+        self.relaxation(member, context, elapsed + context.span);
+        if substep + 1 == context.settings.substeps {
             self.restitution(member, context);
             self.finish(member, context, has_diverged);
-        });
+        }
     }
 
     fn prepare(&self, member: &mut Member, context: &Context) {

@@ -1,0 +1,135 @@
+//! A fluid's way through its substeps.
+
+use phalanx_simd::{Lanes, Pack, Quad, vectorize};
+
+use super::Fluid;
+use super::density::{Density, Lists};
+use super::forces::Forces;
+use super::tables::{Flows, Neighbours, Places, Sorted, VACANT, rows, rows_mut};
+use super::walls::Walls;
+use crate::shape::Aabb;
+use crate::world::parallel::for_each;
+use crate::world::particles::{Hash, Movers, Round, Search, Survey};
+
+const PACKS_A_TASK: usize = 64;
+const ROWS_A_TASK: usize = PACKS_A_TASK * Pack::WIDTH;
+
+/// What one run of packs hands from pass to pass.
+#[derive(Default)]
+#[repr(align(64))]
+pub(super) struct Task {
+    lists: Lists,
+    search: Search,
+    survey: Survey,
+}
+
+impl Fluid {
+    pub fn advance<L: Lanes>(&mut self, movers: &mut Movers, round: Round) {
+        let (gravity, bounds) = (self.laws.gravity(round.settings), self.survey.bounds);
+        let head = gravity.abs().dot(bounds.max - bounds.min);
+        let count = self.laws.substeps(round.span(), self.survey.speed, head);
+        let span = round.span() / count as f32;
+        let hash = self.hash_particles();
+        for _ in 0..count {
+            movers.accelerate(count);
+            self.obstacles.follow(movers);
+            self.sort(hash);
+            self.density::<L>(span);
+            self.forces::<L>(gravity * span, span);
+            self.yielding_walls(movers, span, round.settings.push_out_speed);
+            self.integration::<L>(hash, span, round.settings.push_out_speed);
+            movers.advance(span);
+        }
+    }
+
+    /// Chooses a hash for the particles as they lie. Integration keeps their buckets up to date.
+    pub(super) fn hash_particles(&mut self) -> Hash {
+        let hash = Hash::new(&self.survey.bounds, self.count, self.laws.settings.smoothing_radius);
+        self.tasks.resize_with(self.count.div_ceil(ROWS_A_TASK), Task::default);
+        self.grid.buckets.resize(self.count, 0);
+        let places = self.columns.get::<Places>();
+        let tasks = self.grid.buckets.chunks_mut(ROWS_A_TASK).zip(places.chunks(PACKS_A_TASK));
+        for_each(tasks, |(buckets, places)| fill_buckets(hash, buckets, rows(places)));
+        hash
+    }
+
+    pub(super) fn sort(&mut self, hash: Hash) {
+        self.grid.sort(hash);
+        let (places, mut sorted) = (self.columns.get::<Places>(), self.columns.get_mut::<Sorted>());
+        let (places, sorted): (&[Quad], _) = (rows(&places), rows_mut(&mut sorted[..self.packs()]));
+        sorted[self.count..].fill(VACANT);
+        let tasks = sorted.chunks_mut(ROWS_A_TASK).zip(self.grid.order().chunks(ROWS_A_TASK));
+        for_each(tasks, |(sorted, order)| {
+            sorted.iter_mut().zip(order).for_each(|(row, &from)| *row = places[from as usize]);
+        });
+    }
+
+    pub(super) fn density<L: Lanes>(&mut self, span: f32) {
+        let packs = self.packs();
+        let (sorted, flows) = (self.columns.get::<Sorted>(), self.columns.get::<Flows>());
+        let mut neighbours = self.columns.get_mut::<Neighbours>();
+        let (laws, grid, obstacles) = (&self.laws, &self.grid, &self.obstacles);
+        let pass = Density { laws, grid, obstacles, sorted: &sorted, flows: rows(&flows) };
+        let reach = laws.wall_reach().max(laws.spacing + self.survey.speed * span);
+        let tasks = neighbours[..packs].chunks_mut(PACKS_A_TASK).zip(&mut self.tasks);
+        for_each(tasks.enumerate(), |(index, (neighbours, Task { lists, search, .. }))| {
+            let first = index * PACKS_A_TASK;
+            let bounds: Aabb = vectorize!(L, pass.bounds::<L>(first, neighbours.len()));
+            obstacles.aim(search, (&bounds, reach, span), |_| true);
+            vectorize!(L, pass.run::<L>(first, neighbours, lists, search));
+        });
+    }
+
+    pub(super) fn forces<L: Lanes>(&mut self, fall: glam::Vec3, span: f32) {
+        let packs = self.packs();
+        let (neighbours, mut flows) =
+            (self.columns.get::<Neighbours>(), self.columns.get_mut::<Flows>());
+        let pass = Forces { laws: &self.laws, neighbours: &neighbours, fall, span };
+        let tasks = flows[..packs].chunks_mut(PACKS_A_TASK).zip(&self.tasks);
+        for_each(tasks.enumerate(), |(index, (flows, task))| {
+            vectorize!(L, pass.run::<L>(index * PACKS_A_TASK, flows, &task.lists));
+        });
+    }
+
+    /// Each impulse changes the body that the next particle meets, so these go one by one.
+    fn yielding_walls(&mut self, movers: &mut Movers, span: f32, push_out_speed: f32) {
+        if !self.obstacles.list.iter().any(|obstacle| obstacle.place.yields) {
+            return;
+        }
+        let (sorted, mut flows) = (self.columns.get::<Sorted>(), self.columns.get_mut::<Flows>());
+        let walls = Walls { laws: &self.laws, obstacles: &self.obstacles, span, push_out_speed };
+        for meeting in self.tasks.iter().flat_map(|task| &task.search.meetings) {
+            let pack = meeting.pack as usize;
+            walls.exchange(meeting, &sorted[pack], &mut flows[pack], movers);
+        }
+    }
+
+    pub(super) fn integration<L: Lanes>(&mut self, hash: Hash, span: f32, push_out_speed: f32) {
+        let packs = self.packs();
+        let sorted = self.columns.get::<Sorted>();
+        let (mut places, mut flows) =
+            (self.columns.get_mut::<Places>(), self.columns.get_mut::<Flows>());
+        let walls = Walls { laws: &self.laws, obstacles: &self.obstacles, span, push_out_speed };
+        let state = places[..packs].chunks_mut(PACKS_A_TASK).zip(flows.chunks_mut(PACKS_A_TASK));
+        let tasks = state.zip(self.grid.buckets.chunks_mut(ROWS_A_TASK)).zip(&mut self.tasks);
+        let sorted: &[Sorted] = &sorted;
+        for_each(tasks.enumerate(), |(index, (((places, flows), buckets), task))| {
+            let (first, meetings) = (index * PACKS_A_TASK, &task.search.meetings[..]);
+            task.survey = vectorize!(L, {
+                let survey =
+                    walls.integrate::<L>((first, meetings), &sorted[first..], places, flows);
+                fill_buckets(hash, buckets, rows(places));
+                survey
+            });
+        });
+        self.survey =
+            self.tasks.iter().map(|task| task.survey).fold(Survey::default(), Survey::merged);
+    }
+}
+
+#[inline(always)]
+fn fill_buckets(hash: Hash, buckets: &mut [u32], places: &[Quad]) {
+    for (bucket, place) in buckets.iter_mut().zip(places) {
+        *bucket = hash.bucket(place.vector());
+    }
+}

@@ -1,0 +1,82 @@
+//! Cloth, ropes and solids that deform: particles held by XPBD constraints, in short substeps.
+
+mod access;
+mod air;
+mod build;
+mod constraints;
+mod contact;
+mod crowd;
+mod factories;
+mod family;
+mod mesh;
+mod motion;
+mod schedule;
+mod spec;
+mod state;
+mod step;
+mod tables;
+
+pub use access::{SoftBodyHandle, SoftBodyMut, SoftBodyRef};
+pub(super) use crowd::Crowd;
+use glam::Vec3;
+pub use spec::{Elasticity, SoftBody, SoftConstraint};
+pub(super) use step::advance;
+
+use self::contact::Attachment;
+use self::family::Seated;
+use self::schedule::Tiling;
+use self::spec::Traits;
+use super::particles::{Columns, Obstacles, Search, Survey};
+use crate::shape::Aabb;
+
+pub(crate) struct Soft {
+    /// How many rows it has: one for each vertex that is not welded to an earlier one.
+    pub count: usize,
+    columns: Columns,
+    particles: Vec<Particle>,
+    /// Each vertex's row.
+    rows_of: Vec<u32>,
+    /// The surface over vertices, as it is drawn, and over rows, with no triangle twice.
+    triangles: Vec<[u32; 3]>,
+    faces: Vec<[u32; 3]>,
+    is_solid: bool,
+    traits: Traits,
+    thickness: f32,
+    largest_radius: f32,
+    attachments: Vec<Attachment>,
+
+    tiling: Tiling,
+    tiles: Vec<Tile>,
+    distances: Seated<2>,
+    volumes: Seated<4>,
+    /// The substep that the constraints are tuned to, unless a mass has changed since.
+    tuned_for: Option<f32>,
+
+    /// Positions are measured from its origin, which follows the body so that they stay precise.
+    obstacles: Obstacles,
+    survey: Survey,
+    is_surveyed: bool,
+    /// No particle will be faster in this step, and none will touch anything outside the region.
+    speed_limit: f32,
+    region: Aabb,
+    /// The part of the world in which it may meet particles in this step.
+    company: Option<Aabb>,
+}
+
+/// What is kept for a particle beside its row.
+struct Particle {
+    /// Zero for a vertex that nothing uses.
+    mass: f32,
+    /// Against other particles. It is zero inside a solid.
+    radius: f32,
+    rest: Vec3,
+    /// How many distance constraints it is in.
+    distances: u32,
+}
+
+#[derive(Default)]
+#[repr(align(64))]
+struct Tile {
+    survey: Survey,
+    search: Search,
+}

@@ -1,0 +1,130 @@
+//! The stages that treat each particle by itself: ending one substep, and beginning the next.
+
+use glam::Vec3;
+use phalanx_simd::{Lanes, Pack, Row, Vec3 as Wide};
+
+use super::contact::stop;
+use super::spec::Traits;
+use super::tables::{Motions, Rows, Sails};
+use crate::world::particles::{Meeting, Obstacles, Round, Search};
+
+#[derive(Clone, Copy)]
+pub(super) struct Substep {
+    /// Its length, and the reciprocal.
+    pub span: f32,
+    pub rate: f32,
+    pub gravity: Vec3,
+    pub push_out_speed: f32,
+    /// The length of a whole step.
+    pub timestep: f32,
+}
+
+impl Substep {
+    /// With how many of them the round has.
+    pub fn of(round: Round) -> (Self, u32) {
+        let settings = round.settings;
+        let span = settings.timestep / (settings.substeps * settings.soft_substeps()) as f32;
+        let (gravity, push_out_speed, timestep) =
+            (settings.gravity, settings.push_out_speed, settings.timestep);
+        let substep = Self { span, rate: span.recip(), gravity, push_out_speed, timestep };
+        (substep, round.substeps * settings.soft_substeps())
+    }
+}
+
+/// One pass over a tile's particles.
+pub(super) struct Sweep<'a> {
+    pub substep: &'a Substep,
+    pub traits: &'a Traits,
+    pub obstacles: &'a Obstacles,
+    pub thickness: f32,
+    /// Whether it ends a substep, and whether it begins one.
+    pub ends: bool,
+    pub begins: bool,
+}
+
+impl Sweep<'_> {
+    #[inline(always)]
+    pub fn run<L: Lanes>(
+        &self,
+        rows: &mut [Rows],
+        motions: &mut [Motions],
+        sails: &[Sails],
+        search: &mut Search,
+    ) {
+        for ((Rows(rows), motions), sails) in rows.iter_mut().zip(motions).zip(sails) {
+            if self.ends && !search.is_idle() {
+                self.obstacles.meet::<L>(search, 0, &exposed::<L>(motions));
+            }
+            for part in 0..L::PARTS {
+                let (mut row, mut velocity) =
+                    (Row::<L>::load(rows, part), Wide::load(&motions.velocity, part));
+                if self.ends {
+                    let start = Wide::load(&motions.start, part);
+                    (row.vector, velocity) =
+                        self.end(start, row.vector, velocity, (&search.meetings, part));
+                    row.vector.store(&mut motions.start, part);
+                }
+                if self.begins {
+                    velocity = self.forces(velocity, row.extra, (sails, part));
+                    row.vector += velocity * L::splat(self.substep.span);
+                }
+                velocity.store(&mut motions.velocity, part);
+                row.store(rows, part);
+            }
+            search.meetings.clear();
+        }
+    }
+
+    /// Gravity, the air and damping. A pinned particle keeps its velocity.
+    #[inline(always)]
+    fn forces<L: Lanes>(
+        &self,
+        velocity: Wide<L>,
+        inverse_mass: L,
+        (sails, part): (&Sails, usize),
+    ) -> Wide<L> {
+        let span = self.substep.span;
+        let mut next = velocity + Wide::splat((self.substep.gravity * span).into());
+        if let Some(wind) = self.traits.wind {
+            next += sails.push(part, Wide::splat(wind.into()) - next, inverse_mass * span);
+        }
+        let kept = (1.0 + self.traits.linear_damping * span).recip();
+        Wide::select(inverse_mass.greater(L::zero()), next * L::splat(kept), velocity)
+    }
+
+    /// The position and velocity that the constraints, and then the colliders that do not yield, leave.
+    ///
+    /// Only the correction is turned into velocity, so free flight suffers no round-off from positions.
+    #[inline(always)]
+    fn end<L: Lanes>(
+        &self,
+        start: Wide<L>,
+        mut position: Wide<L>,
+        mut velocity: Wide<L>,
+        (meetings, part): (&[Meeting], usize),
+    ) -> (Wide<L>, Wide<L>) {
+        let span = L::splat(self.substep.span);
+        velocity += (position - (start + velocity * span)) * L::splat(self.substep.rate);
+        for meeting in meetings {
+            let obstacle = &self.obstacles.list[meeting.obstacle as usize];
+            let (normal, distance) = meeting.surface.load::<L>(part);
+            let (least, lift) = self.substep.clearance(distance - L::splat(self.thickness));
+            let change =
+                stop(velocity - obstacle.velocity_at(start), normal, least, obstacle.friction);
+            velocity += change;
+            position += change * span + normal * lift;
+        }
+        (position, velocity)
+    }
+}
+
+/// Where the particles that collide began the substep. The others are NaN.
+#[inline(always)]
+pub(super) fn exposed<L: Lanes>(motions: &Motions) -> Wide<Pack> {
+    let mut points = motions.start;
+    for part in 0..L::PARTS {
+        (L::load(&motions.start.x, part) + L::load(&motions.exemption, part))
+            .store(&mut points.x, part);
+    }
+    points
+}
