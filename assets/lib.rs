@@ -1,8 +1,12 @@
 //! Phalanx's own models. They are a crate so that they go wherever a package that needs them goes.
 
-macro_rules! texts {
-    ($($name:literal),*) => { &[$(($name, include_str!(concat!($name, ".xml")))),*] };
-}
+/// The MJCF text of a four-legged robot.
+pub const QUADRUPED: &str = include_str!("quadruped.xml");
 
 /// Each one's name and MJCF text.
-pub const MODELS: &[(&str, &str)] = texts!("cartpole", "humanoid", "pendulum", "quadruped");
+pub const MODELS: &[(&str, &str)] = &[
+    ("cartpole", include_str!("cartpole.xml")),
+    ("humanoid", include_str!("humanoid.xml")),
+    ("pendulum", include_str!("pendulum.xml")),
+    ("quadruped", QUADRUPED),
+];

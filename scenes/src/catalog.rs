@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use glam::{Quat, Vec2, Vec3};
 
-use crate::{BallJoint, Body, Fluid, Form, Measure, Pose, Region, Scene, SoftBody, Solid};
+use crate::{BallJoint, Body, Fluid, Form, Measure, Pose, Region, Robot, Scene, SoftBody, Solid};
 
 const WATER: f32 = 1000.0;
 const CUBE: Solid = Solid::Cuboid { half_extents: Vec3::splat(0.5) };
@@ -13,6 +13,7 @@ const EMPTY: Scene = Scene {
     joints: Vec::new(),
     soft_bodies: Vec::new(),
     fluid: None,
+    robots: Vec::new(),
     has_collisions: true,
     measure: Measure::Travel,
     steps: 600,
@@ -38,6 +39,8 @@ impl Recipe {
         Self { name: "cloth_drape", make: cloth_drape },
         Self { name: "soft_cubes", make: soft_cubes },
         Self { name: "dam_break", make: dam_break },
+        Self { name: "floating_boxes", make: floating_boxes },
+        Self { name: "flood", make: flood },
     ];
 
     /// The one with this name.
@@ -123,6 +126,7 @@ fn cloth_drape(scale: f32) -> Scene {
         resolution: [scaled(128, scale.sqrt()).max(2) as u32; 2],
         shear_compliance: 1.0,
         bend_compliance: 2.0,
+        is_pinned: false,
     };
     let sheet = SoftBody { form, mass: 0.8, thickness: 0.008, compliance: 0.0 };
     let setting = on_the_ground(vec![fixed(Solid::Sphere { radius: 0.5 }, Vec3::Z)]);
@@ -162,6 +166,55 @@ fn dam_break(scale: f32) -> Scene {
     let (block, tank) = (region(Vec3::splat(SIDE as f32)), region(Vec3::new(80.0, 32.0, 60.0)));
     let fluid = Fluid { spacing: SPACING, density: WATER, blocks: vec![block], tank };
     Scene { fluid: Some(fluid), measure: Measure::Compression, steps: 90, ..EMPTY }
+}
+
+/// Nine boxes, from a fifth to four fifths as dense as water, drop into a pool 60 cm deep.
+fn floating_boxes(scale: f32) -> Scene {
+    const BOX: Solid = Solid::Cuboid { half_extents: Vec3::new(0.2, 0.15, 0.1) };
+
+    let side = scaled(3, scale.sqrt());
+    let boxes = plots(side * side, 0.6).enumerate().map(|(index, plot)| Body {
+        density: Some(WATER * (0.2 + 0.075 * (index % 9) as f32)),
+        ..dynamic(BOX, plot + nudge(index) + Vec3::Z * 0.9)
+    });
+    let width = 0.6 * side as f32 + 0.2;
+    pool(width, 0.05, Vec3::new(width, width, 0.6), boxes.collect())
+}
+
+/// Everything at once, in a pool 2 m square. A wave of water meets a standing robot and a soft cube,
+/// while a pinned sheet catches a box. Only the particles' sizes follow the scale.
+fn flood(scale: f32) -> Scene {
+    let sheet = Form::Sheet {
+        corner: Vec3::new(0.1, 0.1, 0.7),
+        size: Vec2::splat(0.8),
+        resolution: [scaled(32, scale.cbrt()).max(2) as u32; 2],
+        shear_compliance: 0.01,
+        bend_compliance: 1.0,
+        is_pinned: true,
+    };
+    let cube = Form::Cube { center: Vec3::new(0.0, 0.4, 0.2), size: 0.25, resolution: 5 };
+    let soft_bodies = vec![
+        SoftBody { form: sheet, mass: 0.5, thickness: 0.012, compliance: 0.0 },
+        SoftBody { form: cube, mass: 6.0, thickness: 0.01, compliance: 1e-3 },
+    ];
+    let parcel = Solid::Cuboid { half_extents: Vec3::splat(0.1) };
+    let parcel = Body { density: Some(WATER / 5.0), ..dynamic(parcel, Vec3::new(0.5, 0.5, 1.1)) };
+    let robot = Robot { mjcf: phalanx_assets::QUADRUPED, position: Vec3::new(0.3, -0.5, 0.0) };
+    let spacing = 2.0 / scaled(50, scale.cbrt()) as f32;
+    let block = (Vec3::new(0.6, 2.0, 0.72) / spacing).round().max(Vec3::ONE) * spacing;
+    Scene { soft_bodies, robots: vec![robot], ..pool(2.0, spacing, block, vec![parcel]) }
+}
+
+/// A square pool about the origin, with these bodies, and a block of water in one corner.
+fn pool(width: f32, spacing: f32, block: Vec3, mut bodies: Vec<Body>) -> Scene {
+    const HEIGHT: f32 = 2.0;
+
+    let min = Vec3::new(-width, -width, 0.0) / 2.0;
+    let tank = Region { min, max: (-min).with_z(HEIGHT) };
+    let fluid =
+        Fluid { spacing, density: WATER, blocks: vec![Region { min, max: min + block }], tank };
+    bodies.extend(walls(width, HEIGHT));
+    Scene { fluid: Some(fluid), measure: Measure::Compression, steps: 300, ..on_the_ground(bodies) }
 }
 
 fn on_the_ground(mut bodies: Vec<Body>) -> Scene {

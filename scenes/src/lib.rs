@@ -45,6 +45,8 @@ pub struct Scene {
     pub soft_bodies: Vec<SoftBody>,
     /// A liquid, with its tank.
     pub fluid: Option<Fluid>,
+    /// Only Phalanx builds these.
+    pub robots: Vec<Robot>,
     /// Whether the bodies collide at all.
     pub has_collisions: bool,
     /// What its quality figure is.
@@ -70,6 +72,15 @@ pub struct Body {
     pub pose: Pose,
     /// In kg/m³. A static body has none.
     pub density: Option<f32>,
+}
+
+/// A model whose controls stay at zero.
+#[derive(Clone, Copy, Debug)]
+pub struct Robot {
+    /// Its text.
+    pub mjcf: &'static str,
+    /// Where its own world's origin goes.
+    pub position: Vec3,
 }
 
 /// The shapes that every engine has.

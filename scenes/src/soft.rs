@@ -32,6 +32,8 @@ pub enum Form {
         shear_compliance: f32,
         /// Of the edges that skip a particle along x or y, in m/N.
         bend_compliance: f32,
+        /// Whether its four corners are fixed. Only Phalanx builds such a sheet.
+        is_pinned: bool,
     },
     /// An incompressible solid, along the world's axes.
     Cube {
@@ -168,6 +170,7 @@ mod tests {
             resolution: [4, 3],
             shear_compliance: 1.0,
             bend_compliance: 2.0,
+            is_pinned: false,
         });
         let (particles, edges) = (sheet.particles(), sheet.edges());
         assert_eq!(particles[2 * 4 + 1], Vec3::new(3.0, 8.0, 1.0));

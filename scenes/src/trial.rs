@@ -21,7 +21,7 @@ pub trait Simulation {
         Vec::new()
     }
 
-    /// The fluid's densities over its rest density, from an engine whose kernel is not poly6.
+    /// The fluid's densities over its rest density, as the engine itself reads them.
     ///
     /// A solver evens out the density that its own kernel reads, so another kernel would wrong it.
     fn own_densities(&self) -> Option<Vec<f32>> {

@@ -2,11 +2,14 @@
 
 use glam::{Quat, Vec3};
 use phalanx::{
-    BodyHandle, Collider, CollisionGroups, ContactMaterial, RigidBody, RigidJoint, Shape, World,
-    WorldError, WorldSettings,
+    Aabb, BodyHandle, Collider, CollisionGroups, ContactMaterial, Elasticity, Event, FluidSettings,
+    Model, RigidBody, RigidJoint, Shape, SoftConstraint, World, WorldError, WorldSettings,
 };
 
-use crate::{Body, FRICTION, GRAVITY, Pose, Scene, Simulation, Solid, TIMESTEP};
+use crate::{
+    Body, FRICTION, Fluid, Form, GRAVITY, Pose, Region, Scene, Simulation, SoftBody, Solid,
+    TIMESTEP,
+};
 
 /// A world that holds a scene.
 #[derive(Debug)]
@@ -15,6 +18,8 @@ pub struct SceneWorld {
     pub world: World,
     /// A handle for each of [`Scene::bodies`].
     pub bodies: Vec<BodyHandle>,
+    /// How often [`Simulation::step`] has seen a rigid body, a soft body or a fluid diverge.
+    pub diverged: usize,
 }
 
 impl SceneWorld {
@@ -30,6 +35,10 @@ impl SceneWorld {
     /// # Errors
     ///
     /// If the world refuses the settings or a part of the scene.
+    ///
+    /// # Panics
+    ///
+    /// If a robot's MJCF is not valid.
     pub fn new(scene: &Scene, settings: WorldSettings) -> Result<Self, WorldError> {
         let mut world = World::new(settings)?;
         let groups =
@@ -41,13 +50,28 @@ impl SceneWorld {
             let ball = RigidJoint::ball(Vec3::ZERO).local_frames(first, second);
             world.add_joint(bodies[joint.bodies[0]], bodies[joint.bodies[1]], ball)?;
         }
-        Ok(Self { world, bodies })
+        for robot in &scene.robots {
+            let model = Model::from_xml(robot.mjcf).expect("a scene's models are valid");
+            world.spawn(&model, phalanx::Pose::new(robot.position, Quat::IDENTITY))?;
+        }
+        for body in &scene.soft_bodies {
+            world.add_soft_body(soft_body(body))?;
+        }
+        scene.fluid.iter().try_for_each(|fluid| pour(fluid, &mut world))?;
+        Ok(Self { world, bodies, diverged: 0 })
     }
 }
 
 impl Simulation for SceneWorld {
     fn step(&mut self) {
         self.world.step();
+        let is_divergence = |event: &Event| {
+            matches!(
+                event,
+                Event::Diverged(_) | Event::SoftBodyDiverged(_) | Event::FluidDiverged(_)
+            )
+        };
+        self.diverged += self.world.drain_events().filter(is_divergence).count();
     }
 
     fn poses(&self) -> Vec<Pose> {
@@ -56,6 +80,19 @@ impl Simulation for SceneWorld {
             Pose { position: pose.position, rotation: pose.rotation }
         };
         self.bodies.iter().map(pose).collect()
+    }
+
+    fn particles(&self) -> Vec<Vec3> {
+        let soft = self.world.soft_bodies().flat_map(|body| body.positions());
+        let fluid = self.world.fluids().flat_map(|fluid| fluid.particles());
+        soft.chain(fluid.map(|particle| particle.position)).collect()
+    }
+
+    /// The kernel is poly6, but these count the walls, as the peers' do.
+    fn own_densities(&self) -> Option<Vec<f32>> {
+        let fluid = self.world.fluids().next()?;
+        let (particles, rest) = (fluid.particles(), fluid.settings().rest_density);
+        Some(particles.iter().map(|particle| particle.density / rest).collect())
     }
 }
 
@@ -72,4 +109,33 @@ fn rigid_body(body: &Body, groups: CollisionGroups) -> RigidBody {
         None => RigidBody::fixed().collider(collider),
     };
     unplaced.position(body.pose.position).rotation(body.pose.rotation)
+}
+
+fn soft_body(body: &SoftBody) -> phalanx::SoftBody {
+    let (mass, stiffness) = (body.mass, body.compliance.recip());
+    let formed = match body.form {
+        Form::Sheet { corner, size, resolution, shear_compliance, bend_compliance, is_pinned } => {
+            let [across, along] = resolution;
+            let corners = [0, across - 1, across * (along - 1), across * along - 1];
+            phalanx::SoftBody::cloth(corner, size, resolution, mass, stiffness)
+                .elasticity(SoftConstraint::Shear, Elasticity::new(shear_compliance, 0.0))
+                .elasticity(SoftConstraint::Bend, Elasticity::new(bend_compliance, 0.0))
+                .pin(corners.into_iter().filter(|_| is_pinned))
+        }
+        Form::Cube { center, size, resolution } => {
+            phalanx::SoftBody::cube(center, size, resolution, mass, stiffness)
+        }
+    };
+    formed.thickness(body.thickness).friction(FRICTION)
+}
+
+fn pour(fluid: &Fluid, world: &mut World) -> Result<(), WorldError> {
+    let bounds = |region: Region| Aabb::new(region.min, region.max);
+    let mut settings = FluidSettings::default();
+    (settings.rest_density, settings.tank) = (fluid.density, Some(bounds(fluid.tank)));
+    let handle = world.add_fluid(settings.spaced(fluid.spacing))?;
+    for &block in &fluid.blocks {
+        world.fluid_mut(handle)?.fill(bounds(block), Vec3::ZERO)?;
+    }
+    Ok(())
 }

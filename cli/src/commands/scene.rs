@@ -1,4 +1,4 @@
-//! `phalanx scene`: a built-in scene of rigid bodies, and how fast and how well it is stepped.
+//! `phalanx scene`: a built-in scene, and how fast and how well it is stepped.
 
 use std::fmt::{self, Display, Formatter};
 use std::path::PathBuf;
@@ -8,8 +8,8 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::HumanCount;
-use phalanx::BodyKind;
-use phalanx_scenes::{Recipe, SceneWorld, Simulation, TIMESTEP, Trial};
+use phalanx::glam::Vec3;
+use phalanx_scenes::{Recipe, SceneWorld, Simulation, TIMESTEP, Trial, Unit};
 use serde::Serialize;
 
 use super::{Threads, progress_bar};
@@ -19,12 +19,14 @@ use crate::output::Destination;
 /// A day, in seconds.
 const LONGEST_RUN: f64 = 86_400.0;
 
+type NamedPoints = (&'static str, Vec<Vec3>);
+
 #[derive(Args)]
 pub struct Scene {
     /// Which scene
     #[arg(value_name = "NAME", value_parser = recipe_parser())]
     recipe: Recipe,
-    /// How much time to simulate [default: 10, or 60 for the tower]
+    /// How much time to simulate [default: the scene's own length]
     #[arg(long, value_name = "S", value_parser = parse_seconds, allow_negative_numbers = true)]
     seconds: Option<f64>,
     #[command(flatten)]
@@ -32,7 +34,7 @@ pub struct Scene {
     /// Print one JSON object instead of text
     #[arg(long)]
     json: bool,
-    /// An .npz file for the final `positions` of the dynamic bodies
+    /// An .npz file for the final `positions` of the dynamic bodies, and of the `particles`
     #[arg(long, value_name = "OUT")]
     output: Option<PathBuf>,
 }
@@ -40,16 +42,23 @@ pub struct Scene {
 impl Scene {
     pub fn execute(&self) -> Result<()> {
         let destination = self.output.as_deref().map(Destination::new).transpose()?;
-        let (report, positions) = self.threads.install(|| self.measure())?;
+        let (report, arrays) = self.threads.install(|| self.measure())?;
         if let Some(destination) = destination {
-            let rows = positions.iter().map(|position| &position[..]);
-            destination.write(|archive| archive.add("positions", &[positions.len(), 3], rows))?;
+            destination.write(|archive| {
+                arrays.iter().try_for_each(|(name, points)| {
+                    archive.add(
+                        name,
+                        &[points.len(), 3],
+                        points.iter().map(|point| &point.as_ref()[..]),
+                    )
+                })
+            })?;
         }
         if self.json { console::print_json(&report) } else { console::print(report) }
     }
 
-    /// The report, and where the dynamic bodies ended.
-    fn measure(&self) -> Result<(Report, Vec<[f32; 3]>)> {
+    /// The report, and where the dynamic bodies and the particles ended.
+    fn measure(&self) -> Result<(Report, [NamedPoints; 2])> {
         let scene = self.recipe.scene(1.0);
         let timestep = f64::from(TIMESTEP);
         let steps =
@@ -59,19 +68,19 @@ impl Scene {
 
         let placed = scene.bodies.iter().zip(trial.simulation().poses());
         let dynamic = placed.filter(|(body, _)| body.density.is_some());
-        let positions: Vec<_> = dynamic.map(|(_, pose)| pose.position.to_array()).collect();
+        let positions: Vec<_> = dynamic.map(|(_, pose)| pose.position).collect();
         let (world, seconds) = (&trial.simulation().world, spent.as_secs_f64());
-        let moving = world.bodies().filter(|body| body.kind() == BodyKind::Dynamic).count();
-        // A world makes a body static when its motion stops being finite.
-        let diverged = positions.len() - moving;
+        let particles = trial.simulation().particles();
+        let diverged = trial.simulation().diverged;
         if diverged > 0 {
-            console::warning(format_args!("{diverged} of {} bodies diverged", positions.len()));
+            console::warning(format_args!("{diverged} bodies or fluids diverged"));
         }
 
         let steps_per_second = if seconds > 0.0 { steps as f64 / seconds } else { 0.0 };
         let report = Report {
             scene: self.recipe.name,
             bodies: positions.len(),
+            particles: particles.len(),
             steps,
             threads: rayon::current_num_threads(),
             backend: world.backend().name(),
@@ -80,10 +89,11 @@ impl Scene {
             real_time_factor: steps_per_second * timestep,
             measure: scene.measure.name(),
             quality: trial.quality(),
+            unit: scene.measure.unit(),
             diverged,
             state_hash: format!("{:016x}", world.state_hash()),
         };
-        Ok((report, positions))
+        Ok((report, [("positions", positions), ("particles", particles)]))
     }
 }
 
@@ -103,6 +113,7 @@ struct Report {
     scene: &'static str,
     /// The dynamic ones.
     bodies: usize,
+    particles: usize,
     steps: u64,
     threads: usize,
     backend: &'static str,
@@ -110,8 +121,10 @@ struct Report {
     steps_per_second: f64,
     real_time_factor: f64,
     measure: &'static str,
-    /// In metres.
+    /// In metres, or a ratio.
     quality: f32,
+    #[serde(skip)]
+    unit: Unit,
     diverged: usize,
     state_hash: String,
 }
@@ -121,11 +134,13 @@ impl Display for Report {
         let (rate, factor) = (HumanCount(self.steps_per_second as u64), self.real_time_factor);
         writeln!(out, "scene       {}", self.scene)?;
         writeln!(out, "bodies      {}", HumanCount(self.bodies as u64))?;
+        writeln!(out, "particles   {}", HumanCount(self.particles as u64))?;
         writeln!(out, "steps       {}, in {:.2} s", HumanCount(self.steps), self.seconds)?;
         writeln!(out, "threads     {}", self.threads)?;
         writeln!(out, "back end    {}", self.backend)?;
         writeln!(out, "speed       {rate} steps a second, {factor:.1} times real time")?;
-        writeln!(out, "quality     {}: {:.1} mm", self.measure, self.quality * 1e3)?;
+        let (quality, symbol) = (self.quality * self.unit.factor, self.unit.symbol);
+        writeln!(out, "quality     {}: {quality:.1} {symbol}", self.measure)?;
         write!(out, "state hash  {}", self.state_hash)
     }
 }

@@ -9,6 +9,7 @@ mod degenerate;
 mod formulas;
 mod lanes;
 mod manifolds;
+mod particles;
 mod rotations;
 mod solids;
 mod spatial;
