@@ -2,12 +2,15 @@
 //! half gives them their shapes.
 
 mod batch;
+mod fluid;
 mod model;
+mod soft;
 mod threads;
 mod world;
 
 use std::fmt::Display;
 
+use numpy::PyReadwriteArray1;
 use phalanx::Field;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -17,7 +20,11 @@ mod _native {
     #[pymodule_export]
     use super::batch::Batch;
     #[pymodule_export]
+    use super::fluid::Fluid;
+    #[pymodule_export]
     use super::model::{Model, ModelError};
+    #[pymodule_export]
+    use super::soft::SoftBody;
     #[pymodule_export]
     use super::world::{Shape, World};
 }
@@ -25,6 +32,16 @@ mod _native {
 /// A request that the engine has refused.
 fn refused(error: impl Display) -> PyErr {
     PyValueError::new_err(error.to_string())
+}
+
+/// The length can be wrong if another thread has stepped the world since `out` was made.
+fn copy_into(mut out: PyReadwriteArray1<f32>, values: &[f32]) -> PyResult<()> {
+    let out = out.as_slice_mut()?;
+    if out.len() != values.len() {
+        return Err(refused("the number of particles changed while they were being read"));
+    }
+    out.copy_from_slice(values);
+    Ok(())
 }
 
 fn field(name: &str) -> PyResult<Field> {

@@ -13,9 +13,9 @@ use crate::model::Model;
 use crate::threads::Threads;
 use crate::{field, refused};
 
-type Floats<'py> = PyReadonlyArray1<'py, f32>;
+pub type Floats<'py> = PyReadonlyArray1<'py, f32>;
 type Handles<'py> = PyReadonlyArray1<'py, u64>;
-type Place = ([f32; 3], [f32; 4]);
+pub type Place = ([f32; 3], [f32; 4]);
 
 /// A shape in its own frame, in metres. Round shapes lie along z, and a plane faces that way.
 #[pyclass(frozen, module = "phalanx")]
@@ -93,7 +93,7 @@ impl Shape {
 
 #[pyclass(module = "phalanx._native")]
 pub struct World {
-    world: phalanx::World,
+    pub world: phalanx::World,
     threads: Threads,
 }
 
@@ -104,6 +104,7 @@ impl World {
         preset: &str,
         timestep: Option<f32>,
         substeps: Option<u32>,
+        soft_timestep: Option<f32>,
         gravity: Option<[f32; 3]>,
         sleeping: Option<bool>,
         threads: usize,
@@ -121,6 +122,7 @@ impl World {
         };
         settings.timestep = timestep.unwrap_or(settings.timestep);
         settings.substeps = substeps.unwrap_or(settings.substeps);
+        settings.soft_timestep = soft_timestep.unwrap_or(settings.soft_timestep);
         settings.gravity = gravity.map_or(settings.gravity, Vec3::from);
         settings.sleeping = sleeping.unwrap_or(settings.sleeping);
         Ok(Self {
@@ -143,6 +145,14 @@ impl World {
 
     fn bodies(&self) -> Vec<u64> {
         self.world.bodies().map(|body| body.handle().to_bits()).collect()
+    }
+
+    fn soft_bodies(&self) -> Vec<u64> {
+        self.world.soft_bodies().map(|body| body.handle().to_bits()).collect()
+    }
+
+    fn fluids(&self) -> Vec<u64> {
+        self.world.fluids().map(|fluid| fluid.handle().to_bits()).collect()
     }
 
     /// `surface` is a density, a friction and a restitution. A row of `states` is as `states` writes it.
@@ -326,6 +336,8 @@ impl World {
                 Some(("contact_ended", body(first), body(second)))
             }
             Event::Diverged(body) => Some(("diverged", body.to_bits(), 0)),
+            Event::SoftBodyDiverged(body) => Some(("soft_body_diverged", body.to_bits(), 0)),
+            Event::FluidDiverged(fluid) => Some(("fluid_diverged", fluid.to_bits(), 0)),
             _ => None,
         });
         described.collect()
@@ -360,7 +372,7 @@ impl World {
     }
 }
 
-fn pose((position, [w, x, y, z]): Place) -> Pose {
+pub fn pose((position, [w, x, y, z]): Place) -> Pose {
     Pose::new(position.into(), Quat::from_xyzw(x, y, z, w))
 }
 
@@ -368,6 +380,6 @@ fn split([x, y, z, w, i, j, k, rates @ ..]: [f32; 13]) -> (Pose, Vec3, Vec3) {
     (pose(([x, y, z], [w, i, j, k])), Vec3::from_slice(&rates), Vec3::from_slice(&rates[3..]))
 }
 
-fn vectors(points: &[[f32; 3]]) -> Vec<Vec3> {
+pub fn vectors(points: &[[f32; 3]]) -> Vec<Vec3> {
     points.iter().copied().map(Vec3::from).collect()
 }

@@ -6,8 +6,10 @@ Importing it registers Gymnasium's eleven MuJoCo tasks as `phalanx/Ant-v5` and s
 from phalanx._batch import Batch
 from phalanx._collect import Collector, Policy, Trajectories
 from phalanx._envs import Env, VectorEnv
+from phalanx._fluid import Fluid, FluidSettings
 from phalanx._model import Model
 from phalanx._native import ModelError, Shape
+from phalanx._soft import SoftBody, SoftShape
 from phalanx._task import Data, Outcome, Streams, Task
 from phalanx._world import Hits, Instance, World
 from phalanx.tasks import register
@@ -20,6 +22,8 @@ __all__ = [
     "Collector",
     "Data",
     "Env",
+    "Fluid",
+    "FluidSettings",
     "Hits",
     "Instance",
     "Model",
@@ -27,6 +31,8 @@ __all__ = [
     "Outcome",
     "Policy",
     "Shape",
+    "SoftBody",
+    "SoftShape",
     "Streams",
     "Task",
     "Trajectories",

@@ -1,13 +1,16 @@
-"""Arrays on their way to and from the engine, which takes only flat float32."""
+"""Arrays on their way to and from the engine, which takes only flat float32 and uint32."""
 
 import math
 import operator
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float32]
+Indices = NDArray[np.uint32]
 Mask = NDArray[np.bool_]
+Scalar = TypeVar("Scalar", bound=np.generic)
 
 ALIGNMENT = 64
 """In bytes. JAX copies an array that is not aligned so."""
@@ -21,12 +24,16 @@ def empty(*shape: int) -> Floats:
     return room[start : start + size].reshape(shape)
 
 
-def floats(name: str, values: ArrayLike) -> Floats:
-    """Real numbers of any type and layout, as contiguous float32."""
+def _array(name: str, values: ArrayLike) -> NDArray[Any]:
     try:
-        array = np.asarray(values)
+        return np.asarray(values)
     except ValueError as error:
         raise ValueError(f"{name} is not an array: {error}") from None
+
+
+def floats(name: str, values: ArrayLike) -> Floats:
+    """Real numbers of any type and layout, as contiguous float32."""
+    array = _array(name, values)
     if array.dtype.kind not in "biuf":
         raise TypeError(f"{name} must hold real numbers, not {array.dtype}")
     if array.dtype == np.float32 and array.flags.c_contiguous and array.flags.aligned:
@@ -34,6 +41,25 @@ def floats(name: str, values: ArrayLike) -> Floats:
     # What overflows is then refused for not being finite.
     with np.errstate(over="ignore"):
         return array.astype(np.float32, order="C")
+
+
+def indices(name: str, values: ArrayLike) -> Indices:
+    """Whole numbers of any type and layout, as contiguous uint32."""
+    array = _array(name, values)
+    if array.size:
+        if array.dtype.kind not in "iu":
+            raise TypeError(f"{name} must hold whole numbers, not {array.dtype}")
+        for extreme in array.min(), array.max():
+            whole(f"each of {name}", extreme)
+    return array.astype(np.uint32, order="C")
+
+
+def rows(name: str, array: NDArray[Scalar], *shape: int) -> NDArray[Scalar]:
+    """An array that must have any number of rows of this shape. An empty list has none."""
+    if array.shape[1:] != shape and array.shape != (0,):
+        wanted = ", ".join(map(str, shape))
+        raise ValueError(f"{name} has shape {array.shape}, but must have (n, {wanted})")
+    return array.reshape(-1, *shape)
 
 
 def shaped(name: str, values: ArrayLike, *shapes: tuple[int, ...]) -> Floats:

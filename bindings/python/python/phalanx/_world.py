@@ -1,23 +1,34 @@
-"""One large scene of rigid bodies."""
+"""One large scene of rigid bodies, soft bodies and fluids."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Unpack
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from phalanx import _native
+from phalanx._arguments import (
+    UNTURNED,
+    ZERO,
+    Handle,
+    Handles,
+    as_handle,
+    as_handles,
+    as_pair,
+    as_place,
+    as_real,
+    as_vector,
+)
 from phalanx._arrays import Floats, empty, shaped, side_by_side, thread_count, whole
+from phalanx._fluid import Fluid, FluidSettings, checked_settings
 from phalanx._model import Model, require_model
 from phalanx._native import Shape
+from phalanx._soft import Elasticity, SoftBody, SoftShape, particle_indices
 
-Handles = NDArray[np.uint64]
-Handle = int | np.uint64 | Handles
 Part = Shape | tuple[Shape, ArrayLike] | tuple[Shape, ArrayLike, ArrayLike]
 """A shape, or one with its position and quaternion in the body's frame."""
 
-ZERO = (0.0, 0.0, 0.0)
-UNTURNED = (1.0, 0.0, 0.0, 0.0)
+ALL_GROUPS = (2**32 - 1, 2**32 - 1)
 
 
 class Hits(NamedTuple):
@@ -41,14 +52,17 @@ class World:
         *,
         timestep: float | None = None,
         substeps: int | None = None,
+        soft_timestep: float | None = None,
         gravity: ArrayLike | None = None,
         sleeping: bool | None = None,
         threads: int | None = None,
     ) -> None:
-        """What is not given is the preset's."""
-        down = None if gravity is None else _vector("gravity", gravity)
+        """What is not given is the preset's. `soft_timestep` is a soft body's longest substep."""
+        down = None if gravity is None else as_vector("gravity", gravity)
         count = None if substeps is None else whole("substeps", substeps, 1)
-        self._native = _native.World(preset, timestep, count, down, sleeping, thread_count(threads))
+        self._native = _native.World(
+            preset, timestep, count, soft_timestep, down, sleeping, thread_count(threads)
+        )
 
     def step(self, steps: int = 1) -> None:
         """Advance the world. Other Python threads run meanwhile."""
@@ -63,6 +77,16 @@ class World:
     def bodies(self) -> Handles:
         """Every body."""
         return np.array(self._native.bodies(), np.uint64)
+
+    @property
+    def soft_bodies(self) -> list[SoftBody]:
+        """Every soft body."""
+        return [SoftBody(self._native, handle) for handle in self._native.soft_bodies()]
+
+    @property
+    def fluids(self) -> list[Fluid]:
+        """Every fluid."""
+        return [Fluid(self._native, handle) for handle in self._native.fluids()]
 
     def add_bodies(
         self,
@@ -81,7 +105,7 @@ class World:
         """Add a body of these shapes for each row, or one if there are no rows."""
         parts = [shapes] if isinstance(shapes, Shape) else shapes
         placed = [
-            (part, _place()) if isinstance(part, Shape) else (part[0], _place(*part[1:]))
+            (part, as_place()) if isinstance(part, Shape) else (part[0], as_place(*part[1:]))
             for part in parts
         ]
         states = side_by_side(
@@ -97,37 +121,40 @@ class World:
 
     def remove_body(self, body: Handle) -> None:
         """Remove a body with its joints."""
-        self._native.remove_body(_handle(body))
+        self._native.remove_body(as_handle(body))
 
     def states(self, bodies: ArrayLike | None = None) -> Floats:
         """(bodies, 13): each position, quaternion, velocity and angular velocity."""
-        handles = self.bodies if bodies is None else _handles(bodies)
+        handles = self.bodies if bodies is None else as_handles(bodies)
         out = empty(*handles.shape, 13)
         self._native.states(np.ascontiguousarray(handles).reshape(-1), out.reshape(-1))
         return out
 
     def set_pose(self, body: Handle, position: ArrayLike, quaternion: ArrayLike = UNTURNED) -> None:
         """Move a body at once."""
-        self._native.set_pose(_handle(body), _place(position, quaternion))
+        self._native.set_pose(as_handle(body), as_place(position, quaternion))
 
     def set_velocity(self, body: Handle, linear: ArrayLike, angular: ArrayLike = ZERO) -> None:
         """Set the velocity of a body's centre of mass, and its spin."""
         self._native.set_velocity(
-            _handle(body), _vector("linear", linear), _vector("angular", angular)
+            as_handle(body), as_vector("linear", linear), as_vector("angular", angular)
         )
 
     def apply_force(self, body: Handle, force: ArrayLike, at: ArrayLike | None = None) -> None:
         """Push a body during the next step, at a point or at its centre of mass."""
         self._native.push(
-            _handle(body), _vector("force", force), None if at is None else _vector("at", at), False
+            as_handle(body),
+            as_vector("force", force),
+            None if at is None else as_vector("at", at),
+            False,
         )
 
     def apply_impulse(self, body: Handle, impulse: ArrayLike, at: ArrayLike | None = None) -> None:
         """Strike a body, at a point or at its centre of mass."""
         self._native.push(
-            _handle(body),
-            _vector("impulse", impulse),
-            None if at is None else _vector("at", at),
+            as_handle(body),
+            as_vector("impulse", impulse),
+            None if at is None else as_vector("at", at),
             True,
         )
 
@@ -147,21 +174,71 @@ class World:
         `drive` is (kp, kv). The control is then a position, or a speed if kp is zero, or a force
         if both are.
         """
-        line = _vector("anchor", anchor), _vector("axis", axis)
-        pair = None if first is None else _handle(first), _handle(second)
+        line = as_vector("anchor", anchor), as_vector("axis", axis)
+        pair = None if first is None else as_handle(first), as_handle(second)
         return self._native.add_joint(kind, pair, line, limits, drive)
 
     def remove_joint(self, joint: int) -> None:
         """Remove a joint, and wake its bodies."""
-        self._native.remove_joint(_handle(joint))
+        self._native.remove_joint(as_handle(joint))
 
     def set_control(self, joint: int, control: float) -> None:
         """Set the control of a joint's drive, which holds until it is set again."""
-        self._native.set_control(_handle(joint), control)
+        self._native.set_control(as_handle(joint), control)
 
     def joint_state(self, joint: int) -> tuple[float, float]:
         """A revolute or prismatic joint's position and speed."""
-        return self._native.joint_state(_handle(joint))
+        return self._native.joint_state(as_handle(joint))
+
+    def add_soft_body(
+        self,
+        shape: SoftShape,
+        position: ArrayLike = ZERO,
+        quaternion: ArrayLike = UNTURNED,
+        *,
+        mass: float,
+        stiffness: float,
+        elasticity: Elasticity | None = None,
+        pins: ArrayLike = (),
+        velocity: ArrayLike = ZERO,
+        thickness: float | None = None,
+        friction: float = 0.5,
+        groups: tuple[int, int] = ALL_GROUPS,
+        self_collision: bool = False,
+        wind: ArrayLike | None = None,
+        linear_damping: float = 0.0,
+    ) -> SoftBody:
+        """Add cloth, a rope or a solid, of this whole mass, whose edges are so stiff in N/m.
+
+        Shear is as stiff, volume is kept and bending is free, unless `elasticity` gives that kind
+        a compliance (m/N, or 1/Pa for volume) and a damping (s). `thickness` is how far it keeps
+        from colliders. `groups` has the bits of those that it is in, and of those that it
+        collides with. With no `wind`, it is in a vacuum.
+        """
+        if not isinstance(shape, SoftShape):
+            raise TypeError(f"shape must be a phalanx.SoftShape, not {type(shape).__name__}")
+        options = {
+            "mass": as_real("mass", mass),
+            "stiffness": as_real("stiffness", stiffness),
+            "elasticity": [
+                (kind, as_vector(f"the {kind} elasticity", pair, 2))
+                for kind, pair in (elasticity or {}).items()
+            ],
+            "pins": particle_indices("pins", pins).tolist(),
+            "place": as_place(position, quaternion),
+            "velocity": as_vector("velocity", velocity),
+            "thickness": None if thickness is None else as_real("thickness", thickness),
+            "friction": as_real("friction", friction),
+            "groups": as_pair("groups", groups),
+            "self_collision": bool(self_collision),
+            "wind": None if wind is None else as_vector("wind", wind),
+            "linear_damping": as_real("linear_damping", linear_damping),
+        }
+        return SoftBody(self._native, _native.SoftBody.add(self._native, shape, options))
+
+    def add_fluid(self, **settings: Unpack[FluidSettings]) -> Fluid:
+        """Add a fluid that has no particles yet. Most need only a `spacing`, and perhaps a `tank`."""
+        return Fluid(self._native, _native.Fluid.add(self._native, checked_settings(settings)))
 
     def cast_rays(self, origins: ArrayLike, directions: ArrayLike) -> Hits:
         """The first thing that each ray meets."""
@@ -171,7 +248,10 @@ class World:
         return Hits(bodies, rows[:, 0].copy(), rows[:, 1:4].copy(), rows[:, 4:].copy())
 
     def drain_events(self) -> list[tuple[str, int, int]]:
-        """Each "contact_began", "contact_ended" or "diverged" since the last call, with its bodies."""
+        """Each "contact_began", "contact_ended" or "diverged" since the last call, with its bodies.
+
+        A "soft_body_diverged" or a "fluid_diverged" comes with that one's `handle`.
+        """
         return self._native.drain_events()
 
     def spawn(
@@ -181,7 +261,7 @@ class World:
         return Instance(
             self._native,
             model,
-            self._native.spawn(require_model(model)._native, _place(position, quaternion)),
+            self._native.spawn(require_model(model)._native, as_place(position, quaternion)),
         )
 
     def state_hash(self) -> int:
@@ -211,29 +291,3 @@ class Instance:
     def despawn(self) -> None:
         """Remove it, with its bodies."""
         self._world.despawn(self._handle)
-
-
-def _handles(values: ArrayLike) -> Handles:
-    array = np.asarray(values)
-    if array.size and array.dtype.kind not in "iu":
-        raise TypeError(f"a handle is a whole number, not {array.dtype}")
-    if (array < 0).any():
-        raise ValueError(f"{array.min()} is not a handle")
-    return array.astype(np.uint64)
-
-
-def _handle(value: ArrayLike) -> int:
-    """An array of one will do, as `add_bodies` gives for one body."""
-    if (array := _handles(value)).size != 1:
-        raise ValueError(f"one handle is needed, not {array.size}")
-    return int(array.item())
-
-
-def _vector(name: str, values: ArrayLike, width: int = 3) -> list[float]:
-    return [float(value) for value in shaped(name, values, (width,))]
-
-
-def _place(
-    position: ArrayLike = ZERO, quaternion: ArrayLike = UNTURNED
-) -> tuple[list[float], list[float]]:
-    return _vector("position", position), _vector("quaternion", quaternion, 4)
