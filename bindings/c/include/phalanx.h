@@ -28,13 +28,20 @@ typedef enum {
 // Independent worlds of one model. Its arrays are flat, with a row for each world.
 typedef struct PhalanxBatch PhalanxBatch;
 
+// What a fluid is made of. The values are checked when they are given to a world, which copies them.
+typedef struct PhalanxFluidSettings PhalanxFluidSettings;
+
 // A compiled model. Batches and worlds keep their own share of it, so it may be freed before them.
 typedef struct PhalanxModel PhalanxModel;
 
 // A shape in its own frame, in metres. Bodies keep their own share of it, so it may be freed at once.
 typedef struct PhalanxShape PhalanxShape;
 
-// Rigid bodies and joints that come and go.
+// The description of cloth, a rope or a solid that deforms. Its values are checked when it is added to
+// a world, which copies it.
+typedef struct PhalanxSoftBody PhalanxSoftBody;
+
+// Rigid bodies, joints, soft bodies and fluids that come and go.
 typedef struct PhalanxWorld PhalanxWorld;
 
 // In the world's axes.
@@ -43,6 +50,24 @@ typedef struct {
   float y;
   float z;
 } PhalanxVector;
+
+// A box along the world's axes.
+typedef struct {
+  // The corner with the least coordinates.
+  PhalanxVector min;
+  // The corner with the greatest.
+  PhalanxVector max;
+} PhalanxRegion;
+
+// A round jet of fluid.
+typedef struct {
+  // The middle of its mouth.
+  PhalanxVector position;
+  // The jet's, to which the mouth is square.
+  PhalanxVector velocity;
+  // The mouth's.
+  float radius;
+} PhalanxEmitter;
 
 // Where something is, and how it is turned.
 typedef struct {
@@ -149,6 +174,105 @@ PhalanxStatus phalanx_batch_state_hash(const PhalanxBatch *batch, uint64_t *out)
 // Why this thread's last failed call failed. The text lasts until its next failure.
 const char *phalanx_last_error(void);
 
+// How many of a kind a world has: "body", "soft_body" or "fluid".
+PhalanxStatus phalanx_world_count(const PhalanxWorld *world, const char *kind, size_t *out);
+
+// Writes the handle of each "body", "soft_body" or "fluid".
+PhalanxStatus phalanx_world_list(const PhalanxWorld *world,
+                                 const char *kind,
+                                 uint64_t *out,
+                                 size_t length);
+
+// Takes the oldest event. `kind` is text that lasts for good, or null if there is none, and `handle` is
+// what it befell. Pass over any kind that you do not know. These say that a motion has overflowed:
+//
+// | `kind`               | What has been done                            |
+// |----------------------|-----------------------------------------------|
+// | "diverged"           | The body has been made static where it was    |
+// | "soft_body_diverged" | The soft body has been pinned where it was    |
+// | "fluid_diverged"     | The fluid has lost the particles that did so  |
+PhalanxStatus phalanx_world_next_event(PhalanxWorld *world,
+                                       const char **kind,
+                                       uint64_t *handle);
+
+// Makes the settings of water whose particles rest so many metres apart.
+PhalanxStatus phalanx_fluid_settings_new(float spacing, PhalanxFluidSettings **out);
+
+// Changes one setting. The values are doubles, which hold any count or group's bits exactly.
+//
+// | `name`                 | `values`                                                              |
+// |------------------------|-----------------------------------------------------------------------|
+// | "rest_density"         | In kg/m³. Set the "spacing" after it, or that will change             |
+// | "spacing"              | In metres. It sets the next two to suit the rest density              |
+// | "smoothing_radius"     | How far a particle reaches: from 1.5 to 8 times the spacing           |
+// | "particle_mass"        | In kg                                                                 |
+// | "gas_constant"         | The square of the speed of sound, in m²/s²                            |
+// | "exponent"             | Tait's, from 1 to 16                                                  |
+// | "viscosity"            | Dynamic, in Pa·s                                                      |
+// | "artificial_viscosity" | Damps the particles' jitter                                           |
+// | "gravity"              | Three that take the place of the world's, or none                     |
+// | "tank"                 | The least and greatest corners of six walls around it, or none        |
+// | "wall_stiffness"       | In 1/s²                                                               |
+// | "wall_damping"         | In 1/s                                                                |
+// | "friction"             | Against walls: 0 slips freely and 1 does not slip                     |
+// | "groups"               | The bits of those that it is in, and of those that it collides with   |
+// | "courant_number"       | The share of the smoothing radius that sound may cross in a substep   |
+// | "most_particles"       | Emitters pause at this count, and blocks may not pass it              |
+PhalanxStatus phalanx_fluid_settings_set(PhalanxFluidSettings *settings,
+                                         const char *name,
+                                         const double *values,
+                                         size_t length);
+
+// Frees settings, which may be null.
+void phalanx_fluid_settings_free(PhalanxFluidSettings *settings);
+
+// Adds a fluid that has no particles yet. Two fluids pass through each other.
+PhalanxStatus phalanx_world_add_fluid(PhalanxWorld *world,
+                                      const PhalanxFluidSettings *settings,
+                                      uint64_t *out);
+
+// Removes a fluid with its particles.
+PhalanxStatus phalanx_world_remove_fluid(PhalanxWorld *world, uint64_t fluid);
+
+// Changes what a fluid is made of. Its particles stay where they are.
+PhalanxStatus phalanx_world_set_fluid_settings(PhalanxWorld *world,
+                                               uint64_t fluid,
+                                               const PhalanxFluidSettings *settings);
+
+// Fills a box with particles at rest density, where there is room, and writes how many that took.
+PhalanxStatus phalanx_world_fill_fluid(PhalanxWorld *world,
+                                       uint64_t fluid,
+                                       PhalanxRegion block,
+                                       PhalanxVector velocity,
+                                       size_t *out);
+
+// Replaces a fluid's emitters. Each takes up the rhythm of the one that had its place in the list, so a
+// jet can be moved in every step.
+PhalanxStatus phalanx_world_set_emitters(PhalanxWorld *world,
+                                         uint64_t fluid,
+                                         const PhalanxEmitter *emitters,
+                                         size_t length);
+
+// Replaces a fluid's drains: boxes in which a particle is removed if a step ends there.
+PhalanxStatus phalanx_world_set_drains(PhalanxWorld *world,
+                                       uint64_t fluid,
+                                       const PhalanxRegion *drains,
+                                       size_t length);
+
+// How many particles a fluid has. A step can change that.
+PhalanxStatus phalanx_world_get_fluid_size(const PhalanxWorld *world,
+                                           uint64_t fluid,
+                                           size_t *particles);
+
+// Writes a fluid's "positions" or "velocities", with three values for each particle; its "densities" or
+// "pressures", with one for each; or the one value of its "spacing", "smoothing_radius" or
+// "particle_mass". The oldest particles come first.
+PhalanxStatus phalanx_world_get_fluid(const PhalanxWorld *world,
+                                      uint64_t fluid,
+                                      const char *field,
+                                      float *out,
+                                      size_t length);
+
 // Loads an MJCF file.
 PhalanxStatus phalanx_model_from_file(const char *path, PhalanxModel **out);
 
@@ -195,6 +319,114 @@ PhalanxStatus phalanx_shape_new_heightfield(const float *heights,
 
 // Frees a shape, which may be null.
 void phalanx_shape_free(PhalanxShape *shape);
+
+// Describes a soft body of a whole `mass`, whose edges have a `stiffness` in N/m that may be infinite.
+//
+// | `kind`       | `numbers`                         | `indices`                        |
+// |--------------|-----------------------------------|----------------------------------|
+// | "cloth"      | A corner, and sizes along x and y | How many particles along x and y |
+// | "cube"       | Its centre, and its size          | How many particles along an edge |
+// | "rope"       | x, y and z of each particle       | None                             |
+// | "triangles"  | x, y and z of each vertex         | Three for each triangle          |
+// | "tetrahedra" | x, y and z of each vertex         | Four for each tetrahedron        |
+//
+// A cloth's or a cube's particles are numbered along x, then y, then z.
+PhalanxStatus phalanx_soft_body_new(const char *kind,
+                                    const float *numbers,
+                                    size_t numbers_length,
+                                    const uint32_t *indices,
+                                    size_t indices_length,
+                                    float mass,
+                                    float stiffness,
+                                    PhalanxSoftBody **out);
+
+// Sets one of a description's options. The values are doubles, which hold any group's bits exactly.
+//
+// | `name`           | `values`                                                                |
+// |------------------|-------------------------------------------------------------------------|
+// | "structural"     | The edges' compliance in m/N, and their damping in s                    |
+// | "shear"          | The same for a cloth's diagonals. By default they are as stiff as edges |
+// | "bend"           | The same across folds. By default the compliance is infinite            |
+// | "volume"         | The same for tetrahedra, in 1/Pa. By default the compliance is zero     |
+// | "velocity"       | The three of all but its pinned particles                               |
+// | "thickness"      | How far its particles keep from colliders                               |
+// | "friction"       | Coulomb's coefficient, by default 0.5                                   |
+// | "groups"         | The bits of those that it is in, and of those that it collides with     |
+// | "self_collision" | None. It then collides with itself                                      |
+// | "wind"           | The three of the air's velocity. By default it is in a vacuum           |
+// | "linear_damping" | The rate at which its velocities decay, in 1/s                          |
+PhalanxStatus phalanx_soft_body_set(PhalanxSoftBody *body,
+                                    const char *name,
+                                    const double *values,
+                                    size_t length);
+
+// Frees a description, which may be null.
+void phalanx_soft_body_free(PhalanxSoftBody *body);
+
+// Adds a soft body, with the frame of its description at `pose`.
+PhalanxStatus phalanx_world_add_soft_body(PhalanxWorld *world,
+                                          const PhalanxSoftBody *body,
+                                          const PhalanxPose *pose,
+                                          uint64_t *out);
+
+// Removes a soft body.
+PhalanxStatus phalanx_world_remove_soft_body(PhalanxWorld *world, uint64_t soft_body);
+
+// How many particles a soft body has, and how many triangles its surface has. Neither ever changes.
+PhalanxStatus phalanx_world_get_soft_body_size(const PhalanxWorld *world,
+                                               uint64_t soft_body,
+                                               size_t *particles,
+                                               size_t *triangles);
+
+// Writes a soft body's "positions", "velocities" or "normals", with three values for each particle; its
+// "masses", with one for each; or the one value of the "volume" within its surface.
+PhalanxStatus phalanx_world_get_soft_body(const PhalanxWorld *world,
+                                          uint64_t soft_body,
+                                          const char *field,
+                                          float *out,
+                                          size_t length);
+
+// Writes three particles for each triangle of a soft body's surface, anticlockwise from outside a solid.
+PhalanxStatus phalanx_world_get_soft_body_triangles(const PhalanxWorld *world,
+                                                    uint64_t soft_body,
+                                                    uint32_t *out,
+                                                    size_t length);
+
+// Stops a soft body's particle where it is. From then on it moves only at the velocity that you set.
+PhalanxStatus phalanx_world_pin_particle(PhalanxWorld *world,
+                                         uint64_t soft_body,
+                                         uint32_t particle);
+
+// Ties a soft body's particle to the point of a rigid body at which it now is.
+PhalanxStatus phalanx_world_attach_particle(PhalanxWorld *world,
+                                            uint64_t soft_body,
+                                            uint32_t particle,
+                                            uint64_t body);
+
+// Frees a soft body's particle that is pinned or attached.
+PhalanxStatus phalanx_world_release_particle(PhalanxWorld *world,
+                                             uint64_t soft_body,
+                                             uint32_t particle);
+
+// Moves a soft body's particle at once, through anything that is in the way.
+PhalanxStatus phalanx_world_set_particle_position(PhalanxWorld *world,
+                                                  uint64_t soft_body,
+                                                  uint32_t particle,
+                                                  PhalanxVector position);
+
+// Sets the velocity of a soft body's particle.
+PhalanxStatus phalanx_world_set_particle_velocity(PhalanxWorld *world,
+                                                  uint64_t soft_body,
+                                                  uint32_t particle,
+                                                  PhalanxVector velocity);
+
+// Sets the velocity of the air around a soft body, or takes the air away if `wind` is null.
+PhalanxStatus phalanx_world_set_wind(PhalanxWorld *world,
+                                     uint64_t soft_body,
+                                     const PhalanxVector *wind);
+
+// Sets the longest substep that soft bodies take, which is 2.5 ms at first.
+PhalanxStatus phalanx_world_set_soft_timestep(PhalanxWorld *world, float seconds);
 
 // Makes an empty world. A game takes a `timestep` of 1/60 s and 4 `substeps`; a spawned model needs
 // substeps of about 0.5 ms. Zero `threads` is one for each core.

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
+use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use phalanx::{BatchError, Field, ModelError, ShapeError, UnknownField, WorldError};
@@ -104,6 +105,15 @@ pub unsafe fn buffer<'a, T>(start: *mut T, length: usize, name: &str) -> Outcome
     check_array(start, length, name)?;
     // SAFETY: as in `array`.
     Ok(unsafe { std::slice::from_raw_parts_mut(start, length) })
+}
+
+/// Fills the caller's buffer, which must be exactly as long as `what` is.
+pub fn copy_out<T: Copy>(out: &mut [T], values: &[T], what: impl Display) -> Outcome {
+    if out.len() != values.len() {
+        return Err(format!("out has {} values, but {what} has {}", out.len(), values.len()).into());
+    }
+    out.copy_from_slice(values);
+    Ok(())
 }
 
 /// # Safety

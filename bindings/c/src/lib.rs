@@ -5,12 +5,19 @@
 
 mod batch;
 mod boundary;
+mod contents;
+mod fluid;
 mod model;
+mod settings;
 mod shape;
+mod soft;
 mod world;
 
 pub use batch::*;
 pub use boundary::{PhalanxStatus, phalanx_last_error};
+pub use contents::*;
+pub use fluid::*;
 pub use model::*;
 pub use shape::*;
+pub use soft::*;
 pub use world::*;

@@ -119,13 +119,13 @@ fn hand_over(shape: Shape, out: Option<&mut MaybeUninit<Box<PhalanxShape>>>) -> 
     Ok(())
 }
 
-fn triples<T>(values: &[T]) -> Outcome<&[[T; 3]]> {
+pub(crate) fn triples<T>(values: &[T]) -> Outcome<&[[T; 3]]> {
     let (triples, []) = values.as_chunks() else {
         return Err(format!("{} values are not a whole number of threes", values.len()).into());
     };
     Ok(triples)
 }
 
-fn points(numbers: &[f32]) -> Outcome<Vec<Vec3>> {
+pub(crate) fn points(numbers: &[f32]) -> Outcome<Vec<Vec3>> {
     Ok(triples(numbers)?.iter().copied().map(Vec3::from).collect())
 }

@@ -1,6 +1,7 @@
 //! One large scene. A body, a joint or a spawned model is named by a number that is never zero.
 
-use std::ffi::c_char;
+use std::collections::VecDeque;
+use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 
 use phalanx::glam::Vec3;
@@ -11,13 +12,15 @@ use phalanx::{
 use rayon::ThreadPool;
 
 use crate::boundary::{
-    Outcome, PhalanxStatus, array, buffer, field_named, given, guard, pool, text,
+    Outcome, PhalanxStatus, array, buffer, copy_out, field_named, given, guard, pool, text,
 };
 use crate::{PhalanxModel, PhalanxPose, PhalanxShape};
 
-/// Rigid bodies and joints that come and go.
+/// Rigid bodies, joints, soft bodies and fluids that come and go.
 pub struct PhalanxWorld {
-    world: World,
+    pub(crate) world: World,
+    /// The engine gives up all its events at once, and C takes them one by one.
+    pub(crate) events: VecDeque<(&'static CStr, u64)>,
     pool: ThreadPool,
 }
 
@@ -80,7 +83,7 @@ impl From<Vec3> for PhalanxVector {
     }
 }
 
-fn scene(world: Option<&mut PhalanxWorld>) -> Outcome<&mut World> {
+pub(crate) fn scene(world: Option<&mut PhalanxWorld>) -> Outcome<&mut World> {
     Ok(&mut given(world, "world")?.world)
 }
 
@@ -102,8 +105,11 @@ pub extern "C" fn phalanx_world_new(
         let mut settings = WorldSettings::game();
         (settings.timestep, settings.substeps, settings.gravity) =
             (timestep, substeps, gravity.into());
-        given(out, "out")?
-            .write(Box::new(PhalanxWorld { world: World::new(settings)?, pool: pool(threads)? }));
+        given(out, "out")?.write(Box::new(PhalanxWorld {
+            world: World::new(settings)?,
+            events: VecDeque::new(),
+            pool: pool(threads)?,
+        }));
         Ok(())
     })
 }
@@ -121,7 +127,7 @@ pub extern "C" fn phalanx_world_step(
     steps: usize,
 ) -> PhalanxStatus {
     guard(|| {
-        let PhalanxWorld { world, pool } = given(world, "world")?;
+        let PhalanxWorld { world, pool, .. } = given(world, "world")?;
         pool.install(|| (0..steps).for_each(|_| world.step()));
         Ok(())
     })
@@ -373,11 +379,7 @@ pub unsafe extern "C" fn phalanx_world_get_field(
         let (field, out) = unsafe { (field_named(field)?, buffer(out, length, "out")?) };
         let values =
             given(world, "world")?.world.instance(InstanceHandle::from_bits(instance))?.get(field);
-        if values.len() != length {
-            return Err(format!("out has {length} values, but {field} has {}", values.len()).into());
-        }
-        out.copy_from_slice(&values);
-        Ok(())
+        copy_out(out, &values, field)
     })
 }
 

@@ -11,6 +11,8 @@
 #define FAILS(call, status, cause) \
     assert((call) == PHALANX_STATUS_##status && strstr(phalanx_last_error(), cause))
 #define NEAR(value, expected) assert(fabsf((value) - (expected)) < 0.01f)
+#define SET(call, object, name, ...) \
+    call(object, name, (double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}) / sizeof(double))
 
 static const char PUCK[] =
     "<mujoco><option timestep='0.01' gravity='0 0 0'/><worldbody><body name='puck'>"
@@ -146,6 +148,215 @@ static void instances(PhalanxWorld *world, const PhalanxModel *model) {
     FAILS(phalanx_world_despawn(world, puck), INVALID_ARGUMENT, "instance");
 }
 
+static void expect_event(PhalanxWorld *world, const char *expected, uint64_t subject) {
+    const char *kind;
+    uint64_t handle;
+    FAILS(phalanx_world_next_event(world, &kind, NULL), NULL_POINTER, "handle");
+    OK(phalanx_world_next_event(world, &kind, &handle));
+    assert(handle == subject && (expected ? kind && !strcmp(kind, expected) : !kind));
+}
+
+static void soft_shapes(PhalanxWorld *world) {
+    float corners[12] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1}, sheet[5] = {0, 0, 0, 2, 1};
+    float out[18];
+    uint32_t indices[4] = {0, 1, 2, 3}, counts[2] = {3, 2}, surface[12];
+    uint64_t bodies[4], listed[4];
+    size_t count, triangles;
+    PhalanxSoftBody *shapes[4], *bad;
+    FAILS(phalanx_soft_body_new("cloth", sheet, 4, counts, 2, 6, 1, &bad), INVALID_ARGUMENT, "4 n");
+    FAILS(phalanx_soft_body_new("tetrahedra", corners, 12, indices, 3, 6, 1, &bad),
+          INVALID_ARGUMENT, "3 indices");
+    FAILS(phalanx_soft_body_new("rope", NULL, 6, NULL, 0, 6, 1, &bad), NULL_POINTER, "numbers");
+    FAILS(phalanx_soft_body_new("rope", corners, 6, NULL, 0, 6, 1, NULL), NULL_POINTER, "out");
+    OK(phalanx_soft_body_new("triangles", corners, 9, indices + 1, 3, 6, 1, &bad));
+    FAILS(phalanx_world_add_soft_body(world, bad, &HOME, bodies), INVALID_ARGUMENT, "triangle 0");
+    FAILS(phalanx_world_add_soft_body(world, NULL, &HOME, bodies), NULL_POINTER, "body");
+    phalanx_soft_body_free(bad);
+    phalanx_soft_body_free(NULL);
+
+    OK(phalanx_soft_body_new("cloth", sheet, 5, counts, 2, 6, 1, &shapes[0]));
+    OK(phalanx_soft_body_new("cube", sheet, 4, counts, 1, 6, 1, &shapes[1]));
+    OK(phalanx_soft_body_new("triangles", corners, 9, indices, 3, 6, 1, &shapes[2]));
+    OK(phalanx_soft_body_new("tetrahedra", corners, 12, indices, 4, 6, 1, &shapes[3]));
+    for (int index = 0; index < 4; index++) {
+        PhalanxPose overturned = {{0, 0, 5}, {0, 1, 0, 0}};
+        FAILS(phalanx_world_add_soft_body(world, shapes[index], &HOME, NULL), NULL_POINTER, "out");
+        OK(phalanx_world_add_soft_body(world, shapes[index], &overturned, &bodies[index]));
+        phalanx_soft_body_free(shapes[index]);
+    }
+    OK(phalanx_world_count(world, "soft_body", &count));
+    FAILS(phalanx_world_count(world, "jelly", &count), INVALID_ARGUMENT, "jelly");
+    FAILS(phalanx_world_list(world, "soft_body", listed, 3), INVALID_ARGUMENT, "has 4");
+    OK(phalanx_world_list(world, "soft_body", listed, count));
+    assert(!memcmp(listed, bodies, sizeof bodies));
+
+    OK(phalanx_world_get_soft_body_size(world, bodies[0], &count, &triangles));
+    assert(count == 6 && triangles == 4);
+    FAILS(phalanx_world_get_soft_body(world, bodies[0], "positions", out, 17), INVALID_ARGUMENT, "18");
+    FAILS(phalanx_world_get_soft_body(world, bodies[0], "positions", NULL, 18), NULL_POINTER, "out");
+    FAILS(phalanx_world_get_soft_body(world, bodies[0], "hue", out, 18), INVALID_ARGUMENT, "hue");
+    OK(phalanx_world_get_soft_body(world, bodies[0], "positions", out, 18));
+    NEAR(out[15], 2);
+    NEAR(out[16], -1);
+    NEAR(out[17], 5);
+    OK(phalanx_world_get_soft_body(world, bodies[0], "normals", out, 18));
+    NEAR(out[2], -1);
+    OK(phalanx_world_get_soft_body(world, bodies[1], "volume", out, 1));
+    NEAR(out[0], 8);
+    OK(phalanx_world_get_soft_body(world, bodies[3], "volume", out, 1));
+    NEAR(out[0], 1 / 6.0f);
+    OK(phalanx_world_get_soft_body(world, bodies[2], "masses", out, 3));
+    NEAR(out[0], 2);
+    FAILS(phalanx_world_get_soft_body_triangles(world, bodies[3], surface, 3), INVALID_ARGUMENT, "12");
+    OK(phalanx_world_get_soft_body_triangles(world, bodies[2], surface, 3));
+    assert(!memcmp(surface, indices, 3 * sizeof *indices));
+
+    for (int index = 0; index < 4; index++) {
+        OK(phalanx_world_remove_soft_body(world, bodies[index]));
+    }
+    FAILS(phalanx_world_remove_soft_body(world, bodies[0]), INVALID_ARGUMENT, "removed");
+    FAILS(phalanx_world_pin_particle(world, bodies[0], 0), INVALID_ARGUMENT, "removed");
+    FAILS(phalanx_world_get_soft_body(world, 0, "volume", out, 1), INVALID_ARGUMENT, "removed");
+}
+
+// Two particles of 1 kg, a metre apart, on a spring of 100 N/m.
+static uint64_t add_rope(PhalanxWorld *world) {
+    PhalanxSoftBody *rope;
+    uint64_t handle;
+    OK(phalanx_soft_body_new("rope", (float[]){0, 0, 0, 0, 0, -1}, 6, NULL, 0, 2, 1, &rope));
+    FAILS(SET(phalanx_soft_body_set, NULL, "friction", 1), NULL_POINTER, "body");
+    FAILS(SET(phalanx_soft_body_set, rope, "wind", 1), INVALID_ARGUMENT, "1 values");
+    FAILS(SET(phalanx_soft_body_set, rope, "groups", 1, -1), INVALID_ARGUMENT, "whole");
+    OK(SET(phalanx_soft_body_set, rope, "thickness", -1));
+    FAILS(phalanx_world_add_soft_body(world, rope, &HOME, &handle), INVALID_ARGUMENT, "thickness");
+    OK(SET(phalanx_soft_body_set, rope, "thickness", 0.01));
+    OK(SET(phalanx_soft_body_set, rope, "structural", 0.01, 0.2));
+    OK(SET(phalanx_soft_body_set, rope, "groups", UINT32_MAX, 0));
+    OK(SET(phalanx_soft_body_set, rope, "velocity", 0, 0, 1));
+    OK(phalanx_soft_body_set(rope, "self_collision", NULL, 0));
+    OK(phalanx_world_add_soft_body(world, rope, &HOME, &handle));
+    phalanx_soft_body_free(rope);
+    return handle;
+}
+
+static void ropes(PhalanxWorld *world) {
+    uint64_t rope = add_rope(world), weight;
+    float out[6];
+    FAILS(phalanx_world_set_soft_timestep(world, 0), INVALID_ARGUMENT, "soft_timestep");
+    OK(phalanx_world_set_soft_timestep(world, 0.002f));
+    OK(phalanx_world_step(world, 10));
+    OK(phalanx_world_get_soft_body(world, rope, "velocities", out, 6));
+    NEAR(out[2], 1 - 10 * 0.1f);
+
+    FAILS(phalanx_world_pin_particle(world, rope, 2), INVALID_ARGUMENT, "particle 2");
+    FAILS(phalanx_world_pin_particle(NULL, rope, 0), NULL_POINTER, "world");
+    OK(phalanx_world_pin_particle(world, rope, 0));
+    OK(phalanx_world_set_particle_position(world, rope, 0, UP));
+    OK(phalanx_world_set_particle_position(world, rope, 1, ZERO));
+    PhalanxShape *cube;
+    OK(phalanx_shape_new("box", (float[]){0.05f, 0.05f, 0.05f}, 3, &cube));
+    PhalanxCollider two_kilograms = {cube, HOME, 2000, 0.5f, 0};
+    OK(phalanx_world_add_body(world, "dynamic", &HOME, &two_kilograms, 1, &weight));
+    phalanx_shape_free(cube);
+    FAILS(phalanx_world_attach_particle(world, weight, 1, rope), INVALID_ARGUMENT, "soft body");
+    OK(phalanx_world_attach_particle(world, rope, 1, weight));
+    OK(phalanx_world_step(world, 200));
+    OK(phalanx_world_get_soft_body(world, rope, "positions", out, 6));
+    NEAR(out[5], -3 * 10 / 100.0f);
+    OK(phalanx_world_release_particle(world, rope, 1));
+    OK(phalanx_world_step(world, 200));
+    OK(phalanx_world_get_soft_body(world, rope, "positions", out, 6));
+    NEAR(out[5], -1 * 10 / 100.0f);
+    OK(phalanx_world_remove_body(world, weight));
+
+    FAILS(phalanx_world_set_wind(world, rope, &(PhalanxVector){NAN, 0, 0}), INVALID_ARGUMENT, "wind");
+    OK(phalanx_world_set_wind(world, rope, &(PhalanxVector){20, 0, 0}));
+    OK(phalanx_world_step(world, 50));
+    OK(phalanx_world_get_soft_body(world, rope, "positions", out, 6));
+    assert(out[3] > 0.1f);
+    OK(phalanx_world_set_wind(world, rope, NULL));
+
+    uint64_t other = add_rope(world);
+    OK(phalanx_world_set_particle_velocity(world, rope, 1, (PhalanxVector){3e38f, 0, 0}));
+    OK(phalanx_world_step(world, 1));
+    OK(phalanx_world_set_particle_velocity(world, other, 1, (PhalanxVector){3e38f, 0, 0}));
+    OK(phalanx_world_step(world, 1));
+    expect_event(world, "soft_body_diverged", rope);
+    expect_event(world, "soft_body_diverged", other);
+    expect_event(world, NULL, 0);
+    OK(phalanx_world_remove_soft_body(world, rope));
+    OK(phalanx_world_remove_soft_body(world, other));
+}
+
+static void fluids(PhalanxWorld *world) {
+    PhalanxFluidSettings *settings;
+    PhalanxRegion block = {{0, 0, 0}, {0.2f, 0.2f, 0.2f}}, all = {{-9, -9, -9}, {9, 9, 9}};
+    uint64_t oil, listed;
+    size_t count;
+    float out[24], densities[8], mass;
+    FAILS(phalanx_fluid_settings_new(1, NULL), NULL_POINTER, "out");
+    OK(phalanx_fluid_settings_new(-1, &settings));
+    FAILS(phalanx_world_add_fluid(world, settings, &oil), INVALID_ARGUMENT, "spacing");
+    FAILS(phalanx_world_add_fluid(world, NULL, &oil), NULL_POINTER, "settings");
+    FAILS(SET(phalanx_fluid_settings_set, settings, "tank", 0, 0, 0, 1), INVALID_ARGUMENT, "4 values");
+    FAILS(SET(phalanx_fluid_settings_set, settings, "exponent", 1.5), INVALID_ARGUMENT, "whole");
+    FAILS(phalanx_fluid_settings_set(settings, "friction", NULL, 1), NULL_POINTER, "values");
+    OK(SET(phalanx_fluid_settings_set, settings, "rest_density", 800));
+    OK(SET(phalanx_fluid_settings_set, settings, "spacing", 0.1));
+    OK(SET(phalanx_fluid_settings_set, settings, "gas_constant", 100));
+    OK(SET(phalanx_fluid_settings_set, settings, "viscosity", 50));
+    OK(SET(phalanx_fluid_settings_set, settings, "most_particles", 20));
+    OK(SET(phalanx_fluid_settings_set, settings, "tank", 0, 0, 0, 0.2, 0.2, 1));
+    OK(phalanx_world_add_fluid(world, settings, &oil));
+    OK(phalanx_world_list(world, "fluid", &listed, 1));
+    assert(listed == oil);
+
+    FAILS(phalanx_world_fill_fluid(world, oil, all, ZERO, &count), INVALID_ARGUMENT, "most_particles");
+    FAILS(phalanx_world_fill_fluid(world, oil, block, ZERO, NULL), NULL_POINTER, "out");
+    OK(phalanx_world_fill_fluid(world, oil, block, ZERO, &count));
+    assert(count == 8);
+    OK(phalanx_world_get_fluid(world, oil, "particle_mass", &mass, 1));
+    NEAR(mass, 0.8f);
+    OK(phalanx_world_step(world, 50));
+    FAILS(phalanx_world_get_fluid(world, oil, "positions", out, 8), INVALID_ARGUMENT, "has 24");
+    FAILS(phalanx_world_get_fluid(world, oil, "hue", out, 8), INVALID_ARGUMENT, "hue");
+    OK(phalanx_world_get_fluid(world, oil, "positions", out, 24));
+    NEAR(out[2], 0.05f);
+    OK(phalanx_world_get_fluid(world, oil, "densities", densities, 8));
+    OK(phalanx_world_get_fluid(world, oil, "pressures", out, 8));
+    NEAR(out[0] / 100, densities[0] - 800);
+
+    FAILS(phalanx_world_set_drains(world, oil, NULL, 1), NULL_POINTER, "drains");
+    OK(phalanx_world_set_drains(world, oil, &all, 1));
+    OK(phalanx_world_step(world, 1));
+    OK(phalanx_world_get_fluid_size(world, oil, &count));
+    assert(count == 0);
+    OK(phalanx_world_set_drains(world, oil, NULL, 0));
+
+    // A jet one particle wide gives one for each spacing that it travels.
+    PhalanxEmitter jet = {ZERO, {2, 0, 0}, 0.05f}, still = {ZERO, ZERO, 1};
+    OK(phalanx_fluid_settings_set(settings, "tank", NULL, 0));
+    OK(SET(phalanx_fluid_settings_set, settings, "gravity", 0, 0, 0));
+    OK(phalanx_world_set_fluid_settings(world, oil, settings));
+    FAILS(phalanx_world_set_emitters(world, oil, &still, 1), INVALID_ARGUMENT, "speed");
+    OK(phalanx_world_set_emitters(world, oil, &jet, 1));
+    OK(phalanx_world_step(world, 42));
+    OK(phalanx_world_get_fluid(world, oil, "velocities", out, 24));
+    NEAR(out[0], 2);
+    NEAR(out[2], 0);
+
+    OK(SET(phalanx_fluid_settings_set, settings, "gravity", 3e38, 0, 0));
+    OK(phalanx_world_set_fluid_settings(world, oil, settings));
+    OK(phalanx_world_step(world, 1));
+    expect_event(world, "fluid_diverged", oil);
+    OK(phalanx_world_remove_fluid(world, oil));
+    FAILS(phalanx_world_remove_fluid(world, oil), INVALID_ARGUMENT, "fluid");
+    FAILS(phalanx_world_get_fluid_size(world, oil, &count), INVALID_ARGUMENT, "fluid");
+    FAILS(phalanx_world_set_fluid_settings(world, oil, settings), INVALID_ARGUMENT, "fluid");
+    phalanx_fluid_settings_free(settings);
+    phalanx_fluid_settings_free(NULL);
+}
+
 int main(void) {
     PhalanxModel *model = models();
     batches(model);
@@ -157,4 +368,10 @@ int main(void) {
     instances(world, model);
     phalanx_world_free(world);
     phalanx_model_free(model);
+
+    OK(phalanx_world_new(0.01f, 4, (PhalanxVector){0, 0, -10}, 1, &world));
+    soft_shapes(world);
+    ropes(world);
+    fluids(world);
+    phalanx_world_free(world);
 }
