@@ -53,6 +53,12 @@ impl Spiky {
     pub fn over_plane<L: Lanes>(distance: L) -> L {
         Self::shape(distance) * room(distance) * distance * 30.0
     }
+
+    /// The same for its part along a direction in the plane, times the offset in that direction.
+    #[inline(always)]
+    pub fn along_plane<L: Lanes>(distance: L) -> L {
+        Self::shape(distance) * Self::shape(distance) * (L::one() + distance * 4.0) * 1.5
+    }
 }
 
 impl Viscous {

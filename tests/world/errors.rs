@@ -10,18 +10,6 @@ use crate::support::*;
 
 const NAN: Vec3 = Vec3::new(0.0, f32::NAN, 0.0);
 
-#[track_caller]
-fn assert_refused<T>(
-    world: &mut World,
-    cause: &str,
-    attempt: impl FnOnce(&mut World) -> Result<T, WorldError>,
-) {
-    let before = (world.state_hash(), world.body_count(), *world.settings());
-    let message = attempt(world).err().expect("it should be refused").to_string();
-    assert!(message.contains(cause), "{message}");
-    assert_eq!((world.state_hash(), world.body_count(), *world.settings()), before);
-}
-
 #[test]
 fn a_bad_body_is_refused() {
     let good = || body_at(Vec3::ZERO, cube());

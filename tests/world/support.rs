@@ -1,7 +1,9 @@
 //! Small worlds, and comparisons.
 
 use phalanx::glam::Vec3;
-use phalanx::{BodyHandle, Collider, ContactMaterial, RigidBody, Shape, World, WorldSettings};
+use phalanx::{
+    BodyHandle, Collider, ContactMaterial, RigidBody, Shape, World, WorldError, WorldSettings,
+};
 
 pub const GRAVITY: f32 = 9.81;
 
@@ -91,4 +93,16 @@ pub fn assert_near(actual: f32, expected: f32, tolerance: f32) {
 pub fn assert_close(actual: Vec3, expected: impl Into<Vec3>, tolerance: f32) {
     let expected = expected.into();
     assert!(actual.distance(expected) <= tolerance, "{actual} is not {expected} ± {tolerance}");
+}
+
+#[track_caller]
+pub fn assert_refused<T>(
+    world: &mut World,
+    cause: &str,
+    attempt: impl FnOnce(&mut World) -> Result<T, WorldError>,
+) {
+    let before = (world.state_hash(), world.body_count(), *world.settings());
+    let message = attempt(world).err().expect("it should be refused").to_string();
+    assert!(message.contains(cause), "{message}");
+    assert_eq!((world.state_hash(), world.body_count(), *world.settings()), before);
 }

@@ -43,43 +43,36 @@ impl Particles {
             fluid.look_around::<L>(world, &mut self.movers, &mut woken);
         }
         self.crowd.invite(&mut self.soft_bodies, &self.fluids);
+        self.soft_bodies.values_mut().for_each(|body| body.brace(&world.settings));
         woken.into_iter().for_each(|body| world.rouse(body));
     }
 
     /// Returns whether any rigid body has diverged.
     fn solve<L: Lanes>(&mut self, world: &mut World, solver: &mut dyn Solver) -> bool {
         let substeps = world.settings.substeps;
-        self.movers.load(world, 0.0);
+        self.movers.load(Round { world, first: 0, substeps });
         if self.movers.list.iter().any(|mover| mover.yields()) {
             return (0..substeps).fold(false, |has_diverged, substep| {
                 self.movers.note_start(&world.tables);
                 solver.solve(world, Stretch::Opening(substep));
-                self.round::<L>(world, substep, 1);
+                self.round::<L>(Round { world, first: substep, substeps: 1 });
                 solver.solve(world, Stretch::Closing(substep)) || has_diverged
             });
         }
         if self.crowd.has_fluid() {
-            (0..substeps).for_each(|substep| self.round::<L>(world, substep, 1));
+            (0..substeps)
+                .for_each(|substep| self.round::<L>(Round { world, first: substep, substeps: 1 }));
         } else {
-            self.round::<L>(world, 0, substeps);
+            self.round::<L>(Round { world, first: 0, substeps });
         }
         solver.solve(world, Stretch::Whole)
     }
 
-    /// Takes all the particles through so many of the rigid bodies' substeps, from the `first`.
-    fn round<L: Lanes>(&mut self, world: &World, first: u32, substeps: u32) {
+    fn round<L: Lanes>(&mut self, round: Round) {
         let Self { soft_bodies, fluids, movers, crowd } = self;
-        let round = Round { settings: &world.settings, substeps };
-        let elapsed = round.span() * first as f32;
-        if soft_bodies.len() > 0 {
-            movers.load(world, elapsed);
-            soft::advance::<L>(soft_bodies, (crowd, fluids), movers, round);
-            movers.commit(&world.tables);
-        }
+        soft::advance::<L>(soft_bodies, (crowd, fluids), movers, round);
         for fluid in fluids.values_mut().filter(|fluid| fluid.count > 0) {
-            movers.load(world, elapsed);
             fluid.advance::<L>(movers, round);
-            movers.commit(&world.tables);
         }
     }
 

@@ -28,6 +28,9 @@ pub struct WorldSettings {
     /// Soft bodies take each substep in equal parts that are no longer than this, in seconds.
     /// Halving it lets their stiffest constraints stretch a quarter as much.
     pub soft_timestep: f32,
+    /// A soft body cuts those into as many as this while it is near something heavier that it may
+    /// have to carry. With 1 its cost is steady, and a heavy load stretches it more.
+    pub soft_refinement: u32,
     /// The share of an overlap that one substep removes.
     pub baumgarte: f32,
     /// The acceleration of free fall, in m/s².
@@ -54,6 +57,7 @@ impl Default for WorldSettings {
             contact_iterations: 4,
             substeps: 1,
             soft_timestep: 0.0025,
+            soft_refinement: 8,
             baumgarte: 0.2,
             gravity: Vec3::new(0.0, 0.0, -9.81),
             push_out_speed: 3.0,
@@ -94,6 +98,11 @@ impl WorldSettings {
         parts_within(self.timestep / self.substeps as f32, self.soft_timestep).min(MOST_REPEATS)
     }
 
+    /// The length of each.
+    pub(super) fn soft_substep(&self) -> f32 {
+        self.timestep / (self.substeps * self.soft_substeps()) as f32
+    }
+
     pub(super) fn validate(&self) -> Result<()> {
         let count = |what, value| {
             require((1..=MOST_REPEATS).contains(&value), what, "from 1 to 1000", value)
@@ -103,6 +112,7 @@ impl WorldSettings {
         count("contact_iterations", self.contact_iterations)?;
         count("substeps", self.substeps)?;
         positive("soft_timestep", self.soft_timestep)?;
+        count("soft_refinement", self.soft_refinement)?;
         share("baumgarte", self.baumgarte)?;
         finite("gravity", self.gravity)?;
         not_negative("push_out_speed", self.push_out_speed)?;

@@ -47,6 +47,8 @@ fn each_kernel_integrates_over_a_plane_to_its_closed_form() {
         let single = distance as f32;
         assert_near(Poly6::over_plane(single), over_plane(&poly6), 1e-5);
         assert_near(Spiky::over_plane(single), over_plane(&|q| spiky(q) * distance / q), 1e-5);
+        let along = |q: f64| spiky(q) * (q * q - distance * distance) / (2.0 * q);
+        assert_near(Spiky::along_plane(single), over_plane(&along), 1e-5);
         assert_near(Viscous::over_plane(single), over_plane(&viscous), 1e-4);
     }
 }

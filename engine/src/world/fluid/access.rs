@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
+use super::emitter::Nozzle;
 use super::laws::Laws;
-use super::sources::Nozzle;
 use super::tables::rank;
 use super::{Emitter, Fluid, FluidSettings};
 use crate::shape::Aabb;

@@ -5,10 +5,15 @@
 use phalanx_simd::smoothing::Poly6;
 use phalanx_simd::{Lanes, Mask, Pack, Quad, Row, Vec3};
 
+use super::corners::weigh;
 use super::laws::Laws;
 use super::tables::{Neighbours, Sorted, VACANT, rows};
 use crate::shape::Aabb;
-use crate::world::particles::{Grid, Meeting, Obstacles, Search, Tally};
+use crate::world::particles::{Grid, Obstacles, Search, Tally};
+
+/// The pressure is that of the density so many substeps on. This is a bulk viscosity: it stops sound
+/// from ringing through the liquid for seconds, and does nothing to a flow that keeps its volume.
+const FORESIGHT: f32 = 0.5;
 
 /// For each part of each pack in turn, the sorted particles that any of its lanes can reach.
 #[derive(Default)]
@@ -16,6 +21,8 @@ pub(super) struct Lists {
     /// It only grows, so that it need not be cleared.
     entries: Vec<u32>,
     ends: Vec<u32>,
+    /// For each of the walls that the packs have met, how much of its push counts.
+    pub shares: Vec<Pack>,
 }
 
 impl Lists {
@@ -56,25 +63,32 @@ impl Density<'_> {
         search: &mut Search,
     ) {
         lists.ends.clear();
+        lists.shares.clear();
         for (pack, Neighbours(neighbours)) in (first..).zip(neighbours) {
             let (mut points, known) = (Vec3::default(), search.meetings.len());
             for part in 0..L::PARTS {
                 Row::<L>::load(&self.sorted[pack].0, part).vector.store(&mut points, part);
             }
             self.obstacles.meet::<L>(search, pack, &points);
+            lists.shares.resize(search.meetings.len(), Pack::default());
             let (runs, order) = (self.grid.near(pack), &self.grid.order()[pack * Pack::WIDTH..]);
             let flow =
                 |lane: usize| order.get(lane).map_or(VACANT, |&from| self.flows[from as usize]);
             for part in 0..L::PARTS {
                 let position = Vec3::<L>::load(&points, part);
                 let density = self.of_fluid(position, &runs, lists)
-                    + self.of_walls(&search.meetings[known..], part);
-                Row::new(
-                    position * L::splat(self.laws.inverse_radius),
-                    self.laws.pressure(density),
-                )
-                .write(part, |lane, row| neighbours[lane].place = row);
-                Row::new(Row::read(part, flow).vector, L::one() / density)
+                    + weigh::<L>(
+                        self.laws,
+                        &search.meetings[known..],
+                        &mut lists.shares[known..],
+                        part,
+                    );
+                let Row { vector: velocity, extra: before } = Row::<L>::read(part, flow);
+                let rise = density - before.max(L::splat(self.laws.settings.rest_density));
+                let pressure = self.laws.pressure(density + rise * FORESIGHT);
+                Row::new(position, pressure)
+                    .write(part, |lane, row| neighbours[lane].place = row);
+                Row::new(velocity, L::one() / density)
                     .write(part, |lane, row| neighbours[lane].flow = row);
             }
         }
@@ -93,11 +107,10 @@ impl Density<'_> {
             lists.entries.resize(room, 0);
         }
         let (places, entries): (&[Quad], _) = (rows(self.sorted), &mut lists.entries[..]);
-        let scale = self.laws.inverse_radius * self.laws.inverse_radius;
         let mut sum = L::zero();
         for run in runs {
             for (other, place) in run.clone().zip(&places[run.clone()]) {
-                let square = (position - Row::splat(place).vector).length_squared() * scale;
+                let square = self.laws.square_reach(position - Row::splat(place).vector);
                 sum += Poly6::shape(square);
                 // A branch here would be wrong about as often as right.
                 entries[end] = other as u32;
@@ -106,16 +119,5 @@ impl Density<'_> {
         }
         lists.ends.push(end as u32);
         sum * self.laws.density_factor
-    }
-
-    /// Each wall fills its share of what the others have left, which is exact where they are square.
-    #[inline(always)]
-    fn of_walls<L: Lanes>(&self, meetings: &[Meeting], part: usize) -> L {
-        let mut density = L::zero();
-        for meeting in meetings {
-            let left = L::one() - density * self.laws.settings.rest_density.recip();
-            density += self.laws.wall_density(L::load(&meeting.surface.distance, part)) * left;
-        }
-        density
     }
 }

@@ -11,6 +11,7 @@ use phalanx_simd::{Lanes, Row, Vec3};
 use super::density::Lists;
 use super::laws::Laws;
 use super::tables::{Flows, Neighbour, Neighbours, rows};
+use crate::world::particles::Substep;
 
 /// Particles that are nearer than this, in smoothing radii, have no direction between them.
 const COINCIDENT: f32 = 1e-6;
@@ -18,16 +19,14 @@ const COINCIDENT: f32 = 1e-6;
 pub(super) struct Forces<'a> {
     pub laws: &'a Laws,
     pub neighbours: &'a [Neighbours],
-    /// What gravity adds to a velocity in a substep.
-    pub fall: glam::Vec3,
-    pub span: f32,
+    pub substep: Substep,
 }
 
 impl Forces<'_> {
     /// Writes the sorted particles' new velocities, with their densities.
     #[inline(always)]
     pub fn run<L: Lanes>(&self, first: usize, flows: &mut [Flows], lists: &Lists) {
-        let mut lists = lists.iter();
+        let (Substep { span, gravity, .. }, mut lists) = (self.substep, lists.iter());
         for (Flows(flows), Neighbours(own)) in flows.iter_mut().zip(&self.neighbours[first..]) {
             for (part, list) in (0..L::PARTS).zip(&mut lists) {
                 let place = Row::<L>::read(part, |lane| own[lane].place);
@@ -35,7 +34,7 @@ impl Forces<'_> {
                     Row::read(part, |lane| own[lane].flow);
                 let force = self.sum(place, velocity, list);
                 let velocity =
-                    velocity + force * (volume * self.span) + Vec3::splat(self.fall.into());
+                    velocity + force * (volume * span) + Vec3::splat((gravity * span).into());
                 Row::new(velocity, L::one() / volume).store(flows, part);
             }
         }
@@ -50,7 +49,7 @@ impl Forces<'_> {
             let other = &neighbours[other as usize];
             let (other_place, other_flow) = (Row::splat(&other.place), Row::splat(&other.flow));
             let away = place.vector - other_place.vector;
-            let distance = away.length_squared().sqrt();
+            let distance = self.laws.square_reach(away).sqrt();
             let push =
                 (place.extra + other_place.extra) * other_flow.extra * Spiky::shape(distance);
             pressure += away * (push / distance.max(L::splat(COINCIDENT)));

@@ -35,12 +35,18 @@ pub(crate) struct Laws {
     layers: u32,
     /// The density that such a layer gives for each unit of [`Poly6::over_plane`].
     layer_density: f32,
+    /// How much of a steady gradient the spiky kernel reads on that lattice: 95% if it reaches two
+    /// spacings. Forces are divided by it, or still water would need too much pressure to stand.
+    gradient_share: f32,
 }
 
-/// What a wall does to a particle, as if it were filled with fluid at the particle's own pressure.
+/// What a wall does to a particle, as if it were filled with still fluid (Adami, Hu and Adams, 2012).
 pub(super) struct Wall<L> {
     /// Acceleration for each unit of pressure over density, in 1/m.
     pub push: L,
+    /// The share of the particle's weight that the pressure's gradient there would bear: along the
+    /// normal, and along the wall.
+    pub bearing: [L; 2],
     /// Deceleration for each unit of sliding speed, in 1/s.
     pub drag: L,
 }
@@ -60,16 +66,18 @@ impl Laws {
         let share = share.unwrap_or_default();
         let viscosity = settings.viscosity
             + settings.artificial_viscosity * rest_density * settings.gas_constant.sqrt() * radius;
+        let gradient_share = lattice_gradient(share) * unit / rest_density;
         let mut laws = Self {
             settings,
             spacing: share * radius,
             inverse_radius: radius.recip(),
             density_factor: unit * Poly6::FACTOR,
-            pressure_factor: unit * Spiky::FACTOR / radius,
+            pressure_factor: unit * Spiky::FACTOR / (radius * radius * gradient_share),
             viscous_factor: unit * Viscous::FACTOR * viscosity / (radius * radius),
             viscosity,
             layers: (share.recip() - 0.501).ceil() as u32,
             layer_density: 1.0,
+            gradient_share,
         };
         // A layer is smeared over its plane. This makes a lattice against a wall read exactly `ρ₀`.
         let missing = (rest_density - unit * layer_density(share, 0)) / 2.0;
@@ -111,6 +119,13 @@ impl Laws {
         self.settings.smoothing_radius - self.spacing / 2.0
     }
 
+    /// `q²`. Both passes must round it alike, or a pair that one lists for the sake of another lane
+    /// could count in the other, and the back ends would differ.
+    #[inline(always)]
+    pub fn square_reach<L: Lanes>(&self, offset: phalanx_simd::Vec3<L>) -> L {
+        offset.length_squared() * (self.inverse_radius * self.inverse_radius)
+    }
+
     /// Tait's equation, with no tension.
     #[inline(always)]
     pub fn pressure<L: Lanes>(&self, density: L) -> L {
@@ -135,16 +150,21 @@ impl Laws {
 
     #[inline(always)]
     pub(super) fn wall<L: Lanes>(&self, distance: L) -> Wall<L> {
-        let (mut push, mut drag) = (L::zero(), L::zero());
+        let [mut push, mut across, mut along, mut drag] = [L::zero(); 4];
         for layer in 0..self.layers {
             let depth = self.depth(distance.max(L::zero()), layer).min(L::one());
             push += Spiky::over_plane(depth);
+            across += Spiky::over_plane(depth) * depth;
+            along += Spiky::along_plane(depth);
             drag += Viscous::over_plane(depth);
         }
         let FluidSettings { rest_density, .. } = self.settings;
-        let share = self.layer_density / rest_density * self.inverse_radius;
+        let thickness = self.layer_density / rest_density;
+        let (share, of_gradient) =
+            (thickness * self.inverse_radius, thickness / self.gradient_share);
         Wall {
-            push: push * (2.0 * share),
+            push: push * (2.0 * of_gradient * self.inverse_radius),
+            bearing: [across * of_gradient, along * of_gradient],
             drag: drag * (share * self.inverse_radius * self.viscosity / rest_density),
         }
     }
@@ -158,17 +178,30 @@ impl Laws {
 
 /// What a cubic lattice of unit masses reads, for `h = 1`.
 pub(super) fn lattice_density(spacing: f32) -> f32 {
-    let reach = spacing.recip() as i32;
-    (-reach..=reach).map(|layer| layer_density(spacing, layer)).sum()
+    steps(spacing).map(|layer| layer_density(spacing, layer)).sum()
 }
 
 /// The part of that which comes from one layer. The particle's own is layer zero.
 fn layer_density(spacing: f32, layer: i32) -> f32 {
+    square_distances(spacing, layer).map(Poly6::shape).sum::<f32>() * Poly6::FACTOR
+}
+
+/// `−Σ r W′ / 3` over that lattice.
+fn lattice_gradient(spacing: f32) -> f32 {
+    let distances =
+        steps(spacing).flat_map(|layer| square_distances(spacing, layer)).map(f32::sqrt);
+    distances.map(|distance| distance * Spiky::shape(distance)).sum::<f32>() * Spiky::FACTOR / 3.0
+}
+
+fn square_distances(spacing: f32, layer: i32) -> impl Iterator<Item = f32> {
+    let sites = steps(spacing).flat_map(move |x| steps(spacing).map(move |y| x * x + y * y));
+    sites.map(move |square| (square + layer * layer) as f32 * spacing * spacing)
+}
+
+/// Those that a particle reaches along one axis.
+fn steps(spacing: f32) -> std::ops::RangeInclusive<i32> {
     let reach = spacing.recip() as i32;
-    let sites = (-reach..=reach).flat_map(|x| (-reach..=reach).map(move |y| x * x + y * y));
-    let shapes =
-        sites.map(|square| Poly6::shape((square + layer * layer) as f32 * spacing * spacing));
-    shapes.sum::<f32>() * Poly6::FACTOR
+    -reach..=reach
 }
 
 /// The inverse of [`lattice_density`], unless that is outside [`SPACINGS`].

@@ -4,7 +4,9 @@
 //! together and share one list of neighbours, each of which is broadcast to all the lanes.
 
 mod access;
+mod corners;
 mod density;
+mod emitter;
 mod forces;
 mod laws;
 mod settings;
@@ -14,14 +16,14 @@ mod tables;
 mod walls;
 
 pub use access::{FluidHandle, FluidMut, FluidParticle, FluidRef};
+pub use emitter::Emitter;
 use glam::Vec3;
 use phalanx_simd::{Lanes, Pack, Quad, Vec3 as Wide};
 pub use settings::FluidSettings;
-pub use sources::Emitter;
 use xxhash_rust::xxh3::Xxh3;
 
+use self::emitter::Nozzle;
 use self::laws::Laws;
-use self::sources::Nozzle;
 use self::step::Task;
 use self::tables::{Flows, Places, add_packs, rows, rows_mut};
 use super::World;

@@ -3,64 +3,21 @@
 use glam::{IVec3, Mat3, UVec3, Vec3};
 use phalanx_simd::{Lanes, Pack, Quad, Vec3 as Wide, vectorize};
 
-use super::Fluid;
+use super::emitter::{MOST_SPACINGS, Nozzle};
 use super::tables::{Flows, Places, VACANT, add_packs, place, rank, rows_mut};
+use super::{Emitter, Fluid};
 use crate::shape::Aabb;
 use crate::world::World;
-use crate::world::error::{Result, finite, positive, require, valid_region};
+use crate::world::error::{Result, require, valid_region};
 use crate::world::particles::{Movers, Obstacles, Search, Survey};
 
 /// A new particle keeps this share of a spacing from those that are there. An emitter's last layer
-/// may have slowed, so it asks for less.
+/// may have drifted, so it asks for less.
 const BLOCK_ROOM: f32 = 0.99;
 const EMITTER_ROOM: f32 = 0.85;
 
 /// And this share from solids, a little short of where it would rest.
-const WALL_ROOM: f32 = 0.45;
-
-/// An emitter's radius, in spacings, and its speed, in spacings a step, are bounded.
-const MOST_SPACINGS: f32 = 1000.0;
-
-/// A round jet of fluid. It gives `π · radius² · speed` of volume a second, while it has room.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Emitter {
-    /// The middle of its mouth.
-    pub position: Vec3,
-    /// The jet's, to which the mouth is square.
-    pub velocity: Vec3,
-    /// The mouth's.
-    pub radius: f32,
-}
-
-impl Emitter {
-    /// A jet. Its values are checked when it is given to a fluid.
-    pub const fn new(position: Vec3, velocity: Vec3, radius: f32) -> Self {
-        Self { position, velocity, radius }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Nozzle {
-    pub emitter: Emitter,
-    /// How far the jet has moved on since its last layer.
-    pub travel: f32,
-}
-
-impl Nozzle {
-    pub fn new(emitter: Emitter, travel: f32, spacing: f32) -> Result<Self> {
-        finite("an emitter's position", emitter.position)?;
-        positive("an emitter's speed", emitter.velocity.length())?;
-        let radius = positive("an emitter's radius", emitter.radius)?;
-        require(
-            radius <= MOST_SPACINGS * spacing,
-            "an emitter's radius",
-            "at most 1,000 spacings",
-            radius,
-        )?;
-        Ok(Self { emitter, travel })
-    }
-}
+const WALL_ROOM: f32 = 0.485;
 
 /// Sites for new particles, a spacing apart.
 struct Lattice {

@@ -4,12 +4,12 @@ use phalanx_simd::{Lanes, Pack, Quad, vectorize};
 
 use super::Fluid;
 use super::density::{Density, Lists};
+use super::emitter::Barrel;
 use super::forces::Forces;
 use super::tables::{Flows, Neighbours, Places, Sorted, VACANT, rows, rows_mut};
 use super::walls::Walls;
-use crate::shape::Aabb;
 use crate::world::parallel::for_each;
-use crate::world::particles::{Hash, Movers, Round, Search, Survey};
+use crate::world::particles::{Hash, Movers, Round, Search, Substep, Survey};
 
 const PACKS_A_TASK: usize = 64;
 const ROWS_A_TASK: usize = PACKS_A_TASK * Pack::WIDTH;
@@ -25,21 +25,33 @@ pub(super) struct Task {
 
 impl Fluid {
     pub fn advance<L: Lanes>(&mut self, movers: &mut Movers, round: Round) {
-        let (gravity, bounds) = (self.laws.gravity(round.settings), self.survey.bounds);
+        let (gravity, bounds) = (self.laws.gravity(&round.world.settings), self.survey.bounds);
         let head = gravity.abs().dot(bounds.max - bounds.min);
         let count = self.laws.substeps(round.span(), self.survey.speed, head);
         let span = round.span() / count as f32;
+        let substep = Substep::new(span, gravity, &round.world.settings);
         let hash = self.hash_particles();
+        let barrels = self.barrels(round.world.settings.timestep);
+        movers.load(round);
         for _ in 0..count {
             movers.accelerate(count);
             self.obstacles.follow(movers);
             self.sort(hash);
             self.density::<L>(span);
-            self.forces::<L>(gravity * span, span);
-            self.yielding_walls(movers, span, round.settings.push_out_speed);
-            self.integration::<L>(hash, span, round.settings.push_out_speed);
+            self.forces::<L>(substep, &barrels);
+            self.yielding_walls(movers, substep);
+            self.integration::<L>(hash, substep);
             movers.advance(span);
         }
+        movers.commit(round);
+    }
+
+    /// Of the emitters, unless they have paused.
+    fn barrels(&self, timestep: f32) -> Vec<Barrel> {
+        let running =
+            self.nozzles.iter().filter(|_| self.count < self.laws.settings.most_particles);
+        let (origin, spacing) = (self.obstacles.origin, self.laws.spacing);
+        running.map(|nozzle| Barrel::new(&nozzle.emitter, origin, spacing, timestep)).collect()
     }
 
     /// Chooses a hash for the particles as they lie. Integration keeps their buckets up to date.
@@ -72,52 +84,61 @@ impl Fluid {
         let pass = Density { laws, grid, obstacles, sorted: &sorted, flows: rows(&flows) };
         let reach = laws.wall_reach().max(laws.spacing + self.survey.speed * span);
         let tasks = neighbours[..packs].chunks_mut(PACKS_A_TASK).zip(&mut self.tasks);
-        for_each(tasks.enumerate(), |(index, (neighbours, Task { lists, search, .. }))| {
+        for_each(tasks.enumerate(), |(index, (neighbours, Task { lists, search, survey }))| {
             let first = index * PACKS_A_TASK;
-            let bounds: Aabb = vectorize!(L, pass.bounds::<L>(first, neighbours.len()));
-            obstacles.aim(search, (&bounds, reach, span), |_| true);
+            survey.bounds = vectorize!(L, pass.bounds::<L>(first, neighbours.len()));
+            obstacles.aim(search, (&survey.bounds, reach, span), |_| true);
             vectorize!(L, pass.run::<L>(first, neighbours, lists, search));
         });
     }
 
-    pub(super) fn forces<L: Lanes>(&mut self, fall: glam::Vec3, span: f32) {
+    pub(super) fn forces<L: Lanes>(&mut self, substep: Substep, barrels: &[Barrel]) {
         let packs = self.packs();
         let (neighbours, mut flows) =
             (self.columns.get::<Neighbours>(), self.columns.get_mut::<Flows>());
-        let pass = Forces { laws: &self.laws, neighbours: &neighbours, fall, span };
+        let sorted: &[Sorted] = &self.columns.get::<Sorted>();
+        let pass = Forces { laws: &self.laws, neighbours: &neighbours, substep };
         let tasks = flows[..packs].chunks_mut(PACKS_A_TASK).zip(&self.tasks);
         for_each(tasks.enumerate(), |(index, (flows, task))| {
-            vectorize!(L, pass.run::<L>(index * PACKS_A_TASK, flows, &task.lists));
+            let first = index * PACKS_A_TASK;
+            vectorize!(L, pass.run::<L>(first, flows, &task.lists));
+            for barrel in
+                barrels.iter().filter(|barrel| barrel.bounds().overlaps(&task.survey.bounds))
+            {
+                vectorize!(L, barrel.drive::<L>(&sorted[first..], flows));
+            }
         });
     }
 
     /// Each impulse changes the body that the next particle meets, so these go one by one.
-    fn yielding_walls(&mut self, movers: &mut Movers, span: f32, push_out_speed: f32) {
+    fn yielding_walls(&mut self, movers: &mut Movers, substep: Substep) {
         if !self.obstacles.list.iter().any(|obstacle| obstacle.place.yields) {
             return;
         }
         let (sorted, mut flows) = (self.columns.get::<Sorted>(), self.columns.get_mut::<Flows>());
-        let walls = Walls { laws: &self.laws, obstacles: &self.obstacles, span, push_out_speed };
-        for meeting in self.tasks.iter().flat_map(|task| &task.search.meetings) {
-            let pack = meeting.pack as usize;
+        let walls = Walls { laws: &self.laws, obstacles: &self.obstacles, substep };
+        for meeting in
+            self.tasks.iter().flat_map(|task| task.search.meetings.iter().zip(&task.lists.shares))
+        {
+            let pack = meeting.0.pack as usize;
             walls.exchange(meeting, &sorted[pack], &mut flows[pack], movers);
         }
     }
 
-    pub(super) fn integration<L: Lanes>(&mut self, hash: Hash, span: f32, push_out_speed: f32) {
+    pub(super) fn integration<L: Lanes>(&mut self, hash: Hash, substep: Substep) {
         let packs = self.packs();
         let sorted = self.columns.get::<Sorted>();
         let (mut places, mut flows) =
             (self.columns.get_mut::<Places>(), self.columns.get_mut::<Flows>());
-        let walls = Walls { laws: &self.laws, obstacles: &self.obstacles, span, push_out_speed };
+        let walls = Walls { laws: &self.laws, obstacles: &self.obstacles, substep };
         let state = places[..packs].chunks_mut(PACKS_A_TASK).zip(flows.chunks_mut(PACKS_A_TASK));
         let tasks = state.zip(self.grid.buckets.chunks_mut(ROWS_A_TASK)).zip(&mut self.tasks);
         let sorted: &[Sorted] = &sorted;
         for_each(tasks.enumerate(), |(index, (((places, flows), buckets), task))| {
-            let (first, meetings) = (index * PACKS_A_TASK, &task.search.meetings[..]);
+            let (first, meetings) =
+                (index * PACKS_A_TASK, (&task.search.meetings[..], &task.lists.shares[..]));
             task.survey = vectorize!(L, {
-                let survey =
-                    walls.integrate::<L>((first, meetings), &sorted[first..], places, flows);
+                let survey = walls.integrate::<L>(first, meetings, &sorted[first..], places, flows);
                 fill_buckets(hash, buckets, rows(places));
                 survey
             });

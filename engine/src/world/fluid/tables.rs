@@ -29,7 +29,7 @@ pub(super) struct Neighbours(pub [Neighbour; Pack::WIDTH]);
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]
 pub(super) struct Neighbour {
-    /// Its position, in smoothing radii, and its pressure.
+    /// Its position, and its pressure.
     pub place: Quad,
     /// Its velocity, and the reciprocal of its density.
     pub flow: Quad,

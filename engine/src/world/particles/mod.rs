@@ -11,28 +11,55 @@ mod survey;
 pub(super) use columns::Columns;
 use glam::Vec3;
 pub(super) use grid::{Grid, Hash};
-pub(super) use movers::Movers;
+pub(super) use movers::{Mover, Movers};
 pub(super) use obstacles::{Meeting, Obstacles, Search, Skin};
 pub(super) use survey::{Survey, Tally};
 
-use super::WorldSettings;
+use super::{World, WorldSettings};
 
 /// A time through which particles are advanced without the rigid bodies' solver.
 #[derive(Clone, Copy)]
 pub(super) struct Round<'a> {
-    pub settings: &'a WorldSettings,
-    /// How many of the bodies' substeps it lasts: one, or all.
+    pub world: &'a World,
+    /// The first of the bodies' substeps that it covers, and how many: one, or all.
+    pub first: u32,
     pub substeps: u32,
 }
 
 impl Round<'_> {
     /// In seconds.
     pub fn span(&self) -> f32 {
-        self.settings.timestep / (self.settings.substeps / self.substeps) as f32
+        self.world.settings.timestep / (self.world.settings.substeps / self.substeps) as f32
+    }
+
+    /// How many seconds into the step it begins.
+    pub fn start(&self) -> f32 {
+        self.span() * self.first as f32
+    }
+}
+
+/// One of the particles' own short substeps.
+#[derive(Clone, Copy)]
+pub(super) struct Substep {
+    /// Its length, and the reciprocal.
+    pub span: f32,
+    pub rate: f32,
+    pub gravity: Vec3,
+    pub push_out_speed: f32,
+    /// The length of a whole step.
+    pub timestep: f32,
+}
+
+impl Substep {
+    pub fn new(span: f32, gravity: Vec3, settings: &WorldSettings) -> Self {
+        let WorldSettings { push_out_speed, timestep, .. } = *settings;
+        Self { span, rate: span.recip(), gravity, push_out_speed, timestep }
     }
 }
 
 /// A speed that particles will not exceed in a step, if the fastest thing about them now has `speed`.
 pub(super) fn speed_limit(speed: f32, gravity: Vec3, timestep: f32) -> f32 {
-    1.5 * (speed + gravity.length() * timestep) + 1.0
+    /// What is about to diverge must not reach the whole world. In m/s.
+    const FASTEST: f32 = 2000.0;
+    (1.5 * (speed + gravity.length() * timestep) + 1.0).min(FASTEST)
 }

@@ -7,6 +7,7 @@
 use glam::{Mat3, Quat, Vec3};
 use rustc_hash::FxHashMap;
 
+use super::Round;
 use crate::world::World;
 use crate::world::body::tables::{Displacement, Mobility, Placement, Tables, Velocity};
 use crate::world::body::unpacked;
@@ -62,6 +63,11 @@ impl Mover {
         self.inverse_mass > 0.0
     }
 
+    /// Zero if it does not yield.
+    pub fn mass(&self) -> f32 {
+        if self.yields() { self.inverse_mass.recip() } else { 0.0 }
+    }
+
     /// Its centre of mass, as seen from `origin`.
     pub fn center(&self, origin: Vec3) -> Vec3 {
         (self.anchor - origin) + self.shift
@@ -82,15 +88,6 @@ impl Mover {
             self.kick.add(change, 1.0);
             self.is_touched |= impulse != Vec3::ZERO;
         }
-    }
-
-    /// Exchanges an impulse with a particle at `arm`, so that their relative velocity changes by
-    /// `change` along that direction. Returns the change in the particle's velocity.
-    pub fn exchange(&mut self, arm: Vec3, inverse_mass: f32, change: Vec3) -> Vec3 {
-        let own = self.inverse_mass_along(arm, change.normalize_or_zero());
-        let impulse = change / (inverse_mass + own);
-        self.push(arm, -impulse);
-        impulse * inverse_mass
     }
 
     /// Reads the body, `elapsed` seconds into the step.
@@ -152,13 +149,14 @@ impl Movers {
         self.moving().for_each(|mover| mover.start = Twist::of(mover.body, tables));
     }
 
-    /// Goes back to the start of the substep that began `elapsed` seconds into the step.
-    pub fn load(&mut self, world: &World, elapsed: f32) {
+    /// Goes back to the start of a round.
+    pub fn load(&mut self, round: Round) {
+        let (world, elapsed) = (round.world, round.start());
         let changing = |mover: &&mut Mover| world.bodies[mover.body].is_awake;
         self.list.iter_mut().filter(changing).for_each(|mover| mover.load(world, elapsed));
     }
 
-    /// Begins one of `count` equal parts of that substep.
+    /// Begins one of `count` equal parts of the round.
     pub fn accelerate(&mut self, count: u32) {
         self.moving().for_each(|mover| mover.velocity.add(mover.gain, (count as f32).recip()));
     }
@@ -169,8 +167,8 @@ impl Movers {
     }
 
     /// Hands the particles' impulses over to the bodies.
-    pub fn commit(&mut self, tables: &Tables) {
-        let mut velocities = tables.column_mut::<Velocity>();
+    pub fn commit(&mut self, round: Round) {
+        let mut velocities = round.world.tables.column_mut::<Velocity>();
         for mover in self.list.iter_mut().filter(|mover| mover.yields()) {
             let (velocity, kick) =
                 (&mut velocities[mover.body as usize], std::mem::take(&mut mover.kick));

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::contact::Attachment;
+use super::grips::Attachment;
 use super::mesh::two_areas;
 use super::state::seat;
 use super::tables::{Motions, Previous, Rows, flat};

@@ -5,8 +5,9 @@ use phalanx_simd::{Pack, Quad};
 use rustc_hash::FxHashSet;
 
 use super::SoftConstraint::{self, Bend, Shear, Structural, Volume};
+use super::burden::Burden;
 use super::family::Seated;
-use super::mesh::{Mesh, six_volumes, sorted};
+use super::mesh::{Mesh, six_volumes, sorted, two_areas};
 use super::schedule::{Constraint, Tiling};
 use super::tables::{Motions, Previous, Rows, Sails};
 use super::{Particle, Soft, SoftBody};
@@ -63,11 +64,20 @@ impl Soft {
             volumes: Seated::new(tiling, &volumes, &mut columns),
             faces: faces.filter(|&face| seen.insert(sorted(face))).collect(),
             is_solid: !mesh.tetrahedra.is_empty(),
+            area: mesh
+                .triangles
+                .iter()
+                .map(|&face| two_areas(mesh.corners(face)).length() / 2.0)
+                .sum(),
             triangles: mesh.triangles,
             largest_radius: particles.iter().map(|particle| particle.radius).fold(0.0, f32::max),
             tiles: (0..tiling.count).map(|_| Default::default()).collect(),
             obstacles: Obstacles { origin: origin.as_vec3(), list: Vec::new() },
             attachments: Vec::new(),
+            held: 0,
+            burden: Burden::new(&body, &particles),
+            grips: Vec::new(),
+            changes: Vec::new(),
             survey: Survey::default(),
             region: Aabb::around([]),
             company: None,

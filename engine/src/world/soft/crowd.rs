@@ -8,13 +8,12 @@ use phalanx_simd::{Lanes, Mask, Pack, Quad, Row, vectorize};
 
 use super::Soft;
 use super::contact::stop;
-use super::motion::Substep;
 use super::state::seat;
 use super::tables::{Motions, Rows};
 use crate::shape::Aabb;
 use crate::world::fluid::Fluid;
 use crate::world::parallel::for_each;
-use crate::world::particles::{Grid, Hash, Skin};
+use crate::world::particles::{Grid, Hash, Skin, Substep};
 use crate::world::slots::Slots;
 
 /// Two balls keep at least this many times the larger's radius apart, so that a small one cannot slip
@@ -83,8 +82,8 @@ impl Crowd {
                 rest.iter_mut().take_while(|other| other.0.min.x <= region.max.x)
             {
                 if region.overlaps(other_region) && body.traits.groups.meets(other.traits.groups) {
-                    body.expect(other_region);
-                    other.expect(region);
+                    body.expect(other_region, other.burden.mass);
+                    other.expect(region, body.burden.mass);
                 }
             }
         }
@@ -93,7 +92,9 @@ impl Crowd {
             let (wet, mut shore) = (fluid.region.translated(fluid.obstacles.origin), None);
             for (region, body) in &mut bodies {
                 if region.overlaps(&wet) && body.traits.groups.meets(fluid.laws.settings.groups) {
-                    body.expect(&wet);
+                    // A fluid presses on it as one layer of its particles would.
+                    let layer = fluid.laws.settings.rest_density * fluid.laws.spacing * body.area;
+                    body.expect(&wet, layer);
                     widen(&mut shore, region.grown(fluid.laws.spacing + body.largest_radius));
                 }
             }
@@ -264,8 +265,9 @@ impl Member {
 }
 
 impl Soft {
-    /// Notes that other particles can be anywhere in `region` during this step.
-    fn expect(&mut self, region: &Aabb) {
+    /// Notes that other particles of this mass can be anywhere in `region` during this step.
+    fn expect(&mut self, region: &Aabb, mass: f32) {
+        self.burden.load += mass;
         let reach = self.survey.bounds.min.x - self.region.min.x + self.largest_radius;
         widen(&mut self.company, region.grown(reach));
     }

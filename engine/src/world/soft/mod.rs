@@ -3,17 +3,20 @@
 mod access;
 mod air;
 mod build;
+mod burden;
 mod constraints;
 mod contact;
 mod crowd;
 mod factories;
 mod family;
+mod grips;
 mod mesh;
 mod motion;
 mod schedule;
 mod spec;
 mod state;
 mod step;
+mod surroundings;
 mod tables;
 
 pub use access::{SoftBodyHandle, SoftBodyMut, SoftBodyRef};
@@ -22,8 +25,9 @@ use glam::Vec3;
 pub use spec::{Elasticity, SoftBody, SoftConstraint};
 pub(super) use step::advance;
 
-use self::contact::Attachment;
+use self::burden::Burden;
 use self::family::Seated;
+use self::grips::{Attachment, Grip};
 use self::schedule::Tiling;
 use self::spec::Traits;
 use super::particles::{Columns, Obstacles, Search, Survey};
@@ -40,10 +44,18 @@ pub(crate) struct Soft {
     triangles: Vec<[u32; 3]>,
     faces: Vec<[u32; 3]>,
     is_solid: bool,
+    /// Of that surface, at rest.
+    area: f32,
     traits: Traits,
     thickness: f32,
     largest_radius: f32,
     attachments: Vec<Attachment>,
+    /// How many particles are pinned or attached.
+    held: usize,
+    burden: Burden,
+    /// Room for a substep's work on the bodies that yield.
+    grips: Vec<Grip>,
+    changes: Vec<Vec3>,
 
     tiling: Tiling,
     tiles: Vec<Tile>,

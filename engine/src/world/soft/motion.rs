@@ -1,35 +1,11 @@
 //! The stages that treat each particle by itself: ending one substep, and beginning the next.
 
-use glam::Vec3;
 use phalanx_simd::{Lanes, Pack, Row, Vec3 as Wide};
 
 use super::contact::stop;
 use super::spec::Traits;
 use super::tables::{Motions, Rows, Sails};
-use crate::world::particles::{Meeting, Obstacles, Round, Search};
-
-#[derive(Clone, Copy)]
-pub(super) struct Substep {
-    /// Its length, and the reciprocal.
-    pub span: f32,
-    pub rate: f32,
-    pub gravity: Vec3,
-    pub push_out_speed: f32,
-    /// The length of a whole step.
-    pub timestep: f32,
-}
-
-impl Substep {
-    /// With how many of them the round has.
-    pub fn of(round: Round) -> (Self, u32) {
-        let settings = round.settings;
-        let span = settings.timestep / (settings.substeps * settings.soft_substeps()) as f32;
-        let (gravity, push_out_speed, timestep) =
-            (settings.gravity, settings.push_out_speed, settings.timestep);
-        let substep = Self { span, rate: span.recip(), gravity, push_out_speed, timestep };
-        (substep, round.substeps * settings.soft_substeps())
-    }
-}
+use crate::world::particles::{Meeting, Obstacles, Search, Substep};
 
 /// One pass over a tile's particles.
 pub(super) struct Sweep<'a> {
@@ -84,12 +60,12 @@ impl Sweep<'_> {
         (sails, part): (&Sails, usize),
     ) -> Wide<L> {
         let span = self.substep.span;
-        let mut next = velocity + Wide::splat((self.substep.gravity * span).into());
+        let kept = L::splat((1.0 + self.traits.linear_damping * span).recip());
+        let mut next = velocity * kept + Wide::splat((self.substep.gravity * span).into());
         if let Some(wind) = self.traits.wind {
             next += sails.push(part, Wide::splat(wind.into()) - next, inverse_mass * span);
         }
-        let kept = (1.0 + self.traits.linear_damping * span).recip();
-        Wide::select(inverse_mass.greater(L::zero()), next * L::splat(kept), velocity)
+        Wide::select(inverse_mass.greater(L::zero()), next, velocity)
     }
 
     /// The position and velocity that the constraints, and then the colliders that do not yield, leave.

@@ -38,9 +38,15 @@ impl Soft {
     pub(super) fn set_hold(&mut self, row: usize, inverse_mass: f32, collides: bool) {
         let (pack, lane) = seat(row);
         self.columns.get_mut::<Rows>()[pack].0[lane].0[3] = inverse_mass;
-        self.columns.get_mut::<Motions>()[pack].exemption.0[lane] =
-            if collides { 0.0 } else { f32::NAN };
-        self.attachments.retain(|attachment| attachment.row != row);
+        let exemption = &mut self.columns.get_mut::<Motions>()[pack].exemption.0[lane];
+        let was_exempt =
+            std::mem::replace(exemption, if collides { 0.0 } else { f32::NAN }).is_nan();
+        if was_exempt {
+            self.attachments.retain(|attachment| attachment.row != row);
+        }
+        if self.particles[row].mass > 0.0 {
+            self.held = self.held + usize::from(!collides) - usize::from(was_exempt);
+        }
         self.tuned_for = None;
     }
 

@@ -3,108 +3,85 @@
 use phalanx_simd::{Lanes, Pack, Quad, vectorize};
 
 use super::constraints::{Distance, Run, Volume};
-use super::motion::{Substep, Sweep, exposed};
+use super::motion::{Sweep, exposed};
 use super::schedule::Phase;
 use super::state::survey;
 use super::tables::{Motions, Rows, Sails, flat_mut};
 use super::{Crowd, Soft, Tile};
-use crate::world::World;
 use crate::world::fluid::Fluid;
 use crate::world::parallel::for_each;
-use crate::world::particles::{Movers, Round, Skin, speed_limit};
+use crate::world::particles::{Movers, Round, Substep};
 use crate::world::slots::Slots;
 
 /// Takes every soft body through a round. Those that meet nothing that moves go through it alone, and
-/// stay in one thread's cache. The rest keep in step.
+/// stay in one thread's cache. The rest keep in step with the bodies that they push.
 pub(crate) fn advance<L: Lanes>(
     bodies: &mut Slots<Soft>,
     (crowd, fluids): (&mut Crowd, &mut Slots<Fluid>),
     movers: &mut Movers,
     round: Round,
 ) {
-    let (substep, count) = Substep::of(round);
-    let (alone, mut together): (Vec<_>, Vec<_>) =
+    let (alone, together): (Vec<_>, Vec<_>) =
         bodies.values_mut().partition(|body| body.is_alone(movers));
     for_each(alone.into_iter(), |body| {
+        let (substep, count) = divide(round, body.burden.refinement);
         body.begin::<L>(&substep);
         for index in 1..=count {
             body.seams::<L>();
             body.tiles::<L>(&substep, true, index < count);
         }
     });
-    if together.is_empty() {
-        return;
+    let (mut crowded, mut apart): (Vec<_>, Vec<_>) =
+        together.into_iter().partition(|body| body.company.is_some());
+    apart.sort_by_key(|body| body.burden.refinement);
+    for group in apart.chunk_by_mut(|one, other| one.burden.refinement == other.burden.refinement) {
+        in_step::<L>(group, None, movers, round);
     }
-    crowd.enter(&together, fluids);
-    for_each(together.iter_mut(), |body| body.begin::<L>(&substep));
+    if !crowded.is_empty() {
+        crowd.enter(&crowded, fluids);
+        in_step::<L>(&mut crowded, Some(crowd), movers, round);
+        crowd.leave(fluids);
+    }
+}
+
+fn in_step<L: Lanes>(
+    bodies: &mut [&mut Soft],
+    mut crowd: Option<&mut Crowd>,
+    movers: &mut Movers,
+    round: Round,
+) {
+    let refinement = bodies.iter().map(|body| body.burden.refinement).fold(1, u32::max);
+    let (substep, count) = divide(round, refinement);
+    movers.load(round);
+    for_each(bodies.iter_mut(), |body| body.begin::<L>(&substep));
     for index in 1..=count {
         movers.accelerate(count);
-        for_each(together.iter_mut(), |body| {
+        for_each(bodies.iter_mut(), |body| {
             body.seams::<L>();
             body.meet_movers::<L>(movers, &substep);
         });
-        crowd.collide::<L>(&together, &substep);
-        together.iter_mut().for_each(|body| body.push_movers(movers, &substep));
-        for_each(together.iter_mut(), |body| body.tiles::<L>(&substep, true, index < count));
+        if let Some(crowd) = &mut crowd {
+            crowd.collide::<L>(bodies, &substep);
+        }
+        for body in &mut *bodies {
+            body.find_grips(movers, &substep);
+            body.push_movers(movers, &substep);
+        }
+        for_each(bodies.iter_mut(), |body| body.tiles::<L>(&substep, true, index < count));
         movers.advance(substep.span);
     }
-    crowd.leave(fluids);
+    movers.commit(round);
+}
+
+/// The substep, and how many of them the round has.
+fn divide(round: Round, refinement: u32) -> (Substep, u32) {
+    let settings = &round.world.settings;
+    let substep =
+        Substep::new(settings.soft_substep() / refinement as f32, settings.gravity, settings);
+    (substep, round.substeps * settings.soft_substeps() * refinement)
 }
 
 impl Soft {
-    /// Prepares for a step: finds its obstacles, and adds those that must wake to `woken`.
-    pub fn look_around<L: Lanes>(
-        &mut self,
-        world: &World,
-        movers: &mut Movers,
-        woken: &mut Vec<u32>,
-    ) {
-        self.take_survey::<L>();
-        self.recenter::<L>();
-        self.remember_positions();
-        if self.traits.wind.is_some() {
-            self.set_sails();
-        }
-        let skin = Skin { groups: self.traits.groups, friction: self.traits.friction };
-        let (gravity, timestep) = (world.settings.gravity, world.settings.timestep);
-        let mut speed = self.survey.speed.max(self.traits.wind.map_or(0.0, |wind| wind.length()));
-        // What strikes it can throw it at things that its own speed would not reach.
-        for _ in 0..2 {
-            self.speed_limit = speed_limit(speed, gravity, timestep);
-            self.region =
-                self.survey.bounds.grown(self.largest_radius + self.speed_limit * timestep);
-            self.obstacles.find(world, &self.region, skin, movers);
-            if self.obstacles.greatest_speed() <= speed {
-                break;
-            }
-            speed = self.obstacles.greatest_speed();
-        }
-        self.find_attached(world, movers, woken);
-        let motions = self.columns.get::<Motions>();
-        let near = (&self.survey.bounds, self.thickness + self.speed_limit * timestep);
-        self.obstacles.sleepers::<L>(
-            (world, movers),
-            near,
-            motions.iter().map(exposed::<f32>),
-            woken,
-        );
-    }
-
-    /// Lets go of bodies that have been removed.
-    fn find_attached(&mut self, world: &World, movers: &mut Movers, woken: &mut Vec<u32>) {
-        let mut loose = Vec::new();
-        for attachment in &mut self.attachments {
-            let Some(body) = world.bodies.find(attachment.body) else {
-                loose.push(attachment.row);
-                continue;
-            };
-            attachment.mover = movers.of(body, world) as usize;
-            attachment.arm = attachment.anchor - world.bodies[body].center;
-            woken.push(body);
-        }
-        loose.into_iter().for_each(|row| self.release(row));
-    }
-
     fn is_alone(&self, movers: &Movers) -> bool {
         self.company.is_none()
             && self.attachments.is_empty()
@@ -162,7 +139,7 @@ impl Soft {
         }
     }
 
-    /// Finds the surfaces of the bodies that yield, for [`push_movers`](Self::push_movers).
+    /// Finds the surfaces of the bodies that yield, for [`find_grips`](Self::find_grips).
     fn meet_movers<L: Lanes>(&mut self, movers: &Movers, substep: &Substep) {
         self.obstacles.follow(movers);
         if !self.obstacles.list.iter().any(|obstacle| obstacle.place.yields) {
