@@ -9,7 +9,7 @@
 mod robots;
 
 use iai_callgrind::{library_benchmark, library_benchmark_group, main};
-use phalanx::bench::{Probe, Stage, Task};
+use phalanx::bench::{Pass, Probe, Stage, Task};
 use phalanx::{Backend, World};
 use phalanx_benches::{PairKernel, Pairs, scene};
 use robots::robot;
@@ -80,7 +80,21 @@ fn step(mut world: World) -> World {
     world
 }
 
-library_benchmark_group!(name = world; benchmarks = step);
+#[library_benchmark]
+#[bench::sort(scene("dam_break", Backend::fastest()), Pass::Sort)]
+#[bench::density(scene("dam_break", Backend::fastest()), Pass::Density)]
+#[bench::forces(scene("dam_break", Backend::fastest()), Pass::Forces)]
+#[bench::integration(scene("dam_break", Backend::fastest()), Pass::Integration)]
+#[bench::motion(scene("cloth_drape", Backend::fastest()), Pass::Motion)]
+#[bench::distances(scene("cloth_drape", Backend::fastest()), Pass::Constraints)]
+#[bench::volumes(scene("soft_cubes", Backend::fastest()), Pass::Constraints)]
+#[bench::crowd(scene("flood", Backend::fastest()), Pass::Crowd)]
+fn particles(mut world: World, pass: Pass) -> World {
+    pass.run(&mut world);
+    world
+}
+
+library_benchmark_group!(name = world; benchmarks = step, particles);
 library_benchmark_group!(name = stages; benchmarks = quadruped, humanoid);
 library_benchmark_group!(name = collision; benchmarks = collide);
 main!(library_benchmark_groups = stages, collision, world);

@@ -3,8 +3,21 @@
 mod pairs;
 
 pub use pairs::{PairKernel, Pairs};
+use phalanx::bench::Pass;
 use phalanx::{Backend, World};
 use phalanx_scenes::{Recipe, SceneWorld};
+
+/// Each pass of particles, with a scene that is mostly that work.
+pub const PASSES: [(Pass, &str); 8] = [
+    (Pass::Sort, "dam_break"),
+    (Pass::Density, "dam_break"),
+    (Pass::Forces, "dam_break"),
+    (Pass::Integration, "dam_break"),
+    (Pass::Motion, "cloth_drape"),
+    (Pass::Constraints, "cloth_drape"),
+    (Pass::Constraints, "soft_cubes"),
+    (Pass::Crowd, "flood"),
+];
 
 /// A tenth of a built-in scene, half a second after its start. It steps on this thread alone.
 pub fn scene(name: &str, backend: Backend) -> World {

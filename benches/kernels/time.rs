@@ -1,7 +1,8 @@
 //! Times on every back end: `cargo bench -p phalanx-benches --bench time -- [FILTER]`.
 //!
-//! Names are `robot/task/backend`, `collide/kernel/backend` and `world/scene/backend`, and an
-//! element is one world or one pair. The same few are run over and over, so branches are predicted better than in a real batch.
+//! Names are `robot/task/backend`, `collide/kernel/backend`, `world/scene/backend` and
+//! `particles/pass/scene/backend`, and an element is one world or one pair. The same few are run over
+//! and over, so branches are predicted better than in a real batch.
 
 mod robots;
 
@@ -10,7 +11,7 @@ use std::time::{Duration, Instant};
 use criterion::{BatchSize, BenchmarkId, Criterion, Throughput};
 use phalanx::bench::{Probe, Task};
 use phalanx::{Backend, World};
-use phalanx_benches::{PairKernel, Pairs, scene};
+use phalanx_benches::{PASSES, PairKernel, Pairs, scene};
 use robots::robot;
 
 /// Steps and integration move the state, so it is put back this often, off the clock.
@@ -26,6 +27,7 @@ fn main() {
     }
     collision(&mut criterion);
     world_steps(&mut criterion);
+    particle_passes(&mut criterion);
     criterion.final_summary();
 }
 
@@ -78,6 +80,21 @@ fn world_steps(criterion: &mut Criterion) {
             group.bench_function(BenchmarkId::new(name, backend.name()), |bencher| {
                 let steps = |world: &mut World| (0..10).for_each(|_| world.step());
                 bencher.iter_batched_ref(|| scene(name, backend), steps, BatchSize::PerIteration);
+            });
+        }
+    }
+    group.finish();
+}
+
+fn particle_passes(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("particles");
+    for (pass, name) in PASSES {
+        for backend in Backend::available() {
+            let mut world = None;
+            let id = BenchmarkId::new(format!("{pass:?}/{name}"), backend.name());
+            group.bench_function(id, |bencher| {
+                let world = world.get_or_insert_with(|| scene(name, backend));
+                bencher.iter(|| pass.run(world));
             });
         }
     }

@@ -25,7 +25,14 @@ pub use glam;
 
 pub use backend::BackendError;
 #[cfg(feature = "bench")]
-pub use batch::bench;
+pub mod bench {
+    //! Runs the parts of a step one at a time, for this project's benchmarks.
+    //!
+    //! This is no part of the stable API: it follows the pipeline, and may change in any release.
+
+    pub use crate::batch::bench::*;
+    pub use crate::world::passes::Pass;
+}
 pub use batch::{Batch, BatchError, BatchSettings, Rollout, Snapshot};
 pub use dynamics::{Field, Scanner, Solver, UnknownField};
 pub use mjcf::ModelFiles;

@@ -30,6 +30,7 @@ pub mod collide;
 mod lanes;
 mod math;
 mod pack;
+mod picks;
 mod rows;
 mod shared;
 pub mod smoothing;
@@ -40,5 +41,6 @@ pub use math::{
     Force, Frame, Inertia, Mat3, Motion, Quat, Stiffness, Symmetric3, Vec3, atan2, sin_cos,
 };
 pub use pack::{Pack, Quad};
+pub use picks::Picks;
 pub use rows::Row;
 pub use shared::SharedPack;

@@ -48,26 +48,6 @@ impl<L: Lanes> Row<L> {
     pub fn store(self, rows: &mut [Quad; Pack::WIDTH], part: usize) {
         self.write(part, |lane, row| rows[lane] = row);
     }
-
-    /// Reads one part of the rows at `indices`.
-    ///
-    /// # Panics
-    ///
-    /// If an index is out of bounds.
-    #[inline(always)]
-    pub fn gather(rows: &[Quad], indices: &[u32; Pack::WIDTH], part: usize) -> Self {
-        Self::read(part, |lane| rows[indices[lane] as usize])
-    }
-
-    /// The reverse of [`gather`](Self::gather). Of two lanes with one index, the later wins.
-    ///
-    /// # Panics
-    ///
-    /// If an index is out of bounds.
-    #[inline(always)]
-    pub fn scatter(self, rows: &mut [Quad], indices: &[u32; Pack::WIDTH], part: usize) {
-        self.write(part, |lane, row| rows[indices[lane] as usize] = row);
-    }
 }
 
 impl<L: Lanes> Vec3<L> {

@@ -41,7 +41,7 @@ fn the_default_settings_are_stable() {
 
     let drops = drops(&world, water);
     assert!(drops.len() == count && drops.iter().all(|drop| holds(tank, drop.position)));
-    assert!(mean(drops.iter().map(|drop| drop.velocity.length())) < 0.3);
+    assert!(mean(drops.iter().map(|drop| drop.velocity.length())) < 0.1);
     let level = count as f32 * 0.02 / 1000.0 / (0.4 * 0.2);
     assert_near(2.0 * mean(drops.iter().map(|drop| drop.position.z)), level, 0.1 * level);
 }

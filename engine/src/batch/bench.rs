@@ -1,6 +1,4 @@
-//! Runs the parts of a step one at a time, for this project's benchmarks.
-//!
-//! This is no part of the stable API: it follows the pipeline, and may change in any release.
+//! Runs the parts of a batch's step one at a time, for this project's benchmarks.
 
 use phalanx_simd::{Kernel, Lanes, Pack};
 

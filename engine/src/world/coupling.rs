@@ -15,7 +15,7 @@ pub(super) struct Particles {
     pub soft_bodies: Slots<Soft>,
     pub fluids: Slots<Fluid>,
     movers: Movers,
-    crowd: Crowd,
+    pub crowd: Crowd,
 }
 
 impl Particles {

@@ -12,6 +12,8 @@ mod islands;
 mod joints;
 mod parallel;
 mod particles;
+#[cfg(feature = "bench")]
+pub(crate) mod passes;
 mod queries;
 mod settings;
 mod sleep;

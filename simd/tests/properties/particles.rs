@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use glam::DVec3;
 use phalanx_simd::collide::{Sphere, from_triangle, sphere_ellipsoid};
 use phalanx_simd::smoothing::{Poly6, Spiky, Viscous};
-use phalanx_simd::{Backend, Kernel, Lanes, Quad, Row};
+use phalanx_simd::{Backend, Kernel, Lanes, Picks, Quad};
 use proptest::array::uniform3;
 use proptest::prelude::*;
 
@@ -61,16 +61,16 @@ fn each_kernel_is_zero_beyond_its_radius_and_for_nan() {
 }
 
 /// Adds each row's last value to its others.
-struct Spread<'a>(&'a mut [Quad], [u32; 8]);
+struct Spread<'a>(&'a mut [Quad], Picks<1>);
 
 impl Kernel for Spread<'_> {
     type Output = ();
 
     fn run<L: Lanes>(self) {
         for part in 0..L::PARTS {
-            let mut row = Row::<L>::gather(self.0, &self.1, part);
+            let mut row = self.1.gather::<L>(self.0, 0, part);
             (0..3).for_each(|axis| row.vector[axis] += row.extra);
-            row.scatter(self.0, &self.1, part);
+            self.1.scatter(row, self.0, 0, part);
         }
     }
 }
@@ -81,11 +81,17 @@ fn every_back_end_puts_rows_back_where_it_took_them() {
     let chosen = [9, 2, 11, 0, 5, 4, 7, 1];
     for backend in Backend::available() {
         let mut rows: Vec<_> = (0..12).map(|at| row(at, 0)).collect();
-        backend.run(Spread(&mut rows, chosen));
+        backend.run(Spread(&mut rows, Picks::new(chosen.map(|at| [at]))));
         for (at, found) in (0..).zip(rows) {
             assert_eq!(found.0, row(at, if chosen.contains(&at) { at } else { 0 }).0);
         }
     }
+}
+
+#[test]
+#[should_panic = "out of range"]
+fn a_pick_past_the_end_panics() {
+    Backend::fastest().run(Spread(&mut [Quad([0.0; 4]); 7], Picks::new([[7]; 8])));
 }
 
 proptest! {

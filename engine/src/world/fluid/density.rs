@@ -86,8 +86,7 @@ impl Density<'_> {
                 let Row { vector: velocity, extra: before } = Row::<L>::read(part, flow);
                 let rise = density - before.max(L::splat(self.laws.settings.rest_density));
                 let pressure = self.laws.pressure(density + rise * FORESIGHT);
-                Row::new(position, pressure)
-                    .write(part, |lane, row| neighbours[lane].place = row);
+                Row::new(position, pressure).write(part, |lane, row| neighbours[lane].place = row);
                 Row::new(velocity, L::one() / density)
                     .write(part, |lane, row| neighbours[lane].flow = row);
             }

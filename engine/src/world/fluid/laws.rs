@@ -64,8 +64,15 @@ impl Laws {
             format_args!("{} times", libm::cbrtf(rest_density / unit)),
         )?;
         let share = share.unwrap_or_default();
+        // Poly6 reads some ripples upside down, so that they grow, once particles lie close enough to
+        // form them: from a radius of about 2.5 spacings.
+        let crowding = (0.0625 / (share * share * share * share)).clamp(1.0, 10.0);
         let viscosity = settings.viscosity
-            + settings.artificial_viscosity * rest_density * settings.gas_constant.sqrt() * radius;
+            + settings.artificial_viscosity
+                * crowding
+                * rest_density
+                * settings.gas_constant.sqrt()
+                * radius;
         let gradient_share = lattice_gradient(share) * unit / rest_density;
         let mut laws = Self {
             settings,

@@ -27,6 +27,7 @@ pub struct FluidSettings {
     pub viscosity: f32,
     /// Adds this times `ρ₀ √k · smoothing_radius` to the viscosity. It damps the particles' jitter,
     /// which a liquid as thin as water would not, and vanishes as they are made smaller.
+    /// Particles that reach more than two spacings jitter more, and get up to ten times as much.
     pub artificial_viscosity: f32,
     /// How far a particle reaches, in metres. It must be from 1.5 to 8 times the spacing.
     pub smoothing_radius: f32,
@@ -45,7 +46,8 @@ pub struct FluidSettings {
     pub friction: f32,
     /// What it collides with.
     pub groups: CollisionGroups,
-    /// The share of the smoothing radius that sound may cross in a substep, up to 1.
+    /// The share of the smoothing radius that sound may cross in a substep, up to 1. Above 0.7 the
+    /// pressure grows noisy.
     pub courant_number: f32,
     /// Emitters pause at this count, and a block that would pass it is refused. It is at most 2²⁶.
     pub most_particles: usize,

@@ -25,25 +25,44 @@ pub(super) struct Task {
 
 impl Fluid {
     pub fn advance<L: Lanes>(&mut self, movers: &mut Movers, round: Round) {
-        let (gravity, bounds) = (self.laws.gravity(&round.world.settings), self.survey.bounds);
-        let head = gravity.abs().dot(bounds.max - bounds.min);
-        let count = self.laws.substeps(round.span(), self.survey.speed, head);
-        let span = round.span() / count as f32;
-        let substep = Substep::new(span, gravity, &round.world.settings);
-        let hash = self.hash_particles();
-        let barrels = self.barrels(round.world.settings.timestep);
+        let (substep, count) = self.divide(round);
+        let barrels = self.barrels(substep.timestep);
+        self.hash_particles();
         movers.load(round);
         for _ in 0..count {
             movers.accelerate(count);
             self.obstacles.follow(movers);
-            self.sort(hash);
-            self.density::<L>(span);
+            self.sort();
+            self.density::<L>(substep.span);
             self.forces::<L>(substep, &barrels);
             self.yielding_walls(movers, substep);
-            self.integration::<L>(hash, substep);
-            movers.advance(span);
+            self.integration::<L>(substep);
+            movers.advance(substep.span);
         }
         movers.commit(round);
+    }
+
+    #[cfg(feature = "bench")]
+    pub fn run_pass<L: Lanes>(&mut self, pass: crate::bench::Pass, round: Round) {
+        use crate::bench::Pass;
+
+        let (substep, _) = self.divide(round);
+        match pass {
+            Pass::Sort => self.sort(),
+            Pass::Density => self.density::<L>(substep.span),
+            Pass::Forces => self.forces::<L>(substep, &[]),
+            Pass::Integration => self.integration::<L>(substep),
+            _ => {}
+        }
+    }
+
+    /// The substep, and how many of them the round has.
+    fn divide(&self, round: Round) -> (Substep, u32) {
+        let (settings, bounds) = (&round.world.settings, self.survey.bounds);
+        let gravity = self.laws.gravity(settings);
+        let head = gravity.abs().dot(bounds.max - bounds.min);
+        let count = self.laws.substeps(round.span(), self.survey.speed, head);
+        (Substep::new(round.span() / count as f32, gravity, settings), count)
     }
 
     /// Of the emitters, unless they have paused.
@@ -55,18 +74,18 @@ impl Fluid {
     }
 
     /// Chooses a hash for the particles as they lie. Integration keeps their buckets up to date.
-    pub(super) fn hash_particles(&mut self) -> Hash {
+    fn hash_particles(&mut self) {
         let hash = Hash::new(&self.survey.bounds, self.count, self.laws.settings.smoothing_radius);
         self.tasks.resize_with(self.count.div_ceil(ROWS_A_TASK), Task::default);
         self.grid.buckets.resize(self.count, 0);
         let places = self.columns.get::<Places>();
         let tasks = self.grid.buckets.chunks_mut(ROWS_A_TASK).zip(places.chunks(PACKS_A_TASK));
         for_each(tasks, |(buckets, places)| fill_buckets(hash, buckets, rows(places)));
-        hash
+        self.grid.hash = hash;
     }
 
-    pub(super) fn sort(&mut self, hash: Hash) {
-        self.grid.sort(hash);
+    fn sort(&mut self) {
+        self.grid.sort();
         let (places, mut sorted) = (self.columns.get::<Places>(), self.columns.get_mut::<Sorted>());
         let (places, sorted): (&[Quad], _) = (rows(&places), rows_mut(&mut sorted[..self.packs()]));
         sorted[self.count..].fill(VACANT);
@@ -76,7 +95,7 @@ impl Fluid {
         });
     }
 
-    pub(super) fn density<L: Lanes>(&mut self, span: f32) {
+    fn density<L: Lanes>(&mut self, span: f32) {
         let packs = self.packs();
         let (sorted, flows) = (self.columns.get::<Sorted>(), self.columns.get::<Flows>());
         let mut neighbours = self.columns.get_mut::<Neighbours>();
@@ -92,7 +111,7 @@ impl Fluid {
         });
     }
 
-    pub(super) fn forces<L: Lanes>(&mut self, substep: Substep, barrels: &[Barrel]) {
+    fn forces<L: Lanes>(&mut self, substep: Substep, barrels: &[Barrel]) {
         let packs = self.packs();
         let (neighbours, mut flows) =
             (self.columns.get::<Neighbours>(), self.columns.get_mut::<Flows>());
@@ -125,8 +144,8 @@ impl Fluid {
         }
     }
 
-    pub(super) fn integration<L: Lanes>(&mut self, hash: Hash, substep: Substep) {
-        let packs = self.packs();
+    fn integration<L: Lanes>(&mut self, substep: Substep) {
+        let (packs, hash) = (self.packs(), self.grid.hash);
         let sorted = self.columns.get::<Sorted>();
         let (mut places, mut flows) =
             (self.columns.get_mut::<Places>(), self.columns.get_mut::<Flows>());

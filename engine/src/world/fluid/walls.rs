@@ -116,9 +116,8 @@ impl Walls<'_> {
         for (pack, ((Places(places), Flows(flows)), Sorted(sorted))) in
             (first..).zip(places.iter_mut().zip(flows).zip(sorted))
         {
-            let count = meetings.iter().take_while(|meeting| meeting.pack as usize == pack).count();
-            let own = meetings.split_off(..count).unwrap_or_default();
-            let own = own.iter().zip(shares.split_off(..count).unwrap_or_default());
+            let own = Meeting::take_front(&mut meetings, pack);
+            let own = own.iter().zip(shares.split_off(..own.len()).unwrap_or_default());
             for part in 0..L::PARTS {
                 let (mut place, mut flow) = (Row::<L>::load(sorted, part), Row::load(flows, part));
                 for meeting in own.clone() {

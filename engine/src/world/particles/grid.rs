@@ -62,8 +62,8 @@ impl Hash {
 
 #[derive(Default)]
 pub(crate) struct Grid {
-    hash: Hash,
-    /// Each particle's, in the order given. The caller fills it.
+    pub hash: Hash,
+    /// Each particle's, in the order given. The caller fills it, by that hash.
     pub buckets: Vec<u32>,
     /// Where each bucket starts among the sorted particles, and where the last one ends.
     starts: Vec<u32>,
@@ -72,10 +72,9 @@ pub(crate) struct Grid {
 
 impl Grid {
     /// Sorts by counting, which keeps the order within a bucket.
-    pub fn sort(&mut self, hash: Hash) {
-        self.hash = hash;
+    pub fn sort(&mut self) {
         self.starts.clear();
-        self.starts.resize(hash.size as usize + 2, 0);
+        self.starts.resize(self.hash.size as usize + 2, 0);
         let next = &mut self.starts[1..];
         self.buckets.iter().for_each(|&bucket| next[bucket as usize] += 1);
         let mut total = 0;
@@ -141,8 +140,8 @@ mod tests {
         const RADIUS: f32 = 0.1;
         let hash = Hash::new(&bounds, points.len(), RADIUS);
         let buckets = points.iter().map(|&point| hash.bucket(point)).collect();
-        let mut grid = Grid { buckets, ..Grid::default() };
-        grid.sort(hash);
+        let mut grid = Grid { hash, buckets, ..Grid::default() };
+        grid.sort();
         for (place, &particle) in grid.order().iter().enumerate() {
             let is_near =
                 |other: &u32| points[*other as usize].distance(points[particle as usize]) < RADIUS;

@@ -85,6 +85,15 @@ pub(crate) struct Meeting {
     pub surface: Surface,
 }
 
+impl Meeting {
+    /// Splits off those at the front that are this pack's.
+    #[inline(always)]
+    pub fn take_front<'a>(meetings: &mut &'a [Self], pack: usize) -> &'a [Self] {
+        let count = meetings.iter().take_while(|meeting| meeting.pack as usize == pack).count();
+        meetings.split_off(..count).unwrap_or_default()
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Obstacles {
     /// The particles' frame has the world's axes, and this origin.

@@ -20,6 +20,9 @@ const SKIN_FRICTION: f32 = 0.02;
 impl Soft {
     /// Finds each particle's normal and areas, which then serve for a whole step.
     pub(super) fn set_sails(&mut self) {
+        if self.traits.wind.is_none() {
+            return;
+        }
         let (rows, mut sails) = (self.columns.get::<Rows>(), self.columns.get_mut::<Sails>());
         let mut areas = vec![Vec3::ZERO; self.count];
         // Only a solid's windward half is pressed on.

@@ -8,8 +8,9 @@ use super::SoftConstraint::{self, Bend, Shear, Structural, Volume};
 use super::burden::Burden;
 use super::family::Seated;
 use super::mesh::{Mesh, six_volumes, sorted, two_areas};
-use super::schedule::{Constraint, Tiling};
+use super::schedule::{Constraint, Phase, Tiling};
 use super::tables::{Motions, Previous, Rows, Sails};
+use super::window::Outline;
 use super::{Particle, Soft, SoftBody};
 use crate::shape::Aabb;
 use crate::world::error::{Result, require};
@@ -54,7 +55,8 @@ impl Soft {
         });
         let volume = |corners| six_volumes(mesh.corners(corners));
         let volumes = [constraints(&mesh.tetrahedra, (&body, Volume), &rows_of, volume)];
-        let (tiling, mut seen) = (Tiling::new(order.len(), reach), FxHashSet::default());
+        let (tiling, mut seen) =
+            (Tiling::new(order.len(), reach, mesh.period as usize), FxHashSet::default());
         let faces = mesh.triangles.iter().map(|corners| corners.map(|at| rows_of[at as usize]));
         let mut soft = Self {
             count: order.len(),
@@ -74,6 +76,7 @@ impl Soft {
             tiles: (0..tiling.count).map(|_| Default::default()).collect(),
             obstacles: Obstacles { origin: origin.as_vec3(), list: Vec::new() },
             attachments: Vec::new(),
+            outlines: Default::default(),
             held: 0,
             burden: Burden::new(&body, &particles),
             grips: Vec::new(),
@@ -89,6 +92,13 @@ impl Soft {
             particles,
             rows_of,
         };
+        soft.outlines = [Phase::Tiles, Phase::Seams].map(|phase| {
+            Outline::all(
+                phase,
+                &mut soft.distances.lend(&soft.columns),
+                &mut soft.volumes.lend(&soft.columns),
+            )
+        });
         for &row in distances.iter().flatten().flat_map(|constraint| &constraint.corners) {
             soft.particles[row as usize].distances += 1;
         }

@@ -6,9 +6,7 @@
 //! Δλ = −(C + γ (C − C_last)) / ((1 + γ) W + α̃)        Δxᵢ = wᵢ ∇ᵢC Δλ
 //! ```
 
-use phalanx_simd::{Lanes, Quad, Row};
-
-use super::tables::{Constraints, Dampers};
+use phalanx_simd::{Lanes, Row, Vec3};
 
 /// Ends that are nearer than this have no direction between them.
 const COINCIDENT: f32 = 1e-18;
@@ -29,20 +27,28 @@ pub(super) struct Setting<const N: usize> {
 
 /// A kind of constraint on `N` particles.
 pub(super) trait Family<const N: usize> {
+    /// `−Δλ`, with what is needed of the gradients.
+    type Pull<L: Lanes>: Copy + Default;
+
     fn tuning(setting: &Setting<N>) -> f32;
 
-    fn solve<L: Lanes>(
-        rows: &mut [Quad],
-        pack: &Constraints<N>,
-        dampers: Option<&mut Dampers<N>>,
-        part: usize,
-    );
+    fn measure<L: Lanes>(
+        corners: &[Row<L>; N],
+        rest: L,
+        tuning: L,
+        damper: Option<&mut Damper<L>>,
+    ) -> Self::Pull<L>;
+
+    fn correct<L: Lanes>(corners: &mut [Row<L>; N], pull: &Self::Pull<L>);
 }
 
 /// `C = |x₁ − x₀| − L`. Its `W` is constant, so its tuning is the reciprocal of the whole denominator.
 pub(super) struct Distance;
 
 impl Family<2> for Distance {
+    /// Over the length.
+    type Pull<L: Lanes> = L;
+
     /// Under a steady load, the constraints that are solved after this one stretch it again: on
     /// average by what a compliance of `w h² / 2` would, for each particle that it shares with them.
     /// Taking that off `α̃` makes a body as stiff as its compliance says, whatever the substep.
@@ -55,26 +61,25 @@ impl Family<2> for Distance {
     }
 
     #[inline(always)]
-    fn solve<L: Lanes>(
-        rows: &mut [Quad],
-        pack: &Constraints<2>,
-        dampers: Option<&mut Dampers<2>>,
-        part: usize,
-    ) {
-        let mut first = Row::<L>::gather(rows, &pack.corners[0], part);
-        let mut second = Row::<L>::gather(rows, &pack.corners[1], part);
-        let along = second.vector - first.vector;
-        let (length, gain) = (along.length(), L::load(&pack.tuning, part));
-        let error = length - L::load(&pack.rest, part);
-        let pull = match dampers {
-            Some(dampers) => dampers.pull(part, error, gain, first.extra + second.extra),
-            None => error * gain,
+    fn measure<L: Lanes>(
+        [first, second]: &[Row<L>; 2],
+        rest: L,
+        gain: L,
+        damper: Option<&mut Damper<L>>,
+    ) -> Self::Pull<L> {
+        let length = (second.vector - first.vector).length();
+        let pull = match damper {
+            Some(damper) => damper.pull(length - rest, gain, first.extra + second.extra),
+            None => (length - rest) * gain,
         };
-        let pull = pull / length.max(L::splat(COINCIDENT));
+        pull / length.max(L::splat(COINCIDENT))
+    }
+
+    #[inline(always)]
+    fn correct<L: Lanes>([first, second]: &mut [Row<L>; 2], &pull: &L) {
+        let along = second.vector - first.vector;
         first.vector += along * (pull * first.extra);
         second.vector -= along * (pull * second.extra);
-        first.scatter(rows, &pack.corners[0], part);
-        second.scatter(rows, &pack.corners[1], part);
     }
 }
 
@@ -83,6 +88,8 @@ impl Family<2> for Distance {
 pub(super) struct Volume;
 
 impl Family<4> for Volume {
+    type Pull<L: Lanes> = (L, [Vec3<L>; 4]);
+
     fn tuning(setting: &Setting<4>) -> f32 {
         let Setting { inverse_masses, rest, .. } = *setting;
         let at_rest = inverse_masses.iter().sum::<f32>() * rest * libm::cbrtf(rest);
@@ -91,73 +98,51 @@ impl Family<4> for Volume {
     }
 
     #[inline(always)]
-    fn solve<L: Lanes>(
-        rows: &mut [Quad],
-        pack: &Constraints<4>,
-        dampers: Option<&mut Dampers<4>>,
-        part: usize,
-    ) {
-        let mut corners = [Row::<L>::default(); 4];
-        for (corner, indices) in corners.iter_mut().zip(&pack.corners) {
-            *corner = Row::gather(rows, indices, part);
-        }
-        let [apex, a, b, c] = corners;
+    fn measure<L: Lanes>(
+        corners: &[Row<L>; 4],
+        rest: L,
+        softness: L,
+        damper: Option<&mut Damper<L>>,
+    ) -> Self::Pull<L> {
+        let [apex, a, b, c] = *corners;
         let (a, b, c) = (a.vector - apex.vector, b.vector - apex.vector, c.vector - apex.vector);
         let (of_a, of_b, of_c) = (b.cross(c), c.cross(a), a.cross(b));
         let gradients = [-(of_a + of_b + of_c), of_a, of_b, of_c];
-        let mut mobility = L::zero();
-        for (corner, gradient) in corners.iter().zip(&gradients) {
-            mobility += gradient.length_squared() * corner.extra;
+        let mut mobility = of_a.length_squared() * corners[1].extra;
+        for corner in [2, 3, 0] {
+            mobility += gradients[corner].length_squared() * corners[corner].extra;
         }
-        let (error, softness) =
-            (a.dot(of_a) - L::load(&pack.rest, part), L::load(&pack.tuning, part));
-        let pull = match dampers {
-            Some(dampers) => {
-                let damped = (L::one() + L::load(&dampers.ratio, part)) * mobility;
-                dampers.pull(part, error, L::one() / (damped + softness), mobility)
+        let error = a.dot(of_a) - rest;
+        let pull = match damper {
+            Some(damper) => {
+                let gain = L::one() / ((L::one() + damper.ratio) * mobility + softness);
+                damper.pull(error, gain, mobility)
             }
             None => error / (mobility + softness),
         };
-        for ((corner, gradient), indices) in corners.iter_mut().zip(gradients).zip(&pack.corners) {
-            corner.vector -= gradient * (pull * corner.extra);
-            corner.scatter(rows, indices, part);
+        (pull, gradients)
+    }
+
+    #[inline(always)]
+    fn correct<L: Lanes>(corners: &mut [Row<L>; 4], (pull, gradients): &Self::Pull<L>) {
+        for (corner, &gradient) in corners.iter_mut().zip(gradients) {
+            corner.vector -= gradient * (*pull * corner.extra);
         }
     }
 }
 
-impl<const N: usize> Dampers<N> {
+pub(super) struct Damper<L> {
+    /// `γ`.
+    pub ratio: L,
+    pub last: L,
+}
+
+impl<L: Lanes> Damper<L> {
     /// `−Δλ`. Measuring the rate from where the last solve left `C` leaves a steady load undamped.
     #[inline(always)]
-    fn pull<L: Lanes>(&mut self, part: usize, error: L, gain: L, mobility: L) -> L {
-        let pull =
-            (error + (error - L::load(&self.last, part)) * L::load(&self.ratio, part)) * gain;
-        (error - pull * mobility).store(&mut self.last, part);
+    fn pull(&mut self, error: L, gain: L, mobility: L) -> L {
+        let pull = (error + (error - self.last) * self.ratio) * gain;
+        self.last = error - pull * mobility;
         pull
-    }
-}
-
-/// A window's packs of one family.
-pub(super) struct Run<'a, const N: usize> {
-    pub packs: &'a [Constraints<N>],
-    /// `None` if none of the body's constraints of this family has damping.
-    pub dampers: Option<&'a mut [Dampers<N>]>,
-}
-
-impl<const N: usize> Run<'_, N> {
-    #[inline(always)]
-    pub fn solve<L: Lanes, F: Family<N>>(self, rows: &mut [Quad]) {
-        if let Some(dampers) = self.dampers {
-            for (pack, dampers) in self.packs.iter().zip(dampers) {
-                for part in 0..L::PARTS {
-                    F::solve::<L>(rows, pack, Some(dampers), part);
-                }
-            }
-        } else {
-            for pack in self.packs {
-                for part in 0..L::PARTS {
-                    F::solve::<L>(rows, pack, None, part);
-                }
-            }
-        }
     }
 }

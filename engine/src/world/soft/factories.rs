@@ -16,6 +16,7 @@ pub(super) fn cloth(corner: Vec3, size: Vec2, [across, along]: [u32; 2]) -> Resu
     let sites = (0..along).flat_map(|y| (0..across).map(move |x| (x, y)));
     let points = sites.clone().map(|(x, y)| (Vec2::new(x as f32, y as f32) * step).extend(0.0));
     let mut mesh = Mesh::of_points(finite("a cloth's corner", corner)?, points.collect());
+    mesh.period = across.min(along);
     for (x, y) in sites {
         let at = |right: u32, up: u32| {
             (x + right < across && y + up < along).then(|| (y + up) * across + x + right)
@@ -44,6 +45,7 @@ pub(super) fn cube(center: Vec3, size: f32, side: u32) -> Result<Mesh> {
     };
     let points = sites(side).map(|site| site.as_vec3() * step - size / 2.0);
     let mut mesh = Mesh::of_points(finite("a cube's centre", center)?, points.collect());
+    mesh.period = 2 * side * side;
     let tetrahedra = sites(side - 1).flat_map(|cell| {
         // Every other cell is mirrored, so that its faces' diagonals match its neighbours'.
         let corner = move |bits: u32| {

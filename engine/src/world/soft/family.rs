@@ -1,11 +1,15 @@
 //! One family of a soft body's constraints: lending its packs window by window, and tuning them.
 
+use std::hash::Hash;
+
 use hecs::{ArchetypeColumn, ArchetypeColumnMut};
 use phalanx_simd::Pack;
+use xxhash_rust::xxh3::Xxh3;
 
-use super::constraints::{Family, Run, Setting};
+use super::constraints::{Family, Setting};
 use super::schedule::{Constraint, Phase, Tiling, Windows};
 use super::tables::{Constraints, Dampers, Materials, Rows, flat};
+use super::window::{Outline, Run};
 use crate::world::parallel::take_front;
 use crate::world::particles::Columns;
 
@@ -15,7 +19,7 @@ pub(super) struct Seated<const N: usize> {
 }
 
 /// A family's columns, borrowed.
-pub(super) struct Lent<'a, const N: usize> {
+pub(super) struct LentFamily<'a, const N: usize> {
     seated: &'a Seated<N>,
     packs: ArchetypeColumn<'a, Constraints<N>>,
     dampers: ArchetypeColumnMut<'a, Dampers<N>>,
@@ -28,8 +32,8 @@ impl<const N: usize> Seated<N> {
         Self { windows: tiling.seat(kinds, columns), is_damped }
     }
 
-    pub fn lend<'a>(&'a self, columns: &'a Columns) -> Lent<'a, N> {
-        Lent { seated: self, packs: columns.get(), dampers: columns.get_mut() }
+    pub fn lend<'a>(&'a self, columns: &'a Columns) -> LentFamily<'a, N> {
+        LentFamily { seated: self, packs: columns.get(), dampers: columns.get_mut() }
     }
 
     /// Works out what follows from the substep and the particles' masses.
@@ -50,7 +54,7 @@ impl<const N: usize> Seated<N> {
         });
         for (index, start) in starts.enumerate() {
             for lane in 0..Pack::WIDTH {
-                let corners = packs[index].corners.map(|rows| start + rows[lane] as usize);
+                let corners = packs[index].corners.lane(lane).map(|row| start + row);
                 let damping_ratio = materials[index].damping.0[lane] / span;
                 dampers[index].ratio.0[lane] = damping_ratio;
                 packs[index].tuning.0[lane] = F::tuning(&Setting {
@@ -70,14 +74,44 @@ impl<const N: usize> Seated<N> {
     }
 }
 
-impl<const N: usize> Lent<'_, N> {
+impl<const N: usize> LentFamily<'_, N> {
     /// One for each of the phase's windows.
     pub fn runs(&mut self, phase: Phase) -> impl ExactSizeIterator<Item = Run<'_, N>> {
         let ((first, counts), is_damped) = (self.seated.windows.of(phase), self.seated.is_damped);
         let (mut packs, mut dampers) = (&self.packs[first..], &mut self.dampers[first..]);
         counts.iter().map(move |&count| Run {
             packs: packs.split_off(..count).unwrap_or_default(),
-            dampers: is_damped.then_some(take_front(&mut dampers, count)),
+            dampers: take_front(&mut dampers, if is_damped { count } else { 0 }),
         })
+    }
+}
+
+impl Outline {
+    /// One for each of the phase's windows.
+    pub fn all(
+        phase: Phase,
+        distances: &mut LentFamily<2>,
+        volumes: &mut LentFamily<4>,
+    ) -> Vec<Self> {
+        let outline = |(distances, volumes)| {
+            let (mut hash, mut rows) = (Xxh3::new(), Vec::new());
+            trace(distances, &mut hash, &mut rows);
+            trace(volumes, &mut hash, &mut rows);
+            let ends = rows.iter().min().zip(rows.iter().max());
+            Self {
+                pattern: hash.digest128(),
+                rows: ends.map_or(0..0, |(&first, &last)| first..last + 1),
+            }
+        };
+        distances.runs(phase).zip(volumes.runs(phase)).map(outline).collect()
+    }
+}
+
+fn trace<const N: usize>(run: Run<N>, hash: &mut Xxh3, rows: &mut Vec<usize>) {
+    (run.packs.len(), run.dampers.len()).hash(hash);
+    for pack in run.packs {
+        let picked: [_; Pack::WIDTH] = std::array::from_fn(|lane| pack.corners.lane(lane));
+        (pack.idle, picked.as_flattened()).hash(hash);
+        rows.extend(picked.as_flattened());
     }
 }

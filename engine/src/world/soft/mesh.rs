@@ -33,6 +33,8 @@ pub(super) struct Mesh {
     pub tetrahedra: Vec<[u32; 4]>,
     /// The surface, as it is drawn.
     pub triangles: Vec<[u32; 3]>,
+    /// After how many rows its constraints repeat, or one if they are not known to.
+    pub period: u32,
 }
 
 impl Mesh {
@@ -71,6 +73,7 @@ impl Mesh {
             edges: Default::default(),
             tetrahedra: Vec::new(),
             triangles: Vec::new(),
+            period: 1,
         }
     }
 

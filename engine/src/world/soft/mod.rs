@@ -12,24 +12,30 @@ mod family;
 mod grips;
 mod mesh;
 mod motion;
+mod passes;
 mod schedule;
 mod spec;
 mod state;
 mod step;
 mod surroundings;
 mod tables;
+mod window;
 
 pub use access::{SoftBodyHandle, SoftBodyMut, SoftBodyRef};
 pub(super) use crowd::Crowd;
 use glam::Vec3;
+use phalanx_simd::{Pack, Row};
 pub use spec::{Elasticity, SoftBody, SoftConstraint};
 pub(super) use step::advance;
+#[cfg(feature = "bench")]
+pub(super) use step::run_pass;
 
 use self::burden::Burden;
 use self::family::Seated;
 use self::grips::{Attachment, Grip};
 use self::schedule::Tiling;
 use self::spec::Traits;
+use self::window::Outline;
 use super::particles::{Columns, Obstacles, Search, Survey};
 use crate::shape::Aabb;
 
@@ -59,6 +65,8 @@ pub(crate) struct Soft {
 
     tiling: Tiling,
     tiles: Vec<Tile>,
+    /// Of the tiles, and of the seams.
+    outlines: [Vec<Outline>; 2],
     distances: Seated<2>,
     volumes: Seated<4>,
     /// The substep that the constraints are tuned to, unless a mass has changed since.
@@ -91,4 +99,6 @@ struct Particle {
 struct Tile {
     survey: Survey,
     search: Search,
+    /// For the rows of a bundle that it is the first of.
+    scratch: Vec<Row<Pack>>,
 }

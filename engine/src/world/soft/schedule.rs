@@ -7,7 +7,7 @@
 
 use std::array::from_fn;
 
-use phalanx_simd::Pack;
+use phalanx_simd::{Pack, Picks};
 
 use super::Elasticity;
 use super::tables::{Constraints, Dampers, Materials};
@@ -48,16 +48,19 @@ impl Windows {
 /// How the rows are cut.
 #[derive(Clone, Copy)]
 pub(super) struct Tiling {
-    /// A multiple of two packs.
+    /// A multiple of a pack.
     pub length: usize,
     pub count: usize,
 }
 
 impl Tiling {
     /// For so many rows, of which no constraint's are further apart than `reach`.
-    pub fn new(rows: usize, reach: usize) -> Self {
-        let count = (rows / SHORTEST_TILE.max(2 * reach)).max(1);
-        let length = rows.div_ceil(count).next_multiple_of(2 * Pack::WIDTH);
+    ///
+    /// If the mesh repeats every `period` rows, so will the tiles where they can, and then be bundled.
+    pub fn new(rows: usize, reach: usize, period: usize) -> Self {
+        let length = rows.div_ceil((rows / SHORTEST_TILE.max(2 * reach)).max(1));
+        let unit = period * (Pack::WIDTH >> period.trailing_zeros().min(Pack::WIDTH.ilog2()));
+        let length = length.next_multiple_of(if unit <= 2 * length { unit } else { Pack::WIDTH });
         Self { length, count: rows.div_ceil(length) }
     }
 
@@ -127,11 +130,13 @@ impl Tiling {
 }
 
 fn pack<const N: usize>(lanes: &[Constraint<N>]) -> (Constraints<N>, Dampers<N>, Materials<N>) {
-    let idle = Constraint { elasticity: Elasticity::SLACK, ..lanes[0] };
+    let (idle_count, idle) =
+        (Pack::WIDTH - lanes.len(), Constraint { elasticity: Elasticity::SLACK, ..lanes[0] });
     let lanes: [_; Pack::WIDTH] =
-        from_fn(|lane| (lane + lanes.len()).checked_sub(Pack::WIDTH).map_or(idle, |at| lanes[at]));
+        from_fn(|lane| lane.checked_sub(idle_count).map_or(idle, |at| lanes[at]));
     let constraints = Constraints {
-        corners: from_fn(|corner| lanes.map(|lane| lane.corners[corner])),
+        corners: Picks::new(lanes.map(|lane| lane.corners)),
+        idle: idle_count,
         rest: Pack(lanes.map(|lane| lane.rest)),
         tuning: Pack::default(),
     };

@@ -1,12 +1,13 @@
 //! The soft bodies' way through their substeps.
 
-use phalanx_simd::{Lanes, Pack, Quad, vectorize};
+use phalanx_simd::{Lanes, Pack, vectorize};
 
-use super::constraints::{Distance, Run, Volume};
-use super::motion::{Sweep, exposed};
+use super::constraints::{Distance, Volume};
+use super::motion::{Turn, meet_all};
+use super::passes::{constraints, lend, tiles};
 use super::schedule::Phase;
-use super::state::survey;
-use super::tables::{Motions, Rows, Sails, flat_mut};
+use super::tables::Motions;
+use super::window::in_bundles;
 use super::{Crowd, Soft, Tile};
 use crate::world::fluid::Fluid;
 use crate::world::parallel::for_each;
@@ -23,14 +24,15 @@ pub(crate) fn advance<L: Lanes>(
 ) {
     let (alone, together): (Vec<_>, Vec<_>) =
         bodies.values_mut().partition(|body| body.is_alone(movers));
-    for_each(alone.into_iter(), |body| {
-        let (substep, count) = divide(round, body.burden.refinement);
-        body.begin::<L>(&substep);
-        for index in 1..=count {
-            body.seams::<L>();
-            body.tiles::<L>(&substep, true, index < count);
-        }
-    });
+    let (mut small, large): (Vec<_>, Vec<_>) =
+        alone.into_iter().partition(|body| body.tiling.count == 1);
+    let threads = rayon::current_num_threads();
+    let likeness = |body: &&mut Soft| {
+        (body.burden.refinement, body.outlines[Phase::Tiles as usize][0].pattern)
+    };
+    in_bundles(&mut small, threads, likeness, |bundle| by_themselves::<L>(bundle, round, 1));
+    for_each(large.into_iter(), |body| by_themselves::<L>(&mut [body], round, threads));
+
     let (mut crowded, mut apart): (Vec<_>, Vec<_>) =
         together.into_iter().partition(|body| body.company.is_some());
     apart.sort_by_key(|body| body.burden.refinement);
@@ -44,22 +46,29 @@ pub(crate) fn advance<L: Lanes>(
     }
 }
 
+fn by_themselves<L: Lanes>(bodies: &mut [&mut Soft], round: Round, threads: usize) {
+    let (substep, count) = prepare(bodies, round);
+    let mut bodies = lend(bodies, &substep);
+    tiles::<L>(&mut bodies, Turn::after(0, count), threads);
+    for done in 1..=count {
+        constraints::<L>(&mut bodies, Phase::Seams, threads);
+        tiles::<L>(&mut bodies, Turn::after(done, count), threads);
+    }
+}
+
 fn in_step<L: Lanes>(
     bodies: &mut [&mut Soft],
     mut crowd: Option<&mut Crowd>,
     movers: &mut Movers,
     round: Round,
 ) {
-    let refinement = bodies.iter().map(|body| body.burden.refinement).fold(1, u32::max);
-    let (substep, count) = divide(round, refinement);
+    let ((substep, count), threads) = (prepare(bodies, round), rayon::current_num_threads());
     movers.load(round);
-    for_each(bodies.iter_mut(), |body| body.begin::<L>(&substep));
-    for index in 1..=count {
+    tiles::<L>(&mut lend(bodies, &substep), Turn::after(0, count), threads);
+    for done in 1..=count {
         movers.accelerate(count);
-        for_each(bodies.iter_mut(), |body| {
-            body.seams::<L>();
-            body.meet_movers::<L>(movers, &substep);
-        });
+        constraints::<L>(&mut lend(bodies, &substep), Phase::Seams, threads);
+        for_each(bodies.iter_mut(), |body| body.meet_movers::<L>(movers, &substep));
         if let Some(crowd) = &mut crowd {
             crowd.collide::<L>(bodies, &substep);
         }
@@ -67,18 +76,28 @@ fn in_step<L: Lanes>(
             body.find_grips(movers, &substep);
             body.push_movers(movers, &substep);
         }
-        for_each(bodies.iter_mut(), |body| body.tiles::<L>(&substep, true, index < count));
+        tiles::<L>(&mut lend(bodies, &substep), Turn::after(done, count), threads);
         movers.advance(substep.span);
     }
     movers.commit(round);
 }
 
-/// The substep, and how many of them the round has.
-fn divide(round: Round, refinement: u32) -> (Substep, u32) {
+/// Readies the bodies for a round. Returns the substep that they share, and how many it has.
+fn prepare(bodies: &mut [&mut Soft], round: Round) -> (Substep, u32) {
+    let refinement = bodies.iter().map(|body| body.burden.refinement).fold(1, u32::max);
     let settings = &round.world.settings;
-    let substep =
-        Substep::new(settings.soft_substep() / refinement as f32, settings.gravity, settings);
-    (substep, round.substeps * settings.soft_substeps() * refinement)
+    let span = settings.soft_substep() / refinement as f32;
+    for body in bodies {
+        body.tune(span);
+        if round.first == 0 {
+            body.remember_positions();
+            body.set_sails();
+        }
+    }
+    (
+        Substep::new(span, settings.gravity, settings),
+        round.substeps * settings.soft_substeps() * refinement,
+    )
 }
 
 impl Soft {
@@ -88,54 +107,12 @@ impl Soft {
             && !self.obstacles.list.iter().any(|obstacle| movers.list[obstacle.mover].is_moving)
     }
 
-    /// Begins a round's first substep.
-    pub(super) fn begin<L: Lanes>(&mut self, substep: &Substep) {
-        if self.tuned_for.replace(substep.span) != Some(substep.span) {
+    fn tune(&mut self, span: f32) {
+        if self.tuned_for.replace(span) != Some(span) {
             let (tables, is_shared) =
                 ((&self.columns, self.tiling), |row: usize| self.particles[row].distances > 1);
-            self.distances.tune::<Distance>(tables, substep.span, is_shared);
-            self.volumes.tune::<Volume>(tables, substep.span, is_shared);
-        }
-        self.tiles::<L>(substep, false, true);
-    }
-
-    /// In each tile: ends a substep, or begins one and solves the constraints within the tile, or both.
-    pub(super) fn tiles<L: Lanes>(&mut self, substep: &Substep, ends: bool, begins: bool) {
-        let (reach, travel) = self.reaches(substep);
-        let (columns, traits, obstacles) = (&self.columns, &self.traits, &self.obstacles);
-        let sweep = Sweep { substep, traits, obstacles, thickness: self.thickness, ends, begins };
-        let (mut rows, mut motions, sails) =
-            (columns.get_mut::<Rows>(), columns.get_mut::<Motions>(), columns.get::<Sails>());
-        let (mut distances, mut volumes) =
-            (self.distances.lend(columns), self.volumes.lend(columns));
-        let packs = self.tiling.length / Pack::WIDTH;
-        let particles =
-            rows.chunks_mut(packs).zip(motions.chunks_mut(packs)).zip(sails.chunks(packs));
-        let runs = distances.runs(Phase::Tiles).zip(volumes.runs(Phase::Tiles));
-        for_each(
-            particles.zip(runs).zip(&mut self.tiles),
-            |((((rows, motions), sails), runs), tile)| {
-                let region = tile.survey.bounds.grown(travel);
-                obstacles
-                    .aim(&mut tile.search, (&region, reach, substep.span), |it| !it.place.yields);
-                vectorize!(L, sweep.run::<L>(rows, motions, sails, &mut tile.search));
-                if begins {
-                    solve::<L>(flat_mut(rows), runs);
-                } else {
-                    tile.survey = vectorize!(L, survey::<L>(motions));
-                }
-            },
-        );
-    }
-
-    pub(super) fn seams<L: Lanes>(&mut self) {
-        if self.tiling.count > 1 {
-            let (mut rows, length) = (self.columns.get_mut::<Rows>(), self.tiling.length);
-            let (mut distances, mut volumes) =
-                (self.distances.lend(&self.columns), self.volumes.lend(&self.columns));
-            let runs = distances.runs(Phase::Seams).zip(volumes.runs(Phase::Seams));
-            let windows = flat_mut(&mut rows)[length / 2..].chunks_mut(length);
-            for_each(windows.zip(runs), |(rows, runs)| solve::<L>(rows, runs));
+            self.distances.tune::<Distance>(tables, span, is_shared);
+            self.volumes.tune::<Volume>(tables, span, is_shared);
         }
     }
 
@@ -148,27 +125,42 @@ impl Soft {
         let (motions, packs) = (self.columns.get::<Motions>(), self.tiling.length / Pack::WIDTH);
         let (obstacles, (reach, travel)) = (&self.obstacles, self.reaches(substep));
         let tiles = motions.chunks(packs).zip(&mut self.tiles).enumerate();
-        for_each(tiles, |(index, (motions, Tile { survey, search }))| {
+        for_each(tiles, |(index, (motions, Tile { survey, search, .. }))| {
             obstacles.aim(search, (&survey.bounds.grown(travel), reach, substep.span), |it| {
                 it.place.yields
             });
-            if !search.is_idle() {
-                vectorize!(L, {
-                    for (pack, motions) in (index * packs..).zip(motions) {
-                        obstacles.meet::<L>(search, pack, &exposed::<L>(motions));
-                    }
-                });
-            }
+            vectorize!(L, meet_all::<L>(obstacles, search, index * packs, motions));
         });
     }
 
     /// How far a particle looks for surfaces in a substep, and how far it can go in a step.
-    fn reaches(&self, substep: &Substep) -> (f32, f32) {
+    pub(super) fn reaches(&self, substep: &Substep) -> (f32, f32) {
         (self.thickness + self.speed_limit * substep.span, self.speed_limit * substep.timestep)
     }
 }
 
-fn solve<L: Lanes>(rows: &mut [Quad], (distances, volumes): (Run<2>, Run<4>)) {
-    vectorize!(L, volumes.solve::<L, Volume>(rows));
-    vectorize!(L, distances.solve::<L, Distance>(rows));
+#[cfg(feature = "bench")]
+pub(crate) fn run_pass<L: Lanes>(
+    pass: crate::bench::Pass,
+    bodies: &mut Slots<Soft>,
+    (crowd, fluids): (&mut Crowd, &Slots<Fluid>),
+    round: Round,
+) {
+    use crate::bench::Pass;
+
+    let mut bodies: Vec<_> = bodies.values_mut().collect();
+    let (substep, _) = prepare(&mut bodies, round);
+    match pass {
+        Pass::Motion => tiles::<L>(&mut lend(&mut bodies, &substep), Turn::after(1, 1), 1),
+        Pass::Constraints => {
+            for phase in [Phase::Tiles, Phase::Seams] {
+                constraints::<L>(&mut lend(&mut bodies, &substep), phase, 1);
+            }
+        }
+        Pass::Crowd => {
+            crowd.enter(&bodies, fluids);
+            crowd.collide::<L>(&bodies, &substep);
+        }
+        _ => {}
+    }
 }

@@ -18,10 +18,6 @@ impl Soft {
     ) {
         self.take_survey::<L>();
         self.recenter::<L>();
-        self.remember_positions();
-        if self.traits.wind.is_some() {
-            self.set_sails();
-        }
         let skin = Skin { groups: self.traits.groups, friction: self.traits.friction };
         let (gravity, timestep) = (world.settings.gravity, world.settings.timestep);
         let mut speed = self.survey.speed.max(self.traits.wind.map_or(0.0, |wind| wind.length()));

@@ -4,7 +4,7 @@
 //! so it is packed. Lanes past the last particle are NaN.
 
 use bytemuck::{Pod, Zeroable};
-use phalanx_simd::{Pack, Quad, Vec3};
+use phalanx_simd::{Pack, Picks, Quad, Vec3};
 
 /// Each particle's position, and then its inverse mass. Within a substep, it is where it is heading.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -42,7 +42,8 @@ pub(super) struct Sails {
 #[derive(Clone, Copy)]
 pub(super) struct Constraints<const N: usize> {
     /// Rows, counted from the start of the pack's window.
-    pub corners: [[u32; Pack::WIDTH]; N],
+    pub corners: Picks<N>,
+    pub idle: usize,
     /// A length, or six times a volume.
     pub rest: Pack,
     /// What the compliance and the masses come to at the present substep. Each kernel says how.

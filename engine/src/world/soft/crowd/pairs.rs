@@ -1,0 +1,83 @@
+//! Finding the members of a crowd that may touch in a substep.
+
+use phalanx_simd::{Lanes, Mask, Pack, Quad, Row, vectorize};
+
+use super::{Crowd, Member};
+use crate::shape::Aabb;
+use crate::world::parallel::for_each;
+use crate::world::particles::{Grid, Hash};
+
+/// Two balls keep at least this many times the larger's radius apart, so that a small one cannot slip
+/// through the holes between large ones.
+const BARRIER: f32 = 1.6;
+
+/// Particles of one body that are within this many contact distances at rest are neighbours in its
+/// mesh, and do not collide.
+const NEIGHBOURLY: f32 = 1.5;
+
+const PACKS_A_TASK: usize = 64;
+
+impl Crowd {
+    pub(super) fn find_pairs<L: Lanes>(&mut self, span: f32) {
+        let speeds = Aabb::around(self.members.iter().map(|member| member.velocity));
+        let widest = 2.0 * self.members.iter().map(|member| member.radius).fold(0.0, f32::max);
+        let margin = (speeds.min.distance(speeds.max) * span).min(2.0 * widest);
+        let bounds = Aabb::around(self.members.iter().map(|member| member.position));
+        let hash = Hash::new(&bounds, self.members.len(), widest + margin);
+        self.grid.buckets.clear();
+        self.grid.buckets.extend(self.members.iter().map(|member| hash.bucket(member.position)));
+        self.grid.hash = hash;
+        self.grid.sort();
+        self.sorted.clear();
+        self.sorted.extend(self.grid.order().iter().map(|&member| {
+            let Member { position, radius, rest, party, .. } = self.members[member as usize];
+            [Quad::new(position, radius), Quad::new(rest, party as f32)]
+        }));
+        let packs = self.members.len().div_ceil(Pack::WIDTH);
+        self.sorted.resize(packs * Pack::WIDTH, [Quad([f32::NAN; 4]); 2]);
+        self.pairs.resize_with(packs.div_ceil(PACKS_A_TASK), Vec::new);
+        let (grid, sorted) = (&self.grid, &self.sorted[..]);
+        for_each(self.pairs.iter_mut().enumerate(), |(task, pairs)| {
+            pairs.clear();
+            for pack in task * PACKS_A_TASK..packs.min((task + 1) * PACKS_A_TASK) {
+                vectorize!(L, pairs_of::<L>(pack, (grid, sorted), margin, pairs));
+            }
+        });
+    }
+}
+
+#[inline(always)]
+pub(super) fn contact_distance<L: Lanes>(first: L, second: L) -> L {
+    (first + second).max(first.max(second) * BARRIER)
+}
+
+/// Adds each pair of a particle of the pack and an earlier one that are within `margin` of touching.
+#[inline(always)]
+fn pairs_of<L: Lanes>(
+    pack: usize,
+    (grid, sorted): (&Grid, &[[Quad; 2]]),
+    margin: f32,
+    pairs: &mut Vec<[u32; 2]>,
+) {
+    let first = pack * Pack::WIDTH;
+    let (mut balls, mut homes) =
+        ([Row::<L>::default(); Pack::WIDTH], [Row::<L>::default(); Pack::WIDTH]);
+    for part in 0..L::PARTS {
+        balls[part] = Row::read(part, |lane| sorted[first + lane][0]);
+        homes[part] = Row::read(part, |lane| sorted[first + lane][1]);
+    }
+    for other in
+        grid.near(pack).into_iter().flat_map(|run| run.start..run.end.min(first + Pack::WIDTH))
+    {
+        let (ball, home) = (Row::<L>::splat(&sorted[other][0]), Row::<L>::splat(&sorted[other][1]));
+        for part in 0..L::PARTS {
+            let contact = contact_distance(balls[part].extra, ball.extra);
+            let (reach, kin) = (contact + L::splat(margin), contact * NEIGHBOURLY);
+            let is_near = (balls[part].vector - ball.vector).length_squared().less(reach * reach);
+            let is_kin = homes[part].extra.equal(home.extra)
+                & (homes[part].vector - home.vector).length_squared().less(kin * kin);
+            let own = (is_near & !is_kin).lanes().map(|lane| first + part * L::WIDTH + lane);
+            pairs.extend(own.filter(|&own| own > other).map(|own| [own as u32, other as u32]));
+        }
+    }
+}
