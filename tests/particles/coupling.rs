@@ -76,6 +76,23 @@ fn a_box_dropped_on_a_pinned_sheet_stays_on_it() {
 }
 
 #[test]
+fn refinement_keeps_a_rope_from_stretching_under_a_heavy_load() {
+    let [plain, refined] = [1, 8].map(|parts| {
+        let mut world = world_with(|settings| settings.soft_refinement = parts);
+        let line: Vec<_> = (0..11).map(|at| Vec3::NEG_Z * 0.1 * at as f32).collect();
+        let rope = world.add_soft_body(SoftBody::rope(&line, 0.1, f32::INFINITY).pin([0])).unwrap();
+        let weight = Collider::new(Shape::cuboid(Vec3::splat(0.05))).density(2400.0);
+        let weight = world.add_body(body_at([0.0, 0.0, -1.05], weight).damping(5.0, 5.0)).unwrap();
+        world.soft_body_mut(rope).unwrap().attach(10, weight).unwrap();
+        run_for(&mut world, 3.0);
+        -1.05 - position(&world, weight).z
+    });
+    // It carries 24 times its own mass, so its substeps are five times as short.
+    assert_near(plain / refined, 25.0, 3.0);
+    assert!(refined < 0.01, "{refined}");
+}
+
+#[test]
 fn a_light_box_under_a_heavy_soft_body_is_neither_crushed_nor_thrown() {
     let mut world = on_floor();
     let mat = Collider::new(Shape::cuboid(Vec3::new(0.4, 0.4, 0.05))).density(20.0);

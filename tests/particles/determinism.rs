@@ -62,6 +62,40 @@ fn threads_and_back_ends_give_the_same_bits() {
 }
 
 #[test]
+fn a_soft_body_moves_the_same_alone_and_among_its_like() {
+    let body = |at: u32| {
+        let (place, size) = (Vec3::new(3.0 * at as f32, 0.0, 0.2), 0.2 + 0.01 * at as f32);
+        let edges = Elasticity::new(1e-3, 0.001 * (at / 6 * at) as f32);
+        SoftBody::cube(place, size, 3, size, 1.0)
+            .elasticity(SoftConstraint::Structural, edges)
+            .pin([at])
+    };
+    let run = |backend, bodies: std::ops::Range<u32>| {
+        let mut world =
+            floored(world_with(|it| it.backend = Some(backend)), ContactMaterial::default());
+        let bodies: Vec<_> = bodies.map(|at| world.add_soft_body(body(at)).unwrap()).collect();
+        scenes::pool(1).install(|| run_for(&mut world, 0.3));
+        bodies.into_iter().flat_map(|body| points(&world, body)).collect::<Vec<_>>()
+    };
+    let alone: Vec<_> = (0..17).flat_map(|at| run(Backend::fastest(), at..at + 1)).collect();
+    Backend::available().for_each(|backend| assert_eq!(run(backend, 0..17), alone));
+}
+
+#[test]
+fn a_large_sheet_moves_the_same_however_its_tiles_are_shared_out() {
+    let [one, many] = [1, 8].map(|threads| {
+        let (mut world, bend) = (world_with(|_| {}), Elasticity::new(1.0, 0.01));
+        add_fixed(&mut world, Vec3::ZERO, Shape::sphere(0.3));
+        world
+            .add_soft_body(sheet(1.0, 90, 0.32).elasticity(SoftConstraint::Bend, bend).pin([0]))
+            .unwrap();
+        scenes::pool(threads).install(|| run_for(&mut world, 0.2));
+        world.state_hash()
+    });
+    assert_eq!(one, many);
+}
+
+#[test]
 fn what_diverges_is_reported_and_the_rest_keep_their_bits() {
     let [calm, troubled] = [false, true].map(|has_trouble| {
         let mut world = on_floor();

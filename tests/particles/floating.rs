@@ -85,7 +85,7 @@ fn a_sheet_holds_water() {
     let hammock =
         SoftBody::cloth(Vec3::new(-0.3, -0.3, 0.0), [1.0; 2].into(), [24; 2], 2.0, 3000.0);
     world.add_soft_body(hammock.pin(rim)).unwrap();
-    let block = up_to([0.4, 0.4, 0.15]).translated(Vec3::Z * 0.06);
+    let block = up_to([0.4, 0.4, 0.3]).translated(Vec3::Z * 0.06);
     let water = pour(
         &mut world,
         water_in(up_to([0.9, 0.9, 4.0]).translated(Vec3::new(-0.25, -0.25, -2.0))),

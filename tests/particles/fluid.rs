@@ -81,7 +81,7 @@ fn walls_that_coincide_or_are_flush_count_once() {
         |_| {},
         |world| _ = add_fixed(world, Vec3::ZERO, Shape::Plane),
         |world| {
-            for x in [-0.33, 0.67] {
+            for x in [-0.3, 0.7] {
                 add_fixed(world, [x, 0.0, -0.5], cube());
             }
         },

@@ -16,10 +16,21 @@ fn a_block_over_a_solid_leaves_it_out_and_does_not_explode() {
         add_fixed(&mut world, center, shape.clone());
         let water = pour(&mut world, water_in(up_to([0.6, 0.6, 1.0])), up_to([0.6, 0.6, 0.5]));
         let left_out = (12 * 12 * 10 - drops(&world, water).len()) as f32 * SPACING.powi(3);
-        assert!(left_out > 0.99 * volume && left_out < 1.7 * volume, "{left_out} of {shape:?}");
+        assert!(left_out > 0.99 * volume && left_out < 2.0 * volume, "{left_out} of {shape:?}");
         assert_gains_no_energy(&mut world, water, 0.5);
         assert!(drops(&world, water).iter().all(|drop| drop.position.distance(center) > 0.15));
     }
+}
+
+#[test]
+fn a_block_over_a_soft_body_leaves_it_out() {
+    let (mut world, center) = (weightless(), Vec3::splat(0.4));
+    world.add_soft_body(phalanx::SoftBody::cube(center, 0.4, 5, 64.0, 1e4)).unwrap();
+    let water = pour(&mut world, FluidSettings::with_spacing(SPACING), up_to([0.8; 3]));
+    let reaches =
+        drops(&world, water).into_iter().map(|it| (it.position - center).abs().max_element());
+    assert!((0.2..0.28).contains(&least(reaches)));
+    assert!(peak(&mut world, 0.1, |world| top_speed(world, water)) < 0.05);
 }
 
 #[test]

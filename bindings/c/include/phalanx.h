@@ -425,8 +425,11 @@ PhalanxStatus phalanx_world_set_wind(PhalanxWorld *world,
                                      uint64_t soft_body,
                                      const PhalanxVector *wind);
 
-// Sets the longest substep that soft bodies take, which is 2.5 ms at first.
-PhalanxStatus phalanx_world_set_soft_timestep(PhalanxWorld *world, float seconds);
+// Sets the longest substep that soft bodies take, which is 2.5 ms at first, and into how many parts
+// one that may have to carry something heavier can cut it, which is 8.
+PhalanxStatus phalanx_world_set_soft_timestep(PhalanxWorld *world,
+                                              float seconds,
+                                              uint32_t refinement);
 
 // Makes an empty world. A game takes a `timestep` of 1/60 s and 4 `substeps`; a spawned model needs
 // substeps of about 0.5 ms. Zero `threads` is one for each core.

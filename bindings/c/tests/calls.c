@@ -242,8 +242,9 @@ static uint64_t add_rope(PhalanxWorld *world) {
 static void ropes(PhalanxWorld *world) {
     uint64_t rope = add_rope(world), weight;
     float out[6];
-    FAILS(phalanx_world_set_soft_timestep(world, 0), INVALID_ARGUMENT, "soft_timestep");
-    OK(phalanx_world_set_soft_timestep(world, 0.002f));
+    FAILS(phalanx_world_set_soft_timestep(world, 0, 8), INVALID_ARGUMENT, "soft_timestep");
+    FAILS(phalanx_world_set_soft_timestep(world, 0.002f, 0), INVALID_ARGUMENT, "soft_refinement");
+    OK(phalanx_world_set_soft_timestep(world, 0.002f, 8));
     OK(phalanx_world_step(world, 10));
     OK(phalanx_world_get_soft_body(world, rope, "velocities", out, 6));
     NEAR(out[2], 1 - 10 * 0.1f);

@@ -104,7 +104,7 @@ impl World {
         preset: &str,
         timestep: Option<f32>,
         substeps: Option<u32>,
-        soft_timestep: Option<f32>,
+        soft: (Option<f32>, Option<u32>),
         gravity: Option<[f32; 3]>,
         sleeping: Option<bool>,
         threads: usize,
@@ -122,7 +122,8 @@ impl World {
         };
         settings.timestep = timestep.unwrap_or(settings.timestep);
         settings.substeps = substeps.unwrap_or(settings.substeps);
-        settings.soft_timestep = soft_timestep.unwrap_or(settings.soft_timestep);
+        settings.soft_timestep = soft.0.unwrap_or(settings.soft_timestep);
+        settings.soft_refinement = soft.1.unwrap_or(settings.soft_refinement);
         settings.gravity = gravity.map_or(settings.gravity, Vec3::from);
         settings.sleeping = sleeping.unwrap_or(settings.sleeping);
         Ok(Self {

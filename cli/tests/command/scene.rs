@@ -21,6 +21,27 @@ fn each_scene_has_its_stated_bodies_and_starts_flawless() {
 }
 
 #[test]
+fn each_scene_of_particles_writes_them_all() {
+    let folder = Folder::with_model(BALL);
+    let scenes = [
+        ("cloth_drape", 0, 128 * 128),
+        ("soft_cubes", 0, 100 * 125),
+        ("dam_break", 0, 31 * 31 * 31),
+        ("floating_boxes", 9, 40 * 40 * 12),
+        ("flood", 1, 32 * 32 + 125 + 15 * 50 * 18),
+    ];
+    for (name, bodies, particles) in scenes {
+        let report = folder.json(&format!("scene {name} --seconds 0.02 --json --output out.npz"));
+        assert_eq!([&report["particles"], &report["diverged"]], [particles, 0], "{name}");
+        assert!(report["quality"].as_f64().unwrap() < 0.01, "{name}");
+        let output = folder.output();
+        assert_eq!(output["positions"].shape, [bodies, 3], "{name}");
+        assert_eq!(output["particles"].shape, [particles, 3], "{name}");
+        assert!(output["particles"].values.chunks(3).all(|point| (0.0..2.1).contains(&point[2])));
+    }
+}
+
+#[test]
 fn the_report_gives_the_speed_the_back_end_and_the_hash() {
     let folder = Folder::with_model(BALL);
     let (report, text) = (folder.json("scene heavy --json"), folder.text("scene heavy"));

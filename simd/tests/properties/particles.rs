@@ -97,10 +97,10 @@ fn a_pick_past_the_end_panics() {
 proptest! {
     #[test]
     fn a_point_above_an_ellipsoid_is_as_far_as_it_was_raised(
-        radii in uniform3(0.05..1.0), normal in direction(), height in 0.0..0.5,
+        radii in uniform3(0.05..1.0), normal in direction(), height in 0.0..0.5_f64,
     ) {
         let radii = DVec3::from_array(radii);
-        let center = radii * (radii * normal).normalize() + normal * height;
+        let center: DVec3 = radii * DVec3::normalize(radii * normal) + normal * height;
         let [contact] = sphere_ellipsoid(Sphere { center: center.narrow(), radius: 0.0 }, radii.narrow());
         assert_near(contact.distance, height, 1e-4);
         assert_vector(contact.normal, -normal, 1e-2);

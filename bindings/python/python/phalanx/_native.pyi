@@ -84,7 +84,7 @@ class World:
         preset: str,
         timestep: float | None,
         substeps: int | None,
-        soft_timestep: float | None,
+        soft: tuple[float | None, int | None],
         gravity: ArrayLike | None,
         sleeping: bool | None,
         threads: int,

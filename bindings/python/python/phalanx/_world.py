@@ -53,15 +53,21 @@ class World:
         timestep: float | None = None,
         substeps: int | None = None,
         soft_timestep: float | None = None,
+        soft_refinement: int | None = None,
         gravity: ArrayLike | None = None,
         sleeping: bool | None = None,
         threads: int | None = None,
     ) -> None:
-        """What is not given is the preset's. `soft_timestep` is a soft body's longest substep."""
+        """What is not given is the preset's.
+
+        `soft_timestep` is a soft body's longest substep. One that may have to carry something
+        heavier cuts that into at most `soft_refinement` parts.
+        """
         down = None if gravity is None else as_vector("gravity", gravity)
         count = None if substeps is None else whole("substeps", substeps, 1)
+        parts = None if soft_refinement is None else whole("soft_refinement", soft_refinement, 1)
         self._native = _native.World(
-            preset, timestep, count, soft_timestep, down, sleeping, thread_count(threads)
+            preset, timestep, count, (soft_timestep, parts), down, sleeping, thread_count(threads)
         )
 
     def step(self, steps: int = 1) -> None:

@@ -167,7 +167,7 @@ impl FluidMut<'_> {
     }
 
     /// Fills a box with particles at rest density, and returns how many that took. Those that would
-    /// be in a solid, outside the tank or on top of others are left out.
+    /// be in a solid or a soft body, outside the tank or on top of others are left out.
     pub fn fill(&mut self, block: Aabb, velocity: Vec3) -> Result<usize> {
         let mut fluids = std::mem::take(&mut self.world.particles.fluids);
         let added = fluids[self.index].fill(self.world, block, velocity);

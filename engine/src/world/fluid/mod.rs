@@ -8,6 +8,7 @@ mod corners;
 mod density;
 mod emitter;
 mod forces;
+mod lattice;
 mod laws;
 mod settings;
 mod sources;
@@ -107,10 +108,14 @@ impl Fluid {
         read(&rows(&places)[..self.count], &rows(&flows)[..self.count])
     }
 
-    /// Gives some particles new velocities, by their place in what [`read`](Self::read) lends.
-    pub fn set_velocities(&mut self, velocities: impl Iterator<Item = (usize, Vec3)>) {
-        let mut flows = self.columns.get_mut::<Flows>();
-        for (particle, velocity) in velocities {
+    /// Moves some particles a little and gives them new velocities, by their place in what
+    /// [`read`](Self::read) lends.
+    pub fn nudge(&mut self, changes: impl Iterator<Item = (usize, Vec3, Vec3)>) {
+        let (mut places, mut flows) =
+            (self.columns.get_mut::<Places>(), self.columns.get_mut::<Flows>());
+        for (particle, shift, velocity) in changes {
+            let place = &mut rows_mut(&mut places)[particle];
+            place.set_vector(place.vector() + shift);
             rows_mut(&mut flows)[particle].set_vector(velocity);
             self.survey.speed = self.survey.speed.max(velocity.length());
         }

@@ -1,100 +1,21 @@
 //! Where particles come from and go to: blocks, emitters and drains.
 
-use glam::{IVec3, Mat3, UVec3, Vec3};
-use phalanx_simd::{Lanes, Pack, Quad, Vec3 as Wide, vectorize};
+use glam::{Mat3, UVec3, Vec3};
+use phalanx_simd::{Lanes, Quad};
 
 use super::emitter::{MOST_SPACINGS, Nozzle};
+use super::lattice::Lattice;
 use super::tables::{Flows, Places, VACANT, add_packs, place, rank, rows_mut};
 use super::{Emitter, Fluid};
 use crate::shape::Aabb;
 use crate::world::World;
 use crate::world::error::{Result, require, valid_region};
-use crate::world::particles::{Movers, Obstacles, Search, Survey};
+use crate::world::particles::{Movers, Obstacles, Survey, encloses};
 
 /// A new particle keeps this share of a spacing from those that are there. An emitter's last layer
 /// may have drifted, so it asks for less.
 const BLOCK_ROOM: f32 = 0.99;
 const EMITTER_ROOM: f32 = 0.85;
-
-/// And this share from solids, a little short of where it would rest.
-const WALL_ROOM: f32 = 0.485;
-
-/// Sites for new particles, a spacing apart.
-struct Lattice {
-    /// The first site.
-    corner: Vec3,
-    axes: Mat3,
-    counts: UVec3,
-    spacing: f32,
-    is_free: Vec<bool>,
-}
-
-impl Lattice {
-    fn new(corner: Vec3, axes: Mat3, counts: UVec3, spacing: f32) -> Self {
-        Self {
-            corner,
-            axes,
-            counts,
-            spacing,
-            is_free: vec![true; counts.element_product() as usize],
-        }
-    }
-
-    fn site(&self, index: usize) -> Vec3 {
-        let (index, UVec3 { x: row, y: rows, .. }) = (index as u32, self.counts);
-        self.at(UVec3::new(index % row, index / row % rows, index / row / rows).as_vec3())
-    }
-
-    fn at(&self, steps: Vec3) -> Vec3 {
-        self.corner + self.axes * steps * self.spacing
-    }
-
-    fn bounds(&self) -> Aabb {
-        Aabb::around(
-            corners().map(|corner| self.at(corner.as_vec3() * (self.counts - 1).as_vec3())),
-        )
-    }
-
-    fn strike_out(&mut self, is_taken: impl Fn(Vec3) -> bool) {
-        for index in 0..self.is_free.len() {
-            self.is_free[index] &= !is_taken(self.site(index));
-        }
-    }
-
-    /// Strikes out the sites within `room` of a point, which is no more than a spacing.
-    fn make_room(&mut self, point: Vec3, room: f32) {
-        let (steps, counts) =
-            (self.axes.transpose() * (point - self.corner) / self.spacing, self.counts.as_ivec3());
-        for site in corners().map(|corner| steps.floor().as_ivec3() + corner) {
-            let is_site = site.cmpge(IVec3::ZERO).all() && site.cmplt(counts).all();
-            if is_site && site.as_vec3().distance(steps) < room {
-                self.is_free[((site.z * counts.y + site.y) * counts.x + site.x) as usize] = false;
-            }
-        }
-    }
-
-    fn avoid<L: Lanes>(&mut self, obstacles: &Obstacles) {
-        let mut search = Search::default();
-        obstacles.aim(&mut search, (&self.bounds(), WALL_ROOM * self.spacing, 0.0), |_| true);
-        for first in (0..self.is_free.len()).step_by(Pack::WIDTH) {
-            let (mut points, last) = (Wide::default(), self.is_free.len() - 1);
-            let index = |lane: usize| last.min(first + lane);
-            (0..Pack::WIDTH).for_each(|lane| points.set_lane(lane, self.site(index(lane))));
-            vectorize!(L, obstacles.meet::<L>(&mut search, 0, &points));
-            for meeting in search.meetings.drain(..) {
-                meeting.surface.lanes().for_each(|(lane, ..)| self.is_free[index(lane)] = false);
-            }
-        }
-        for mesh in obstacles.list.iter().filter(|obstacle| !obstacle.shape.is_solid()) {
-            self.strike_out(|site| mesh.encloses(site));
-        }
-    }
-}
-
-/// Of the unit cube.
-fn corners() -> impl Iterator<Item = IVec3> {
-    (0..8).map(|bits| IVec3::new(bits & 1, bits >> 1 & 1, bits >> 2))
-}
 
 impl Fluid {
     /// Returns how many particles it has added.
@@ -115,7 +36,18 @@ impl Fluid {
         require(fits, "a fluid's particles with this block", "at most its most_particles", total)?;
 
         let corner = self.locate(block.min) + spacing / 2.0;
-        let lattice = Lattice::new(corner, Mat3::IDENTITY, counts.as_uvec3(), spacing);
+        let mut lattice = Lattice::new(corner, Mat3::IDENTITY, counts.as_uvec3(), spacing);
+        let (bounds, groups) = (lattice.bounds(), self.laws.settings.groups);
+        let rooms =
+            world.particles.soft_bodies.iter().map(|(_, body)| {
+                body.room((self.obstacles.origin, &bounds), spacing / 2.0, groups)
+            });
+        for room in rooms.flatten() {
+            room.balls.iter().for_each(|&(point, reach)| lattice.make_room(point, reach / spacing));
+            room.surface
+                .iter()
+                .for_each(|surface| lattice.strike_out(|site| encloses(surface, site)));
+        }
         Ok(self.admit::<f32>(world, lattice, velocity, BLOCK_ROOM))
     }
 
@@ -184,15 +116,15 @@ impl Fluid {
             near.for_each(|point| lattice.make_room(point, room));
         });
 
-        let free = (0..lattice.is_free.len()).filter(|&index| lattice.is_free[index]);
-        let sites = free.take(self.laws.settings.most_particles.saturating_sub(self.count));
+        let sites =
+            lattice.free_sites().take(self.laws.settings.most_particles.saturating_sub(self.count));
         let (first, added) = (self.count, sites.clone().count());
         self.count += added;
         let missing = self.packs().saturating_sub(self.columns.get::<Places>().len());
         add_packs(&mut self.columns, missing);
         let (mut places, mut flows) =
             (self.columns.get_mut::<Places>(), self.columns.get_mut::<Flows>());
-        for (row, site) in (first..).zip(sites.map(|index| lattice.site(index))) {
+        for (row, site) in (first..).zip(sites) {
             rows_mut(&mut places)[row] = place(site, row as u32);
             rows_mut(&mut flows)[row] = Quad::new(velocity, self.laws.settings.rest_density);
             self.survey = self.survey.merged(Survey::of(site, velocity));

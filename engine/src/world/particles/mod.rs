@@ -13,6 +13,7 @@ use glam::Vec3;
 pub(super) use grid::{Grid, Hash};
 pub(super) use movers::{Mover, Movers};
 pub(super) use obstacles::{Meeting, Obstacles, Search, Skin};
+pub(super) use surface::encloses;
 pub(super) use survey::{Survey, Tally};
 
 use super::{World, WorldSettings};

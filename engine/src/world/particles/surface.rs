@@ -237,7 +237,7 @@ fn take_nearest<L: Lanes>(facets: &mut [Facet], axes: WideMat3<L>, reach: f32) -
 }
 
 /// Whether the triangles straight above and below a point both have their backs to it.
-pub(super) fn encloses(mesh: &TriangleMesh, point: Vec3) -> bool {
+pub(crate) fn encloses(mesh: &TriangleMesh, point: Vec3) -> bool {
     let column = Aabb::new(point.with_z(f32::NEG_INFINITY), point.with_z(f32::INFINITY));
     let mut nearest = [(f32::INFINITY, false); 2];
     mesh.search(

@@ -18,7 +18,7 @@ use crate::world::particles::{Columns, Obstacles, Survey};
 
 /// Where it meets other particles, one is a ball whose radius is at least these shares of its shortest
 /// and its longest edge. Then the holes between neighbours are too small for another to pass.
-const RADIUS_SHARES: [f32; 2] = [0.5, 0.35];
+pub(super) const RADIUS_SHARES: [f32; 2] = [0.5, 0.35];
 
 impl Soft {
     pub(super) fn new(body: SoftBody) -> Result<Self> {
@@ -163,7 +163,7 @@ fn particles(mesh: &Mesh, body: &SoftBody, order: &[u32], thickness: f32) -> Res
         let [shortest, longest] = extremes[vertex];
         let radius = (shortest * RADIUS_SHARES[0]).max(longest * RADIUS_SHARES[1]).max(thickness);
         let radius = if is_outside[vertex] && share > 0.0 { radius } else { 0.0 };
-        Ok(Particle { mass, radius, rest: mesh.points[vertex], distances: 0 })
+        Ok(Particle { mass, radius, rest_radius: radius, rest: mesh.points[vertex], distances: 0 })
     };
     order.iter().map(particle).collect()
 }

@@ -13,6 +13,7 @@ mod grips;
 mod mesh;
 mod motion;
 mod passes;
+mod room;
 mod schedule;
 mod spec;
 mod state;
@@ -89,6 +90,7 @@ struct Particle {
     mass: f32,
     /// Against other particles. It is zero inside a solid.
     radius: f32,
+    rest_radius: f32,
     rest: Vec3,
     /// How many distance constraints it is in.
     distances: u32,

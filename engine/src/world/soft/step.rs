@@ -42,7 +42,7 @@ pub(crate) fn advance<L: Lanes>(
     if !crowded.is_empty() {
         crowd.enter(&crowded, fluids);
         in_step::<L>(&mut crowded, Some(crowd), movers, round);
-        crowd.leave(fluids);
+        crowd.leave(fluids, round.span());
     }
 }
 
@@ -70,7 +70,7 @@ fn in_step<L: Lanes>(
         constraints::<L>(&mut lend(bodies, &substep), Phase::Seams, threads);
         for_each(bodies.iter_mut(), |body| body.meet_movers::<L>(movers, &substep));
         if let Some(crowd) = &mut crowd {
-            crowd.collide::<L>(bodies, &substep);
+            crowd.collide::<L>(bodies, &substep, count - done);
         }
         for body in &mut *bodies {
             body.find_grips(movers, &substep);
@@ -92,6 +92,9 @@ fn prepare(bodies: &mut [&mut Soft], round: Round) -> (Substep, u32) {
         if round.first == 0 {
             body.remember_positions();
             body.set_sails();
+            if body.company.is_some() {
+                body.swell();
+            }
         }
     }
     (
@@ -159,7 +162,7 @@ pub(crate) fn run_pass<L: Lanes>(
         }
         Pass::Crowd => {
             crowd.enter(&bodies, fluids);
-            crowd.collide::<L>(&bodies, &substep);
+            crowd.collide::<L>(&bodies, &substep, 0);
         }
         _ => {}
     }

@@ -145,9 +145,9 @@ fn solve_bundle<L: Lanes, F: Family<N>, const N: usize>(
                 );
             }
         } else {
-            let mut own = dampers.map(|dampers| dampers[index].get());
-            let ratios = across::<L>(part, |lane| own[lane].ratio);
-            let mut lasts = across::<L>(part, |lane| own[lane].last);
+            let own = dampers.map(|dampers| &dampers[index]);
+            let ratios = across::<L>(part, |lane| own[lane].get().ratio);
+            let mut lasts = across::<L>(part, |lane| own[lane].get().last);
             for seat in *idle..Pack::WIDTH {
                 let (corners, mut damper) = (
                     load(rows, picks.lane(seat), part),
@@ -158,10 +158,11 @@ fn solve_bundle<L: Lanes, F: Family<N>, const N: usize>(
             }
             for (half, &values) in lasts.as_chunks().0.iter().enumerate() {
                 L::to_quads(values, part, |lane, quad| {
-                    bytemuck::cast_mut::<_, [Quad; 2]>(&mut own[lane].last)[half] = quad;
+                    let mut pack = own[lane].get();
+                    bytemuck::cast_mut::<_, [Quad; 2]>(&mut pack.last)[half] = quad;
+                    own[lane].set(pack);
                 });
             }
-            dampers.iter().zip(own).for_each(|(dampers, own)| dampers[index].set(own));
         }
         for (seat, pull) in pulls.iter().enumerate().skip(*idle) {
             let (picked, mut corners) = (picks.lane(seat), load(rows, picks.lane(seat), part));

@@ -1,7 +1,7 @@
 //! Particles against particles: a soft body with itself, with others, and with fluids.
 //!
-//! Each is a ball. In every substep those that could meet are sorted into a grid, pairs are found by
-//! lanes, and then each pair is stopped along the line on which it began the substep.
+//! Each is a ball. Those that could meet are sorted into a grid, and pairs are found by lanes. In every
+//! substep, each pair is then stopped along the line on which it began that substep.
 
 mod invitation;
 mod pairs;
@@ -9,7 +9,7 @@ mod pairs;
 use glam::Vec3;
 use phalanx_simd::{Lanes, Quad};
 
-use self::pairs::contact_distance;
+pub(super) use self::pairs::contact_distance;
 use super::Soft;
 use super::contact::stop;
 use super::state::seat;
@@ -21,6 +21,10 @@ use crate::world::slots::Slots;
 
 /// The share of an overlap that a substep removes.
 const PARTING: f32 = 0.2;
+
+/// A fluid's particle is moved by at most this share of its radius in a round, beside what its
+/// velocity does. That cannot put it through a wall.
+const MOST_LIFT: f32 = 0.8;
 
 #[derive(Clone, Copy)]
 struct Member {
@@ -36,6 +40,10 @@ struct Member {
     row: u32,
     /// What this substep's contacts have added to its velocity.
     change: Vec3,
+    is_touched: bool,
+    /// Where it was as the round began, and when the pairs were found.
+    entered_at: Vec3,
+    listed_at: Vec3,
 }
 
 /// A soft body or a fluid. The soft bodies come first, in the order in which they are lent.
@@ -56,6 +64,8 @@ pub(crate) struct Crowd {
     sorted: Vec<[Quad; 2]>,
     /// What each task has found.
     pairs: Vec<Vec<[u32; 2]>>,
+    /// How near to touching those were, if they are of this round.
+    margin: Option<f32>,
 }
 
 impl Crowd {
@@ -63,6 +73,7 @@ impl Crowd {
     pub(super) fn enter(&mut self, bodies: &[&mut Soft], fluids: &Slots<Fluid>) {
         self.parties.clear();
         self.members.clear();
+        self.margin = None;
         let first = bodies.iter().find(|body| body.company.is_some());
         self.origin = first.map_or(Vec3::ZERO, |body| body.obstacles.origin);
         for body in bodies {
@@ -107,8 +118,9 @@ impl Crowd {
         self.parties.push(Party { skin, members: first..self.members.len() });
     }
 
-    /// Corrects where the soft bodies' particles are heading, and the fluids' velocities.
-    pub(super) fn collide<L: Lanes>(&mut self, bodies: &[&mut Soft], substep: &Substep) {
+    /// Corrects where the soft bodies' particles are heading, and the fluids' velocities. The
+    /// round has so many substeps `left` after this one.
+    pub(super) fn collide<L: Lanes>(&mut self, bodies: &[&mut Soft], substep: &Substep, left: u32) {
         if self.members.is_empty() {
             return;
         }
@@ -121,8 +133,8 @@ impl Crowd {
                 member.velocity = (rows[pack].0[lane].vector() - start) * substep.rate;
             }
         }
-        self.find_pairs::<L>(substep.span);
-        self.stop_pairs(substep);
+        self.update_pairs::<L>(substep.span, substep.span * (left + 1) as f32);
+        self.stop_pairs(substep, bodies.len() as u32);
         for (body, party) in bodies.iter().zip(&self.parties) {
             let mut rows = body.columns.get_mut::<Rows>();
             for member in &mut self.members[party.members.clone()] {
@@ -136,36 +148,50 @@ impl Crowd {
         }
     }
 
-    /// Hands the fluids' particles their new velocities.
-    pub(super) fn leave(&self, fluids: &mut Slots<Fluid>) {
+    /// Hands the fluids' particles their new velocities, and puts each where that velocity will take
+    /// it to the end of its course here, in the fluid's own round of `span` seconds.
+    pub(super) fn leave(&self, fluids: &mut Slots<Fluid>, span: f32) {
         let parties = &self.parties[self.parties.len() - fluids.len()..];
         for (fluid, party) in fluids.values_mut().zip(parties) {
-            let members = self.members[party.members.clone()].iter();
-            fluid.set_velocities(members.map(|member| (member.row as usize, member.velocity)));
+            let touched = self.members[party.members.clone()].iter().filter(|it| it.is_touched);
+            fluid.nudge(touched.map(|member| {
+                let lift = member.position - member.velocity * span - member.entered_at;
+                (
+                    member.row as usize,
+                    lift.clamp_length_max(MOST_LIFT * member.radius),
+                    member.velocity,
+                )
+            }));
         }
     }
 
-    fn stop_pairs(&mut self, substep: &Substep) {
+    fn stop_pairs(&mut self, substep: &Substep, first_fluid: u32) {
         for &pair in self.pairs.iter().flatten() {
-            let pair = pair.map(|place| self.grid.order()[place as usize] as usize);
+            let [one, other] = pair.map(|place| self.grid.order()[place as usize] as usize);
+            // If either is a fluid's, it is the first.
+            let pair = [one.max(other), one.min(other)];
             let Ok([first, second]) = self.members.get_disjoint_mut(pair) else { continue };
+            let [own, other] =
+                [first.party, second.party].map(|party| self.parties[party as usize].skin);
+            let may_meet = first.party == second.party || own.groups.meets(other.groups);
+            if !may_meet || second.party >= first_fluid {
+                continue;
+            }
             let (normal, distance) = (first.position - second.position).normalize_and_length();
-            let gap = distance - contact_distance(first.radius, second.radius);
+            let mut gap = distance - contact_distance(first.radius, second.radius);
+            if gap < 0.0 && first.party >= first_fluid {
+                // Its pressure has driven it in since the last round, and would drive it through.
+                first.position -= normal * std::mem::take(&mut gap);
+                first.is_touched = true;
+            }
             let least = (-gap * substep.rate)
                 .min((-gap * substep.rate * PARTING).min(substep.push_out_speed));
             let (velocity, mobility) =
                 (first.velocity - second.velocity, first.inverse_mass + second.inverse_mass);
-            let [own, other] =
-                [first.party, second.party].map(|party| self.parties[party as usize].skin);
-            let may_meet = first.party == second.party || own.groups.meets(other.groups);
-            if velocity.dot(normal) < least && mobility > 0.0 && may_meet {
-                let change = stop(
-                    velocity.into(),
-                    normal.into(),
-                    least,
-                    own.friction_against(other.friction),
-                );
-                let impulse = Vec3::from(change) / mobility;
+            if velocity.dot(normal) < least && mobility > 0.0 {
+                let friction = own.friction_against(other.friction);
+                let impulse =
+                    Vec3::from(stop(velocity.into(), normal.into(), least, friction)) / mobility;
                 // What has diverged must not spread.
                 if impulse.is_finite() {
                     first.take(impulse);
@@ -179,11 +205,24 @@ impl Crowd {
 impl Member {
     fn new(position: Vec3, velocity: Vec3, inverse_mass: f32) -> Self {
         let (rest, change) = (Vec3::ZERO, Vec3::ZERO);
-        Self { position, radius: 0.0, velocity, inverse_mass, rest, party: 0, row: 0, change }
+        Self {
+            position,
+            radius: 0.0,
+            velocity,
+            inverse_mass,
+            rest,
+            party: 0,
+            row: 0,
+            change,
+            is_touched: false,
+            entered_at: position,
+            listed_at: position,
+        }
     }
 
     fn take(&mut self, impulse: Vec3) {
         self.velocity += impulse * self.inverse_mass;
         self.change += impulse * self.inverse_mass;
+        self.is_touched = true;
     }
 }

@@ -18,10 +18,25 @@ const NEIGHBOURLY: f32 = 1.5;
 const PACKS_A_TASK: usize = 64;
 
 impl Crowd {
-    pub(super) fn find_pairs<L: Lanes>(&mut self, span: f32) {
-        let speeds = Aabb::around(self.members.iter().map(|member| member.velocity));
+    /// Finds the pairs afresh, unless the last ones still hold all that can touch in this substep.
+    /// `remaining` is the time from its start to the end of the round.
+    pub(super) fn update_pairs<L: Lanes>(&mut self, span: f32, remaining: f32) {
+        let drifts = self.members.iter().map(|it| it.position + it.velocity * span - it.listed_at);
+        if self.margin.is_some_and(|margin| spread(drifts) <= margin) {
+            return;
+        }
+        let speed = spread(self.members.iter().map(|member| member.velocity));
         let widest = 2.0 * self.members.iter().map(|member| member.radius).fold(0.0, f32::max);
-        let margin = (speeds.min.distance(speeds.max) * span).min(2.0 * widest);
+        // A margin for the whole round saves searches, unless it is so wide that each is slow.
+        let lasting = speed * remaining + 0.1 * widest;
+        let margin =
+            if lasting < widest { lasting } else { (speed * span).max(widest).min(2.0 * widest) };
+        self.members.iter_mut().for_each(|member| member.listed_at = member.position);
+        self.margin = Some(margin);
+        self.find_pairs::<L>(widest, margin);
+    }
+
+    fn find_pairs<L: Lanes>(&mut self, widest: f32, margin: f32) {
         let bounds = Aabb::around(self.members.iter().map(|member| member.position));
         let hash = Hash::new(&bounds, self.members.len(), widest + margin);
         self.grid.buckets.clear();
@@ -46,8 +61,14 @@ impl Crowd {
     }
 }
 
+/// No two of the vectors differ by more.
+fn spread(vectors: impl Iterator<Item = glam::Vec3>) -> f32 {
+    let bounds = Aabb::around(vectors);
+    bounds.min.distance(bounds.max)
+}
+
 #[inline(always)]
-pub(super) fn contact_distance<L: Lanes>(first: L, second: L) -> L {
+pub(in crate::world::soft) fn contact_distance<L: Lanes>(first: L, second: L) -> L {
     (first + second).max(first.max(second) * BARRIER)
 }
 
