@@ -2,8 +2,7 @@
 
 use phalanx::glam::{Quat, Vec3};
 use phalanx::{
-    BodyKind, Collider, ContactMaterial, Inertial, Pose, RigidBody, Shape, World, WorldError,
-    WorldSettings,
+    BodyKind, Collider, ContactMaterial, Inertial, Pose, RigidBody, Shape, WorldSettings,
 };
 
 use crate::support::*;

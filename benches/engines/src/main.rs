@@ -42,6 +42,7 @@ fn main() -> Result<()> {
         return Err("usage: phalanx-engines ENGINE SCENE SCALE THREADS true|false".into());
     };
     let scene = Recipe::named(name).ok_or("no such scene")?.scene(scale.parse()?);
+    #[allow(unused_variables, reason = "a fluid has nothing that sleeps")]
     let (threads, sleeping): (usize, bool) = (threads.parse()?, sleeping.parse()?);
 
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
