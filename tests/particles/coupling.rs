@@ -1,6 +1,8 @@
 //! Particles and rigid bodies push on each other.
 
-use phalanx::glam::{Vec2, Vec3};
+use std::f32::consts::FRAC_PI_2;
+
+use phalanx::glam::{Quat, Vec2, Vec3};
 use phalanx::{
     Collider, CollisionGroups, ContactMaterial, FluidSettings, RigidBody, Shape, SoftBody, World,
 };
@@ -141,7 +143,7 @@ fn particles_wake_what_they_touch_and_nothing_else() {
     for add_target in TARGETS {
         let mut world = floored(world_with(|it| it.sleeping = true), ContactMaterial::default());
         let floor = world.bodies().last().unwrap().handle();
-        let below = phalanx::Pose::new(Vec3::NEG_Z, phalanx::glam::Quat::IDENTITY);
+        let below = phalanx::Pose::new(Vec3::NEG_Z, Quat::IDENTITY);
         world.body_mut(floor).unwrap().set_pose(below).unwrap();
         let [near, far] =
             [0.0, 5.0].map(|x| add(&mut world, [x, 0.0, -0.8], Shape::cuboid(Vec3::splat(0.2))));
@@ -184,4 +186,78 @@ fn a_stream_drags_a_rough_plate_more_than_a_smooth_one() {
         velocity(&world, plate).x
     });
     assert!(smooth.abs() < 1e-3 && rough > 0.2, "{smooth} and {rough}");
+}
+
+#[test]
+fn a_heavy_body_that_comes_near_does_not_jolt_a_curtain() {
+    let mut world = world_with(|_| {});
+    let curtain = SoftBody::cloth(Vec3::ZERO, Vec2::splat(2.0), [40; 2], 0.5, f32::INFINITY);
+    let curtain =
+        curtain.rotation(Quat::from_rotation_x(-FRAC_PI_2)).pin(0..40).linear_damping(5.0);
+    let curtain = world.add_soft_body(curtain).unwrap();
+    run_for(&mut world, 2.0);
+    let ball = body_at([-0.16, 0.0, -1.0], Shape::cuboid(Vec3::new(0.12, 0.2, 0.2)));
+    world.add_body(ball.gravity_scale(0.0)).unwrap();
+    let before = middle(&world, curtain).z;
+    let speed = |world: &World| {
+        most(world.soft_body(curtain).unwrap().velocities().iter().map(|it| it.length()))
+    };
+    assert!(peak(&mut world, 0.5, speed) < 0.5);
+    assert!(middle(&world, curtain).z > before + 0.005, "it has stiffened");
+}
+
+#[test]
+fn a_book_lies_on_a_cloth_on_the_floor_and_rises_with_it() {
+    let mut world = on_floor();
+    let cloth = world.add_soft_body(sheet(1.0, 24, 0.01).thickness(0.01)).unwrap();
+    let book = Collider::new(Shape::cuboid(Vec3::new(0.12, 0.1, 0.01))).density(1000.0);
+    let book = add(&mut world, Vec3::Z * 0.1, book);
+    run_for(&mut world, 1.0);
+    assert_close(position(&world, book), [0.0, 0.0, 0.03], 0.004);
+    for corner in corners_of(24) {
+        let inward = -points(&world, cloth)[corner as usize] * 0.1;
+        let mut cloth = world.soft_body_mut(cloth).unwrap();
+        cloth.pin(corner).unwrap();
+        cloth.set_velocity(corner, inward + Vec3::Z * 0.5).unwrap();
+    }
+    run_for(&mut world, 2.0);
+    assert!(position(&world, book).z > 0.4, "{}", position(&world, book));
+}
+
+#[test]
+fn a_sheet_that_a_soft_body_strikes_is_not_driven_through_a_wall() {
+    for (gap, speed) in [(0.05, 12.0), (0.1, 20.0), (0.15, 20.0)] {
+        let mut world = weightless();
+        add_fixed(&mut world, Vec3::NEG_Z * 0.01, Shape::cuboid(Vec3::new(9.0, 9.0, 0.01)));
+        let sheet = world.add_soft_body(sheet(1.0, 32, gap)).unwrap();
+        let cube = SoftBody::cube(Vec3::Z * 0.7, 0.3, 5, 5.0, 1e4);
+        world.add_soft_body(cube.velocity(Vec3::NEG_Z * speed)).unwrap();
+        run_for(&mut world, 0.15);
+        assert!(least(points(&world, sheet).iter().map(|point| point.z)) > 0.0);
+    }
+}
+
+#[test]
+fn a_coarse_cube_lies_on_a_fine_sheet() {
+    let mut world = world_with(|settings| settings.soft_refinement = 1);
+    world.add_soft_body(sheet(1.0, 48, 0.0).pin(0..48 * 48)).unwrap();
+    let cube = world
+        .add_soft_body(SoftBody::cube(Vec3::Z * 0.6, 0.5, 3, 5.0, 1e4).linear_damping(3.0))
+        .unwrap();
+    run_for(&mut world, 1.0);
+    assert!((0.25..0.5).contains(&middle(&world, cube).z), "{}", middle(&world, cube));
+}
+
+#[test]
+fn what_is_attached_keeps_up_with_a_body_that_is_put_in_place() {
+    let mut world = world_with(|_| {});
+    let hook = world.add_body(RigidBody::kinematic()).unwrap();
+    let cape = world.add_soft_body(sheet(0.4, 6, 0.0)).unwrap();
+    world.soft_body_mut(cape).unwrap().attach(0, hook).unwrap();
+    for step in 1..=60 {
+        let pose = phalanx::Pose::new(Vec3::X * 0.1 * step as f32, Quat::IDENTITY);
+        world.body_mut(hook).unwrap().set_pose(pose).unwrap();
+        world.step();
+    }
+    assert_close(points(&world, cape)[0], [5.8, -0.2, 0.0], 1e-3);
 }

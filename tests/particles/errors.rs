@@ -108,7 +108,7 @@ fn bad_blocks_emitters_and_drains_are_refused() {
         });
     }
     for (velocity, radius, cause) in
-        [(Vec3::ZERO, 1.0, "speed"), (Vec3::X, 0.0, "radius"), (Vec3::X, 1e6, "radius")]
+        [(Vec3::ZERO, 1.0, "speed"), (Vec3::X, 0.01, "radius"), (Vec3::X, 1e6, "radius")]
     {
         let jet = Emitter::new(Vec3::ZERO, velocity, radius);
         assert_refused(world, cause, |world| world.fluid_mut(water)?.set_emitters(&[jet]));

@@ -80,17 +80,20 @@ fn a_soft_cube_floats_or_sinks_by_its_density() {
 
 #[test]
 fn a_sheet_holds_water() {
-    let mut world = world_with(|_| {});
-    let rim = (0..24 * 24).filter(|at| [at % 24, at / 24].iter().any(|&it| it == 0 || it == 23));
-    let hammock =
-        SoftBody::cloth(Vec3::new(-0.3, -0.3, 0.0), [1.0; 2].into(), [24; 2], 2.0, 3000.0);
-    world.add_soft_body(hammock.pin(rim)).unwrap();
-    let block = up_to([0.4, 0.4, 0.3]).translated(Vec3::Z * 0.06);
-    let water = pour(
-        &mut world,
-        water_in(up_to([0.9, 0.9, 4.0]).translated(Vec3::new(-0.25, -0.25, -2.0))),
-        block,
-    );
-    run_for(&mut world, 2.0);
-    assert!(least(drops(&world, water).iter().map(|drop| drop.position.z)) > -0.4);
+    for substeps in [1, 4] {
+        let mut world = world_with(|settings| settings.substeps = substeps);
+        let rim =
+            (0..24 * 24).filter(|at| [at % 24, at / 24].iter().any(|&it| it == 0 || it == 23));
+        let hammock =
+            SoftBody::cloth(Vec3::new(-0.3, -0.3, 0.0), [1.0; 2].into(), [24; 2], 2.0, 3000.0);
+        world.add_soft_body(hammock.pin(rim)).unwrap();
+        let block = up_to([0.4, 0.4, 0.3]).translated(Vec3::Z * 0.06);
+        let water = pour(
+            &mut world,
+            water_in(up_to([0.9, 0.9, 4.0]).translated(Vec3::new(-0.25, -0.25, -2.0))),
+            block,
+        );
+        run_for(&mut world, 2.0);
+        assert!(least(drops(&world, water).iter().map(|drop| drop.position.z)) > -0.4);
+    }
 }

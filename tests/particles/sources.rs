@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use phalanx::glam::Vec3;
-use phalanx::{Aabb, Emitter, FluidSettings};
+use phalanx::{Aabb, Emitter, FluidSettings, Shape, SoftBody};
 
 use crate::measures::*;
 use crate::support::*;
@@ -25,7 +25,7 @@ fn a_block_over_a_solid_leaves_it_out_and_does_not_explode() {
 #[test]
 fn a_block_over_a_soft_body_leaves_it_out() {
     let (mut world, center) = (weightless(), Vec3::splat(0.4));
-    world.add_soft_body(phalanx::SoftBody::cube(center, 0.4, 5, 64.0, 1e4)).unwrap();
+    world.add_soft_body(SoftBody::cube(center, 0.4, 5, 64.0, 1e4)).unwrap();
     let water = pour(&mut world, FluidSettings::with_spacing(SPACING), up_to([0.8; 3]));
     let reaches =
         drops(&world, water).into_iter().map(|it| (it.position - center).abs().max_element());
@@ -63,7 +63,7 @@ fn an_inlet_under_water_fills_a_tank_up_to_the_limit() {
     let (mut world, mut settings) = (world_with(|_| {}), water_in(up_to([0.6, 0.4, 1.0])));
     settings.most_particles = 800;
     let water = pour(&mut world, settings, up_to([0.6, 0.4, 0.3]));
-    let jet = Emitter::new(Vec3::new(0.025, 0.2, 0.15), Vec3::X * 2.0, 0.08);
+    let jet = Emitter::new(Vec3::new(0.0, 0.2, 0.15), Vec3::X * 2.0, 0.08);
     world.fluid_mut(water).unwrap().set_emitters(&[jet]).unwrap();
     assert!(peak(&mut world, 3.0, |world| top_speed(world, water)) < 8.0);
     assert_eq!(drops(&world, water).len(), 800);
@@ -89,4 +89,32 @@ fn a_drain_takes_what_is_in_it_and_the_rest_keep_their_order() {
     world.fluid_mut(water).unwrap().set_drains(&[up_to([1.0; 3])]).unwrap();
     run_for(&mut world, 0.05);
     assert!(drops(&world, water).is_empty());
+}
+
+#[test]
+fn a_fast_jet_does_not_start_behind_a_wall() {
+    let mut world = weightless();
+    add_fixed(&mut world, Vec3::X * 0.2, Shape::cuboid(Vec3::new(0.01, 30.0, 30.0)));
+    let water = world.add_fluid(FluidSettings::with_spacing(SPACING)).unwrap();
+    let jet = Emitter::new(Vec3::ZERO, Vec3::X * 20.0, 0.1);
+    world.fluid_mut(water).unwrap().set_emitters(&[jet]).unwrap();
+    run_for(&mut world, 0.2);
+    assert!((0.1..0.2).contains(&most(drops(&world, water).iter().map(|drop| drop.position.x))));
+}
+
+#[test]
+fn a_body_that_is_added_under_water_takes_the_place_of_its_particles() {
+    let newcomers: [fn(&mut phalanx::World, Vec3); 2] = [
+        |world, center| _ = add(world, center, Shape::cuboid(Vec3::splat(0.15))),
+        |world, center| _ = world.add_soft_body(SoftBody::cube(center, 0.3, 7, 27.0, 1e4)).unwrap(),
+    ];
+    for add_newcomer in newcomers {
+        let mut world = on_floor();
+        let water = pour(&mut world, water_in(up_to([0.6, 0.6, 3.0])), up_to([0.6, 0.6, 0.5]));
+        run_for(&mut world, 0.5);
+        add_newcomer(&mut world, Vec3::new(0.3, 0.3, 0.25));
+        let highest = |world: &_| most(drops(world, water).iter().map(|drop| drop.position.z));
+        assert!(peak(&mut world, 0.7, highest) < 0.9);
+        assert!((200..500).contains(&(12 * 12 * 10 - drops(&world, water).len())));
+    }
 }

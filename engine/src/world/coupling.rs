@@ -5,6 +5,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::fluid::{Fluid, FluidHandle};
 use super::particles::{Movers, Round};
+use super::settings::parts_within;
 use super::slots::Slots;
 use super::soft::{self, Crowd, Soft, SoftBodyHandle};
 use super::solver::{Solver, Stretch};
@@ -41,39 +42,51 @@ impl Particles {
         }
         for fluid in self.fluids.values_mut() {
             fluid.look_around::<L>(world, &mut self.movers, &mut woken);
+            fluid.make_way::<L>(world, &self.soft_bodies);
         }
         self.crowd.invite(&mut self.soft_bodies, &self.fluids);
-        self.soft_bodies.values_mut().for_each(|body| body.brace(&world.settings));
+        self.soft_bodies.values_mut().for_each(|body| body.brace(world, &mut self.movers));
         woken.into_iter().for_each(|body| world.rouse(body));
     }
 
     /// Returns whether any rigid body has diverged.
     fn solve<L: Lanes>(&mut self, world: &mut World, solver: &mut dyn Solver) -> bool {
-        let substeps = world.settings.substeps;
-        self.movers.load(Round { world, first: 0, substeps });
-        if self.movers.list.iter().any(|mover| mover.yields()) {
-            return (0..substeps).fold(false, |has_diverged, substep| {
-                self.movers.note_start(&world.tables);
-                solver.solve(world, Stretch::Opening(substep));
-                self.round::<L>(Round { world, first: substep, substeps: 1 });
-                solver.solve(world, Stretch::Closing(substep)) || has_diverged
-            });
+        let (substeps, timestep) = (world.settings.substeps, world.settings.timestep);
+        self.movers.load(world, 0.0, 1);
+        if !self.movers.list.iter().any(|mover| mover.yields()) {
+            self.rounds::<L>(world, 0.0, timestep);
+            return solver.solve(world, Stretch::Whole);
         }
-        if self.crowd.has_fluid() {
-            (0..substeps)
-                .for_each(|substep| self.round::<L>(Round { world, first: substep, substeps: 1 }));
-        } else {
-            self.round::<L>(Round { world, first: 0, substeps });
-        }
-        solver.solve(world, Stretch::Whole)
+        let span = timestep / substeps as f32;
+        (0..substeps).fold(false, |has_diverged, substep| {
+            self.movers.note_start(&world.tables);
+            solver.solve(world, Stretch::Opening(substep));
+            self.rounds::<L>(world, span * substep as f32, span);
+            solver.solve(world, Stretch::Closing(substep)) || has_diverged
+        })
     }
 
-    fn round<L: Lanes>(&mut self, round: Round) {
+    /// Takes all the particles through `span` seconds, from `elapsed` seconds into the step.
+    fn rounds<L: Lanes>(&mut self, world: &World, elapsed: f32, span: f32) {
         let Self { soft_bodies, fluids, movers, crowd } = self;
-        soft::advance::<L>(soft_bodies, (crowd, fluids), movers, round);
-        for fluid in fluids.values_mut().filter(|fluid| fluid.count > 0) {
-            fluid.advance::<L>(movers, round);
+        // Every one of the bodies' substeps has a whole number of rounds, or the other way about.
+        let substep = world.settings.timestep / world.settings.substeps as f32;
+        let count = if crowd.longest_round < span {
+            parts_within(span, substep) * parts_within(substep, crowd.longest_round)
+        } else {
+            1
+        };
+        movers.load(world, elapsed, count);
+        for index in 0..count {
+            let round =
+                Round { world, span: span / count as f32, is_first: elapsed == 0.0 && index == 0 };
+            soft::advance::<L>(soft_bodies, (crowd, fluids), movers, round);
+            for fluid in fluids.values_mut().filter(|fluid| fluid.count > 0) {
+                fluid.advance::<L>(movers, round);
+            }
+            movers.end_round(round.span);
         }
+        movers.commit(&world.tables);
     }
 
     fn upkeep<L: Lanes>(&mut self, world: &mut World) {

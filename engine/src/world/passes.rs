@@ -39,7 +39,7 @@ impl Kernel for Run<'_> {
     fn run<L: Lanes>(self) {
         let Self(world, pass) = self;
         let mut particles = std::mem::take(&mut world.particles);
-        let round = Round { world, first: 0, substeps: 1 };
+        let round = Round { world, span: world.settings.timestep, is_first: false };
         particles.fluids.values_mut().for_each(|fluid| fluid.run_pass::<L>(pass, round));
         let crowd = (&mut particles.crowd, &particles.fluids);
         soft::run_pass::<L>(pass, &mut particles.soft_bodies, crowd, round);

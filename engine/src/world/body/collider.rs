@@ -170,10 +170,12 @@ pub(crate) struct Attached {
     pub inner_radius: f32,
     /// What it was in its model, if it was spawned.
     pub geom: Option<GeomTag>,
+    /// How many steps the world had taken.
+    pub added_at: u64,
 }
 
 impl Attached {
-    pub fn new(collider: Collider, body: u32) -> Self {
+    pub fn new(collider: Collider, body: u32, added_at: u64) -> Self {
         let inner_radius = collider.shape.inner_radius();
         Self {
             collider,
@@ -184,6 +186,7 @@ impl Attached {
             rocks: false,
             inner_radius,
             geom: None,
+            added_at,
         }
     }
 

@@ -125,7 +125,7 @@ impl World {
     }
 
     fn attach(&mut self, body: u32, collider: Collider) -> u32 {
-        let index = self.colliders.insert(Attached::new(collider, body));
+        let index = self.colliders.insert(Attached::new(collider, body, self.steps));
         self.bodies[body].colliders.push(index);
         index
     }

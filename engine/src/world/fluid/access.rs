@@ -160,7 +160,8 @@ impl FluidMut<'_> {
         FluidRef { world: self.world, index: self.index }
     }
 
-    /// Changes what it is made of. Its particles stay where they are.
+    /// Changes what it is made of. Its particles stay where they are, so a wider spacing or a smaller
+    /// tank leaves them compressed, and they burst apart.
     pub fn set_settings(&mut self, settings: FluidSettings) -> Result<()> {
         self.fluid().laws = self.world.laws_of(settings)?;
         Ok(())

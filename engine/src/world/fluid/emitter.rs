@@ -10,7 +10,8 @@ use crate::world::error::{Result, finite, positive, require};
 /// An emitter's radius, in spacings, and its speed, in spacings a step, are bounded.
 pub(super) const MOST_SPACINGS: f32 = 1000.0;
 
-/// A round jet of fluid. It gives `π · radius² · speed` of volume a second, while it has room.
+/// A round jet of fluid. It gives `π · radius² · speed` of volume a second, to within a few
+/// particles' width of its rim, while there is room at its mouth.
 ///
 /// Just in front of its mouth, all fluid moves along with it. Under water, set it in a wall, or it
 /// draws in what is behind it and adds nothing.
@@ -45,9 +46,9 @@ impl Nozzle {
         positive("an emitter's speed", emitter.velocity.length())?;
         let radius = positive("an emitter's radius", emitter.radius)?;
         require(
-            radius <= MOST_SPACINGS * spacing,
+            (0.499 * spacing..=MOST_SPACINGS * spacing).contains(&radius),
             "an emitter's radius",
-            "at most 1,000 spacings",
+            "from half a spacing to 1,000 spacings",
             radius,
         )?;
         Ok(Self { emitter, travel })
@@ -70,8 +71,8 @@ impl Barrel {
     /// It holds every layer that a step's new ones can reach.
     pub fn new(emitter: &Emitter, origin: Vec3, spacing: f32, timestep: f32) -> Self {
         let (direction, speed) = emitter.velocity.normalize_and_length();
-        let (radius, length) = (emitter.radius + spacing / 2.0, speed * timestep + 2.0 * spacing);
-        let mouth = emitter.position - origin - direction * (spacing / 4.0);
+        let (radius, length) = (emitter.radius + spacing / 2.0, speed * timestep + 2.5 * spacing);
+        let mouth = emitter.position - origin;
         Self { mouth, direction, speed, radius, length }
     }
 

@@ -4,12 +4,13 @@ use glam::{IVec3, Mat3, UVec3, Vec3};
 use phalanx_simd::{Lanes, Pack, Vec3 as Wide, vectorize};
 
 use crate::shape::Aabb;
-use crate::world::particles::{Obstacles, Search};
+use crate::world::particles::{Obstacle, Obstacles, Search};
 
 /// This share of a new particle's cell, about its middle, must be clear of solids.
 const CLEAR: f32 = 0.97;
 
 /// They are a spacing apart.
+#[derive(Clone)]
 pub(super) struct Lattice {
     /// The first site.
     corner: Vec3,
@@ -72,24 +73,43 @@ impl Lattice {
     }
 
     pub fn avoid<L: Lanes>(&mut self, obstacles: &Obstacles) {
-        let mut search = Search::default();
-        obstacles.aim(&mut search, (&self.bounds(), self.spacing, 0.0), |_| true);
-        for first in (0..self.is_free.len()).step_by(Pack::WIDTH) {
-            let (mut points, last) = (Wide::default(), self.is_free.len() - 1);
-            let index = |lane: usize| last.min(first + lane);
-            (0..Pack::WIDTH).for_each(|lane| points.set_lane(lane, self.site(index(lane))));
-            vectorize!(L, obstacles.meet::<L>(&mut search, 0, &points));
-            for meeting in search.meetings.drain(..) {
-                for (lane, normal, distance) in meeting.surface.lanes() {
-                    let extent =
-                        (self.axes.transpose() * normal).abs().element_sum() * self.spacing / 2.0;
-                    self.is_free[index(lane)] &= distance >= CLEAR * extent;
-                }
+        let (mut is_free, cells) =
+            (std::mem::take(&mut self.is_free), (self.axes, self.spacing, &self.bounds()));
+        find_cut_cells::<L>(obstacles, |_| true, cells, |index| self.site(index), &mut is_free);
+        self.is_free = is_free;
+    }
+
+    /// Moves it a spacing along its third axis.
+    pub fn advance(&mut self) {
+        self.corner += self.axes.z_axis * self.spacing;
+    }
+}
+
+/// Clears `is_free` for each site whose cell is cut by a wanted obstacle, or is inside one. The cells
+/// have these axes and this width, and their sites these bounds.
+pub(super) fn find_cut_cells<L: Lanes>(
+    obstacles: &Obstacles,
+    is_wanted: impl Fn(&Obstacle) -> bool,
+    (axes, spacing, bounds): (Mat3, f32, &Aabb),
+    site: impl Fn(usize) -> Vec3,
+    is_free: &mut [bool],
+) {
+    let mut search = Search::default();
+    obstacles.aim(&mut search, (bounds, spacing, 0.0), &is_wanted);
+    for first in (0..is_free.len()).step_by(Pack::WIDTH) {
+        let (mut points, last) = (Wide::default(), is_free.len() - 1);
+        let index = |lane: usize| last.min(first + lane);
+        (0..Pack::WIDTH).for_each(|lane| points.set_lane(lane, site(index(lane))));
+        vectorize!(L, obstacles.meet::<L>(&mut search, 0, &points));
+        for meeting in search.meetings.drain(..) {
+            for (lane, normal, distance) in meeting.surface.lanes() {
+                let extent = (axes.transpose() * normal).abs().element_sum() * spacing / 2.0;
+                is_free[index(lane)] &= distance >= CLEAR * extent;
             }
         }
-        for mesh in obstacles.list.iter().filter(|obstacle| !obstacle.shape.is_solid()) {
-            self.strike_out(|site| mesh.encloses(site));
-        }
+    }
+    for mesh in obstacles.list.iter().filter(|it| is_wanted(it) && !it.shape.is_solid()) {
+        (0..is_free.len()).for_each(|index| is_free[index] &= !mesh.encloses(site(index)));
     }
 }
 

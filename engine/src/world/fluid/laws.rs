@@ -113,6 +113,11 @@ impl Laws {
         parts_within(span, longest).min(MOST_SUBSTEPS)
     }
 
+    /// For how many seconds its pressure may act without seeing a soft body that it presses on.
+    pub fn longest_round(&self) -> f32 {
+        2.5 * self.spacing / self.settings.gas_constant.sqrt()
+    }
+
     pub fn gravity(&self, world: &WorldSettings) -> Vec3 {
         self.settings.gravity.unwrap_or(world.gravity)
     }

@@ -6,6 +6,7 @@
 mod access;
 mod corners;
 mod density;
+mod displacement;
 mod emitter;
 mod forces;
 mod lattice;
@@ -119,6 +120,11 @@ impl Fluid {
             rows_mut(&mut flows)[particle].set_vector(velocity);
             self.survey.speed = self.survey.speed.max(velocity.length());
         }
+    }
+
+    /// Of its fastest particle.
+    pub fn speed(&self) -> f32 {
+        self.survey.speed
     }
 
     pub fn hash(&self, hash: &mut Xxh3) {

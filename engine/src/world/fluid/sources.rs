@@ -48,7 +48,8 @@ impl Fluid {
                 .iter()
                 .for_each(|surface| lattice.strike_out(|site| encloses(surface, site)));
         }
-        Ok(self.admit::<f32>(world, lattice, velocity, BLOCK_ROOM))
+        self.avoid_solids::<f32>(world, &mut lattice);
+        Ok(self.admit(lattice, velocity, BLOCK_ROOM))
     }
 
     /// Runs the drains and emitters after a step. Returns whether any particle had diverged.
@@ -77,16 +78,22 @@ impl Fluid {
         let (travel, (across, up)) = (*travel, direction.any_orthonormal_pair());
         let half = (radius / spacing).min(MOST_SPACINGS).floor();
         let counts = UVec3::new(2 * half as u32 + 1, 2 * half as u32 + 1, 1);
-        for layer in (0..layers).rev() {
+        if layers == 0 {
+            return;
+        }
+        let middle = self.locate(position) + direction * (travel + spacing / 2.0);
+        let corner = middle - (across + up) * half * spacing;
+        let mut disc =
+            Lattice::new(corner, Mat3::from_cols(across, up, direction), counts, spacing);
+        disc.strike_out(|site| site.distance(middle) > radius * 1.001);
+        for _ in 0..layers {
             if self.count >= self.laws.settings.most_particles {
                 return;
             }
-            let middle = self.locate(position) + direction * (travel + layer as f32 * spacing);
-            let corner = middle - (across + up) * half * spacing;
-            let mut disc =
-                Lattice::new(corner, Mat3::from_cols(across, up, direction), counts, spacing);
-            disc.strike_out(|site| site.distance(middle) > radius.max(spacing / 2.0) * 1.001);
-            self.admit::<L>(world, disc, velocity, EMITTER_ROOM);
+            // What a solid strikes out stays so further on, or a fast jet would start behind a wall.
+            self.avoid_solids::<L>(world, &mut disc);
+            self.admit(disc.clone(), velocity, EMITTER_ROOM);
+            disc.advance();
         }
     }
 
@@ -98,18 +105,16 @@ impl Fluid {
         point - self.obstacles.origin
     }
 
-    /// Puts a particle on each site that has room for it, and returns how many that was.
-    fn admit<L: Lanes>(
-        &mut self,
-        world: &World,
-        mut lattice: Lattice,
-        velocity: Vec3,
-        room: f32,
-    ) -> usize {
+    fn avoid_solids<L: Lanes>(&self, world: &World, lattice: &mut Lattice) {
         let region = lattice.bounds().grown(self.laws.spacing);
         let mut obstacles = Obstacles { origin: self.obstacles.origin, list: Vec::new() };
         Self::find_walls(&self.laws, &mut obstacles, &region, (world, &mut Movers::default()));
         lattice.avoid::<L>(&obstacles);
+    }
+
+    /// Puts a particle on each free site that has room for it, and returns how many that was.
+    fn admit(&mut self, mut lattice: Lattice, velocity: Vec3, room: f32) -> usize {
+        let region = lattice.bounds().grown(self.laws.spacing);
         self.read(|places, _| {
             let near =
                 places.iter().map(Quad::vector).filter(|&at| region.contains(&Aabb::new(at, at)));
@@ -133,7 +138,7 @@ impl Fluid {
     }
 
     /// Keeps the particles whose position and velocity are wanted, and closes up their ranks.
-    fn retain(&mut self, is_wanted: impl Fn(Vec3, Vec3) -> bool) {
+    pub(super) fn retain(&mut self, mut is_wanted: impl FnMut(Vec3, Vec3) -> bool) {
         let (mut places, mut flows) =
             (self.columns.get_mut::<Places>(), self.columns.get_mut::<Flows>());
         let (places, flows) = (rows_mut(&mut places), rows_mut(&mut flows));

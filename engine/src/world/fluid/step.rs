@@ -28,7 +28,7 @@ impl Fluid {
         let (substep, count) = self.divide(round);
         let barrels = self.barrels(substep.timestep);
         self.hash_particles();
-        movers.load(round);
+        movers.rewind();
         for _ in 0..count {
             movers.accelerate(count);
             self.obstacles.follow(movers);
@@ -39,7 +39,6 @@ impl Fluid {
             self.integration::<L>(substep);
             movers.advance(substep.span);
         }
-        movers.commit(round);
     }
 
     #[cfg(feature = "bench")]
@@ -61,8 +60,8 @@ impl Fluid {
         let (settings, bounds) = (&round.world.settings, self.survey.bounds);
         let gravity = self.laws.gravity(settings);
         let head = gravity.abs().dot(bounds.max - bounds.min);
-        let count = self.laws.substeps(round.span(), self.survey.speed, head);
-        (Substep::new(round.span() / count as f32, gravity, settings), count)
+        let count = self.laws.substeps(round.span, self.survey.speed, head);
+        (Substep::new(round.span / count as f32, gravity, settings), count)
     }
 
     /// Of the emitters, unless they have paused.

@@ -12,7 +12,7 @@ pub(super) use columns::Columns;
 use glam::Vec3;
 pub(super) use grid::{Grid, Hash};
 pub(super) use movers::{Mover, Movers};
-pub(super) use obstacles::{Meeting, Obstacles, Search, Skin};
+pub(super) use obstacles::{Meeting, Obstacle, Obstacles, Search, Skin};
 pub(super) use surface::encloses;
 pub(super) use survey::{Survey, Tally};
 
@@ -22,21 +22,10 @@ use super::{World, WorldSettings};
 #[derive(Clone, Copy)]
 pub(super) struct Round<'a> {
     pub world: &'a World,
-    /// The first of the bodies' substeps that it covers, and how many: one, or all.
-    pub first: u32,
-    pub substeps: u32,
-}
-
-impl Round<'_> {
     /// In seconds.
-    pub fn span(&self) -> f32 {
-        self.world.settings.timestep / (self.world.settings.substeps / self.substeps) as f32
-    }
-
-    /// How many seconds into the step it begins.
-    pub fn start(&self) -> f32 {
-        self.span() * self.first as f32
-    }
+    pub span: f32,
+    /// Whether it begins a step.
+    pub is_first: bool,
 }
 
 /// One of the particles' own short substeps.

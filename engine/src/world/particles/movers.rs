@@ -7,7 +7,6 @@
 use glam::{Mat3, Quat, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::Round;
 use crate::world::World;
 use crate::world::body::tables::{Displacement, Mobility, Placement, Tables, Velocity};
 use crate::world::body::unpacked;
@@ -44,12 +43,17 @@ pub(crate) struct Mover {
     shift: Vec3,
     pub rotation: Quat,
     pub velocity: Twist,
+    /// Those three as the round began.
+    opening: (Vec3, Quat, Twist),
     /// The velocity as the body's substep began.
     start: Twist,
-    /// What all but these particles will add to that.
+    /// What all but particles add to it in each round.
+    share: Twist,
+    /// That, and what the particles that have had their turn in this round have added.
     gain: Twist,
-    /// What they have added.
+    /// What particles have added in this round, and in the earlier ones of the substep.
     kick: Twist,
+    kicks: Twist,
     /// Zero unless it is dynamic and awake.
     inverse_mass: f32,
     inverse_inertia: Mat3,
@@ -90,15 +94,17 @@ impl Mover {
         }
     }
 
-    /// Reads the body, `elapsed` seconds into the step.
-    fn load(&mut self, world: &World, elapsed: f32) {
+    /// Reads the body, `elapsed` seconds into the step, for so many rounds.
+    fn load(&mut self, world: &World, elapsed: f32, rounds: u32) {
         let (info, tables) = (&world.bodies[self.body], &world.tables);
         let (placement, moved): (Placement, Displacement) =
             (tables.get(self.body), tables.get(self.body));
         (self.anchor, self.shift) = (placement.position, moved.translation);
         (self.rotation, self.is_moving) = (placement.rotation, info.is_awake);
-        (self.velocity, self.gain) = (self.start, Twist::of(self.body, tables));
-        self.gain.add(self.start, -1.0);
+        let mut gain = Twist::of(self.body, tables);
+        gain.add(self.start, -1.0);
+        (self.velocity, self.share) = (self.start, Twist::default());
+        self.share.add(gain, (rounds as f32).recip());
         (self.inverse_mass, self.inverse_inertia) = (0.0, Mat3::ZERO);
         if info.is_awake && info.is_dynamic() {
             // Between steps a displacement has no rotation, and may not even have the identity.
@@ -112,6 +118,12 @@ impl Mover {
         } else if info.is_awake {
             self.advance(elapsed);
         }
+        self.opening = (self.shift, self.rotation, self.velocity);
+    }
+
+    fn rewind(&mut self) {
+        ((self.shift, self.rotation, self.velocity), self.gain) = (self.opening, self.share);
+        self.gain.add(self.kick, 1.0);
     }
 
     fn advance(&mut self, span: f32) {
@@ -138,7 +150,7 @@ impl Movers {
         *self.by_body.entry(body).or_insert_with(|| {
             let start = Twist::of(body, &world.tables);
             let mut mover = Mover { body, start, ..Mover::default() };
-            mover.load(world, 0.0);
+            mover.load(world, 0.0, 1);
             self.list.push(mover);
             self.list.len() as u32 - 1
         })
@@ -149,11 +161,15 @@ impl Movers {
         self.moving().for_each(|mover| mover.start = Twist::of(mover.body, tables));
     }
 
-    /// Goes back to the start of a round.
-    pub fn load(&mut self, round: Round) {
-        let (world, elapsed) = (round.world, round.start());
+    /// Reads the bodies, `elapsed` seconds into the step, for so many rounds.
+    pub fn load(&mut self, world: &World, elapsed: f32, rounds: u32) {
         let changing = |mover: &&mut Mover| world.bodies[mover.body].is_awake;
-        self.list.iter_mut().filter(changing).for_each(|mover| mover.load(world, elapsed));
+        self.list.iter_mut().filter(changing).for_each(|mover| mover.load(world, elapsed, rounds));
+    }
+
+    /// Goes back to the start of the round, for the next particles' turn.
+    pub fn rewind(&mut self) {
+        self.moving().for_each(Mover::rewind);
     }
 
     /// Begins one of `count` equal parts of the round.
@@ -166,12 +182,23 @@ impl Movers {
         self.moving().for_each(|mover| mover.advance(span));
     }
 
+    /// Ends a round of `span` seconds, once all the particles have had their turn.
+    pub fn end_round(&mut self, span: f32) {
+        for mover in self.moving() {
+            mover.rewind();
+            mover.velocity.add(mover.gain, 1.0);
+            mover.advance(span);
+            mover.opening = (mover.shift, mover.rotation, mover.velocity);
+            mover.kicks.add(std::mem::take(&mut mover.kick), 1.0);
+        }
+    }
+
     /// Hands the particles' impulses over to the bodies.
-    pub fn commit(&mut self, round: Round) {
-        let mut velocities = round.world.tables.column_mut::<Velocity>();
+    pub fn commit(&mut self, tables: &Tables) {
+        let mut velocities = tables.column_mut::<Velocity>();
         for mover in self.list.iter_mut().filter(|mover| mover.yields()) {
             let (velocity, kick) =
-                (&mut velocities[mover.body as usize], std::mem::take(&mut mover.kick));
+                (&mut velocities[mover.body as usize], std::mem::take(&mut mover.kicks));
             velocity.linear += kick.linear;
             velocity.angular += kick.angular;
         }

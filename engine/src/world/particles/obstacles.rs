@@ -15,6 +15,8 @@ pub(crate) struct Obstacle {
     pub mover: usize,
     /// Between it and the particles.
     pub friction: f32,
+    /// Whether it has been added since the last step.
+    pub is_new: bool,
     /// From the mover's centre of mass, in its axes.
     local: Pose,
     /// How far its surface can advance for each radian that the mover turns.
@@ -135,6 +137,7 @@ impl Obstacles {
                         friction: skin.friction_against(collider.material.friction),
                         local: Pose::new(attached.arm, collider.pose.rotation),
                         swing: attached.swing,
+                        is_new: attached.added_at == world.steps,
                         place: Place::default(),
                     },
                 );
@@ -154,8 +157,15 @@ impl Obstacles {
                     Quat::from_vec4(Vec3::Z.cross(inward).extend(1.0 + inward.z)).normalize()
                 };
                 let (local, place) = (Pose::new(corner, rotation), Place::default());
-                let wall =
-                    Obstacle { shape: Shape::Plane, mover, friction, local, swing: 0.0, place };
+                let wall = Obstacle {
+                    shape: Shape::Plane,
+                    mover,
+                    friction,
+                    local,
+                    swing: 0.0,
+                    is_new: false,
+                    place,
+                };
                 self.add(movers, wall);
             }
         }

@@ -22,7 +22,7 @@ impl World {
     ///
     /// If a value is not valid, an index is out of range, or an element has no size.
     pub fn add_soft_body(&mut self, body: SoftBody) -> Result<SoftBodyHandle> {
-        let index = self.particles.soft_bodies.insert(Soft::new(body)?);
+        let index = self.particles.soft_bodies.insert(Soft::new(body, self.steps)?);
         Ok(SoftBodyHandle(self.particles.soft_bodies.key(index)))
     }
 

@@ -21,7 +21,7 @@ use crate::world::particles::{Columns, Obstacles, Survey};
 pub(super) const RADIUS_SHARES: [f32; 2] = [0.5, 0.35];
 
 impl Soft {
-    pub(super) fn new(body: SoftBody) -> Result<Self> {
+    pub(super) fn new(body: SoftBody, added_at: u64) -> Result<Self> {
         let body = body.validated()?;
         let mesh = Mesh::new(&body.form)?;
         let (order, rows_of, reach) = number_rows(&mesh);
@@ -77,6 +77,9 @@ impl Soft {
             obstacles: Obstacles { origin: origin.as_vec3(), list: Vec::new() },
             attachments: Vec::new(),
             outlines: Default::default(),
+            added_at,
+            last_span: 0.0,
+            easing: 0.0,
             held: 0,
             burden: Burden::new(&body, &particles),
             grips: Vec::new(),

@@ -4,7 +4,7 @@
 //! `m`. That holds up a sheet's own weight, but a heavy box would stretch it like rubber. Dividing `h`
 //! by `√(1 + load / mass)` leaves it as stiff beside its load as it was beside itself.
 //!
-//! The load is what is near, and not what presses: stiffening a stretched body would give it energy.
+//! The load is what is near, and not what presses, so that the body is ready for the impact.
 
 use super::{Particle, SoftBody, SoftConstraint};
 use crate::world::WorldSettings;

@@ -46,13 +46,7 @@ impl<const N: usize> Seated<N> {
         let (rows, materials) = (columns.get::<Rows>(), columns.get::<Materials<N>>());
         let (mut packs, mut dampers) =
             (columns.get_mut::<Constraints<N>>(), columns.get_mut::<Dampers<N>>());
-        let starts = [Phase::Tiles, Phase::Seams].into_iter().flat_map(|phase| {
-            let counts = self.windows.of(phase).1.iter().enumerate();
-            counts.flat_map(move |(window, &count)| {
-                std::iter::repeat_n(tiling.start(phase, window), count)
-            })
-        });
-        for (index, start) in starts.enumerate() {
+        for (index, start) in self.starts(tiling).enumerate() {
             for lane in 0..Pack::WIDTH {
                 let corners = packs[index].corners.lane(lane).map(|row| start + row);
                 let damping_ratio = materials[index].damping.0[lane] / span;
@@ -66,6 +60,16 @@ impl<const N: usize> Seated<N> {
                 });
             }
         }
+    }
+
+    /// For each pack, the row that its picks are counted from.
+    pub fn starts(&self, tiling: Tiling) -> impl Iterator<Item = usize> {
+        [Phase::Tiles, Phase::Seams].into_iter().flat_map(move |phase| {
+            let counts = self.windows.of(phase).1.iter().enumerate();
+            counts.flat_map(move |(window, &count)| {
+                std::iter::repeat_n(tiling.start(phase, window), count)
+            })
+        })
     }
 
     /// Has the dampers take the body to have been at its rest shape.

@@ -7,9 +7,9 @@ use glam::Vec3;
 use super::Soft;
 use super::state::seat;
 use super::tables::{Motions, Rows, flat_mut};
-use crate::world::particles::{Mover, Movers, Substep};
+use crate::world::particles::{Meeting, Mover, Movers, Obstacle, Substep};
 use crate::world::slots::Key;
-use phalanx_simd::Pack;
+use phalanx_simd::{Pack, Quad};
 
 /// Grips are gone over until none changes a velocity by more than this, in m/s, or so many times.
 /// Only a body that is light beside the particles that press on it needs more than two.
@@ -18,6 +18,14 @@ const MOST_SWEEPS: usize = 8;
 
 /// The share of an attachment's error that a substep removes.
 const CLOSING: f32 = 0.5;
+
+/// A particle is pressed on a fixed surface if it is within this share of its thickness of that, and the
+/// cosine between the two normals is less than this. The body then meets that surface through it.
+const PRESSED_GAP: f32 = 0.25;
+const PRESSED_COSINE: f32 = -0.7;
+
+/// The share of its overlap with such a particle that a body is pushed out by in a substep.
+const PARTING: f32 = 0.1;
 
 /// Holds a particle to a point of a body.
 pub(super) struct Attachment {
@@ -41,6 +49,8 @@ pub(super) struct Grip {
     /// On the particle, so far.
     impulse: Vec3,
     law: Law,
+    /// If it is pressed on something fixed: that surface's normal, times its own inverse mass.
+    backing: Option<Vec3>,
 }
 
 enum Law {
@@ -71,44 +81,95 @@ impl Grip {
     }
 }
 
+/// The particles within a substep.
+struct Heading<'a> {
+    rows: &'a mut [Quad],
+    motions: &'a mut [Motions],
+    rate: f32,
+}
+
+impl Heading<'_> {
+    fn start(&self, row: usize) -> Vec3 {
+        self.motions[seat(row).0].start.lane(seat(row).1)
+    }
+
+    /// Moves one, with no change to its velocity.
+    fn lift(&mut self, row: usize, by: Vec3) {
+        let (start, end) = (self.start(row), self.rows[row].vector());
+        self.motions[seat(row).0].start.set_lane(seat(row).1, start + by);
+        self.rows[row].set_vector(end + by);
+    }
+
+    fn grip(&self, row: usize, (mover, arm): (usize, Vec3), law: Law) -> Grip {
+        let (velocity, inverse_mass) =
+            ((self.rows[row].vector() - self.start(row)) * self.rate, self.rows[row].extra());
+        Grip { row, mover, arm, inverse_mass, velocity, impulse: Vec3::ZERO, law, backing: None }
+    }
+}
+
 impl Soft {
     /// Lists this substep's grips, and lifts the particles that are too deep.
     pub(super) fn find_grips(&mut self, movers: &Movers, substep: &Substep) {
         let (mut rows, mut motions) =
             (self.columns.get_mut::<Rows>(), self.columns.get_mut::<Motions>());
-        let (rows, origin) = (flat_mut(&mut rows), self.obstacles.origin);
-        let mut add = |row: usize, mover, arm, (start, place): (Vec3, phalanx_simd::Quad), law| {
-            let (velocity, inverse_mass) = ((place.vector() - start) * substep.rate, place.extra());
-            self.grips.push(Grip {
-                row,
-                mover,
-                arm,
-                inverse_mass,
-                velocity,
-                impulse: Vec3::ZERO,
-                law,
-            });
-        };
-        for meeting in self.tiles.iter_mut().flat_map(|tile| tile.search.meetings.drain(..)) {
-            let (obstacle, pack) =
-                (&self.obstacles.list[meeting.obstacle as usize], meeting.pack as usize);
-            let center = movers.list[obstacle.mover].center(origin);
-            for (lane, normal, distance) in meeting.surface.lanes() {
-                let (row, start) = (pack * Pack::WIDTH + lane, motions[pack].start.lane(lane));
-                let (least, lift) = substep.clearance(distance - self.thickness);
-                let law = Law::Contact { normal, least, friction: obstacle.friction };
-                add(row, obstacle.mover, start - center, (start, rows[row]), law);
-                rows[row].set_vector(rows[row].vector() + normal * lift);
-                motions[pack].start.set_lane(lane, start + normal * lift);
+        let mut particles =
+            Heading { rows: flat_mut(&mut rows), motions: &mut motions, rate: substep.rate };
+        let (obstacles, origin, thickness) =
+            (&self.obstacles.list, self.obstacles.origin, self.thickness);
+        let obstacle = |meeting: &Meeting| &obstacles[meeting.obstacle as usize];
+        for tile in &mut self.tiles {
+            for pack in tile.search.meetings.chunk_by(|one, other| one.pack == other.pack) {
+                for meeting in pack.iter().filter(|meeting| obstacle(meeting).place.yields) {
+                    let Obstacle { mover, friction, .. } = *obstacle(meeting);
+                    for (lane, normal, distance) in meeting.surface.lanes() {
+                        let row = meeting.pack as usize * Pack::WIDTH + lane;
+                        let (start, (least, lift)) =
+                            (particles.start(row), substep.clearance(distance - thickness));
+                        let arm = start - movers.list[mover].center(origin);
+                        let mut grip = particles.grip(
+                            row,
+                            (mover, arm),
+                            Law::Contact { normal, least, friction },
+                        );
+                        let backing = pack.iter().find(|other| {
+                            !obstacle(other).place.yields
+                                && other.surface.distance.0[lane] < (1.0 + PRESSED_GAP) * thickness
+                                && other.surface.normal.lane(lane).dot(normal) < PRESSED_COSINE
+                        });
+                        if let Some(backing) = backing {
+                            let parting = PARTING * (thickness - distance) * substep.rate;
+                            let least = if parting > 0.0 {
+                                parting.min(substep.push_out_speed)
+                            } else {
+                                least
+                            };
+                            grip.law = Law::Contact { normal, least, friction };
+                            grip.velocity =
+                                obstacle(backing).velocity_at::<f32>(start.into()).into();
+                            grip.backing = Some(
+                                backing.surface.normal.lane(lane)
+                                    * std::mem::take(&mut grip.inverse_mass),
+                            );
+                        } else {
+                            particles.lift(row, normal * lift);
+                        }
+                        self.grips.push(grip);
+                    }
+                }
             }
+            tile.search.meetings.clear();
         }
         for &Attachment { row, mover: index, arm, .. } in &self.attachments {
-            let ((pack, lane), mover) = (seat(row), &movers.list[index]);
-            let (start, arm) = (motions[pack].start.lane(lane), mover.rotation * arm);
-            let error = mover.center(origin) + arm - start;
+            let mover = &movers.list[index];
+            let arm = mover.rotation * arm;
+            let mut error = mover.center(origin) + arm - particles.start(row);
+            if !mover.yields() {
+                // It may have been put there, at any speed.
+                particles.lift(row, std::mem::take(&mut error));
+            }
             let closing =
                 (error * (CLOSING * substep.rate)).clamp_length_max(substep.push_out_speed);
-            add(row, index, arm, (start, rows[row]), Law::Attachment { closing });
+            self.grips.push(particles.grip(row, (index, arm), Law::Attachment { closing }));
         }
     }
 
@@ -129,7 +190,12 @@ impl Soft {
                 if added != Vec3::ZERO {
                     *change += added * grip.inverse_mass;
                     mover.push(grip.arm, -added);
-                    is_settled &= (added * grip.inverse_mass).length_squared() < SETTLED * SETTLED;
+                    let mobility = if grip.backing.is_some() {
+                        mover.mass().recip()
+                    } else {
+                        grip.inverse_mass
+                    };
+                    is_settled &= (added * mobility).length_squared() < SETTLED * SETTLED;
                 }
             }
             if is_settled {
@@ -139,10 +205,13 @@ impl Soft {
             self.grips.reverse();
         }
         let mut rows = self.columns.get_mut::<Rows>();
-        for Grip { row, .. } in self.grips.drain(..) {
+        for Grip { row, backing, impulse, .. } in self.grips.drain(..) {
             let (place, change) =
                 (&mut flat_mut(&mut rows)[row], std::mem::take(&mut self.changes[row]));
-            place.set_vector(place.vector() + change * substep.span);
+            // The fixed surface will stop it, with the friction of that load.
+            let pressed = backing
+                .map_or(Vec3::ZERO, |backing| backing * impulse.dot(backing.normalize_or_zero()));
+            place.set_vector(place.vector() + (change + pressed) * substep.span);
         }
     }
 }

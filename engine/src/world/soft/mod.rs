@@ -20,6 +20,7 @@ mod state;
 mod step;
 mod surroundings;
 mod tables;
+mod tuning;
 mod window;
 
 pub use access::{SoftBodyHandle, SoftBodyMut, SoftBodyRef};
@@ -72,6 +73,9 @@ pub(crate) struct Soft {
     volumes: Seated<4>,
     /// The substep that the constraints are tuned to, unless a mass has changed since.
     tuned_for: Option<f32>,
+    /// The last that they were tuned to, and for how many more seconds they are easing into it.
+    last_span: f32,
+    easing: f32,
 
     /// Positions are measured from its origin, which follows the body so that they stay precise.
     obstacles: Obstacles,
@@ -80,8 +84,10 @@ pub(crate) struct Soft {
     /// No particle will be faster in this step, and none will touch anything outside the region.
     speed_limit: f32,
     region: Aabb,
-    /// The part of the world in which it may meet particles in this step.
-    company: Option<Aabb>,
+    /// The particles that it may meet in this step.
+    company: Option<crowd::Company>,
+    /// How many steps the world had taken.
+    pub added_at: u64,
 }
 
 /// What is kept for a particle beside its row.

@@ -141,6 +141,7 @@ fn pack<const N: usize>(lanes: &[Constraint<N>]) -> (Constraints<N>, Dampers<N>,
         tuning: Pack::default(),
     };
     let materials = Materials {
+        rest: constraints.rest,
         compliance: Pack(lanes.map(|lane| lane.elasticity.compliance)),
         damping: Pack(lanes.map(|lane| lane.elasticity.damping)),
     };

@@ -2,7 +2,6 @@
 
 use phalanx_simd::{Lanes, Pack, vectorize};
 
-use super::constraints::{Distance, Volume};
 use super::motion::{Turn, meet_all};
 use super::passes::{constraints, lend, tiles};
 use super::schedule::Phase;
@@ -12,6 +11,7 @@ use super::{Crowd, Soft, Tile};
 use crate::world::fluid::Fluid;
 use crate::world::parallel::for_each;
 use crate::world::particles::{Movers, Round, Substep};
+use crate::world::settings::parts_within;
 use crate::world::slots::Slots;
 
 /// Takes every soft body through a round. Those that meet nothing that moves go through it alone, and
@@ -39,10 +39,12 @@ pub(crate) fn advance<L: Lanes>(
     for group in apart.chunk_by_mut(|one, other| one.burden.refinement == other.burden.refinement) {
         in_step::<L>(group, None, movers, round);
     }
-    if !crowded.is_empty() {
-        crowd.enter(&crowded, fluids);
-        in_step::<L>(&mut crowded, Some(crowd), movers, round);
-        crowd.leave(fluids, round.span());
+    let circle = |body: &&mut Soft| body.company.map(|company| company.circle);
+    crowded.sort_by_key(circle);
+    for group in crowded.chunk_by_mut(|one, other| circle(one) == circle(other)) {
+        crowd.enter(group, fluids);
+        in_step::<L>(group, Some(crowd), movers, round);
+        crowd.leave(fluids, round.span);
     }
 }
 
@@ -63,7 +65,7 @@ fn in_step<L: Lanes>(
     round: Round,
 ) {
     let ((substep, count), threads) = (prepare(bodies, round), rayon::current_num_threads());
-    movers.load(round);
+    movers.rewind();
     tiles::<L>(&mut lend(bodies, &substep), Turn::after(0, count), threads);
     for done in 1..=count {
         movers.accelerate(count);
@@ -79,28 +81,28 @@ fn in_step<L: Lanes>(
         tiles::<L>(&mut lend(bodies, &substep), Turn::after(done, count), threads);
         movers.advance(substep.span);
     }
-    movers.commit(round);
 }
 
 /// Readies the bodies for a round. Returns the substep that they share, and how many it has.
 fn prepare(bodies: &mut [&mut Soft], round: Round) -> (Substep, u32) {
     let refinement = bodies.iter().map(|body| body.burden.refinement).fold(1, u32::max);
     let settings = &round.world.settings;
-    let span = settings.soft_substep() / refinement as f32;
+    let (usual, whole) = (settings.soft_substep(), settings.timestep);
+    let count = parts_within(round.span, usual) * refinement;
+    // Round-off in the round's span must not look like a change of substep.
+    let span = whole / (count * (whole / round.span).round() as u32) as f32;
     for body in bodies {
         body.tune(span);
-        if round.first == 0 {
+        if round.is_first {
             body.remember_positions();
+            body.ease(whole);
             body.set_sails();
             if body.company.is_some() {
                 body.swell();
             }
         }
     }
-    (
-        Substep::new(span, settings.gravity, settings),
-        round.substeps * settings.soft_substeps() * refinement,
-    )
+    (Substep::new(span, settings.gravity, settings), count)
 }
 
 impl Soft {
@@ -110,16 +112,7 @@ impl Soft {
             && !self.obstacles.list.iter().any(|obstacle| movers.list[obstacle.mover].is_moving)
     }
 
-    fn tune(&mut self, span: f32) {
-        if self.tuned_for.replace(span) != Some(span) {
-            let (tables, is_shared) =
-                ((&self.columns, self.tiling), |row: usize| self.particles[row].distances > 1);
-            self.distances.tune::<Distance>(tables, span, is_shared);
-            self.volumes.tune::<Volume>(tables, span, is_shared);
-        }
-    }
-
-    /// Finds the surfaces of the bodies that yield, for [`find_grips`](Self::find_grips).
+    /// If any body yields, finds all the surfaces, for [`find_grips`](Self::find_grips).
     fn meet_movers<L: Lanes>(&mut self, movers: &Movers, substep: &Substep) {
         self.obstacles.follow(movers);
         if !self.obstacles.list.iter().any(|obstacle| obstacle.place.yields) {
@@ -129,9 +122,7 @@ impl Soft {
         let (obstacles, (reach, travel)) = (&self.obstacles, self.reaches(substep));
         let tiles = motions.chunks(packs).zip(&mut self.tiles).enumerate();
         for_each(tiles, |(index, (motions, Tile { survey, search, .. }))| {
-            obstacles.aim(search, (&survey.bounds.grown(travel), reach, substep.span), |it| {
-                it.place.yields
-            });
+            obstacles.aim(search, (&survey.bounds.grown(travel), reach, substep.span), |_| true);
             vectorize!(L, meet_all::<L>(obstacles, search, index * packs, motions));
         });
     }

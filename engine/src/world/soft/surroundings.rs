@@ -18,15 +18,11 @@ impl Soft {
     ) {
         self.take_survey::<L>();
         self.recenter::<L>();
-        let skin = Skin { groups: self.traits.groups, friction: self.traits.friction };
-        let (gravity, timestep) = (world.settings.gravity, world.settings.timestep);
+        let timestep = world.settings.timestep;
         let mut speed = self.survey.speed.max(self.traits.wind.map_or(0.0, |wind| wind.length()));
         // What strikes it can throw it at things that its own speed would not reach.
         for _ in 0..2 {
-            self.speed_limit = speed_limit(speed, gravity, timestep);
-            self.region =
-                self.survey.bounds.grown(self.largest_radius + self.speed_limit * timestep);
-            self.obstacles.find(world, &self.region, skin, movers);
+            self.find_obstacles(world, movers, speed);
             if self.obstacles.greatest_speed() <= speed {
                 break;
             }
@@ -44,9 +40,23 @@ impl Soft {
         );
     }
 
-    /// Chooses its substep, once the crowd has added to its load.
-    pub fn brace(&mut self, settings: &WorldSettings) {
+    /// Prepares for the particles that it may meet, and chooses its substep.
+    pub fn brace(&mut self, world: &World, movers: &mut Movers) {
+        let (settings, speed) =
+            (&world.settings, self.company.map_or(0.0, |company| company.speed));
+        if speed_limit(speed, settings.gravity, settings.timestep) > self.speed_limit {
+            self.find_obstacles(world, movers, speed);
+        }
         self.burden.refine(self.is_solid || self.held > 0, settings);
+    }
+
+    /// Those that it can reach if it is, or is made, as fast as `speed`.
+    fn find_obstacles(&mut self, world: &World, movers: &mut Movers, speed: f32) {
+        let WorldSettings { gravity, timestep, .. } = world.settings;
+        self.speed_limit = speed_limit(speed, gravity, timestep);
+        self.region = self.survey.bounds.grown(self.largest_radius + self.speed_limit * timestep);
+        let skin = Skin { groups: self.traits.groups, friction: self.traits.friction };
+        self.obstacles.find(world, &self.region, skin, movers);
     }
 
     /// Of the bodies that it can touch, or is attached to.

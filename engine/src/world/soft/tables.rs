@@ -64,6 +64,8 @@ pub(super) struct Materials<const N: usize> {
     /// It is infinite in idle lanes.
     pub compliance: Pack,
     pub damping: Pack,
+    /// What [`Constraints::rest`] is when the body is not easing into a shorter substep.
+    pub rest: Pack,
 }
 
 pub(super) fn flat(rows: &[Rows]) -> &[Quad] {

@@ -9,6 +9,7 @@ mod pairs;
 use glam::Vec3;
 use phalanx_simd::{Lanes, Quad};
 
+pub(super) use self::invitation::Company;
 pub(super) use self::pairs::contact_distance;
 use super::Soft;
 use super::contact::stop;
@@ -54,14 +55,18 @@ struct Party {
 
 #[derive(Default)]
 pub(crate) struct Crowd {
-    /// For each fluid in turn, the part of the world in which it may meet a soft body in this step.
-    shores: Vec<Option<Aabb>>,
+    /// For each fluid in turn, the soft bodies that it may meet in this step.
+    shores: Vec<Option<Company>>,
+    /// For how many seconds those fluids may go without seeing them. It is infinite if there are none.
+    pub longest_round: f32,
     origin: Vec3,
     parties: Vec<Party>,
     members: Vec<Member>,
     grid: Grid,
     /// Sorted: position and radius, and rest position and party.
     sorted: Vec<[Quad; 2]>,
+    /// The places there of the balls that are too large for the grid.
+    giants: Vec<usize>,
     /// What each task has found.
     pairs: Vec<Vec<[u32; 2]>>,
     /// How near to touching those were, if they are of this round.
@@ -69,13 +74,15 @@ pub(crate) struct Crowd {
 }
 
 impl Crowd {
-    /// Lists the particles that take part in a round.
+    /// Lists the particles of one circle for a round.
     pub(super) fn enter(&mut self, bodies: &[&mut Soft], fluids: &Slots<Fluid>) {
         self.parties.clear();
         self.members.clear();
         self.margin = None;
-        let first = bodies.iter().find(|body| body.company.is_some());
-        self.origin = first.map_or(Vec3::ZERO, |body| body.obstacles.origin);
+        let first =
+            bodies.iter().find_map(|body| Some((body.obstacles.origin, body.company?.circle)));
+        let circle;
+        (self.origin, circle) = first.unwrap_or_default();
         for body in bodies {
             let (rows, shift) = (body.columns.get::<Rows>(), body.obstacles.origin - self.origin);
             let keeps_rest = f32::from(body.traits.has_self_collision);
@@ -102,14 +109,23 @@ impl Crowd {
                     )
                 });
                 // Coulomb's friction would make a liquid grip like sand.
-                self.admit(Skin { friction: 0.0, ..laws.skin() }, self.shores[index], members);
+                self.admit(
+                    Skin { friction: 0.0, ..laws.skin() },
+                    self.shores[index].filter(|it| it.circle == circle),
+                    members,
+                );
             });
         }
     }
 
-    fn admit(&mut self, skin: Skin, region: Option<Aabb>, members: impl Iterator<Item = Member>) {
+    fn admit(
+        &mut self,
+        skin: Skin,
+        company: Option<Company>,
+        members: impl Iterator<Item = Member>,
+    ) {
         let (party, first) = (self.parties.len() as u32, self.members.len());
-        if let Some(region) = region.map(|region| region.translated(-self.origin)) {
+        if let Some(region) = company.map(|company| company.region.translated(-self.origin)) {
             let members = (0..).zip(members).map(|(row, member)| Member { party, row, ..member });
             self.members.extend(members.filter(|&Member { position, radius, .. }| {
                 radius > 0.0 && region.contains(&Aabb::new(position, position))

@@ -5,7 +5,7 @@ use phalanx_simd::{Lanes, Mask, Pack, Quad, Row, vectorize};
 use super::{Crowd, Member};
 use crate::shape::Aabb;
 use crate::world::parallel::for_each;
-use crate::world::particles::{Grid, Hash};
+use crate::world::particles::Hash;
 
 /// Two balls keep at least this many times the larger's radius apart, so that a small one cannot slip
 /// through the holes between large ones.
@@ -14,6 +14,10 @@ const BARRIER: f32 = 1.6;
 /// Particles of one body that are within this many contact distances at rest are neighbours in its
 /// mesh, and do not collide.
 const NEIGHBOURLY: f32 = 1.5;
+
+/// So many of the largest balls may be left out of the grid, and tried against every pack instead.
+/// Otherwise a coarse body would make the cells too large for a fine one.
+const MOST_GIANTS: usize = 1024;
 
 const PACKS_A_TASK: usize = 64;
 
@@ -26,11 +30,18 @@ impl Crowd {
             return;
         }
         let speed = spread(self.members.iter().map(|member| member.velocity));
-        let widest = 2.0 * self.members.iter().map(|member| member.radius).fold(0.0, f32::max);
+        let radii = self.members.iter().map(|member| member.radius);
+        let (largest, smallest) =
+            (radii.clone().fold(0.0, f32::max), radii.clone().fold(f32::INFINITY, f32::min));
+        let halves = std::iter::successors(Some(largest), |&radius| {
+            let count_giants = || radii.clone().filter(|&own| own > radius / 2.0).count();
+            (radius / 2.0 > smallest && count_giants() <= MOST_GIANTS).then_some(radius / 2.0)
+        });
+        let widest = 2.0 * halves.take(8).last().unwrap_or(largest);
         // A margin for the whole round saves searches, unless it is so wide that each is slow.
         let lasting = speed * remaining + 0.1 * widest;
         let margin =
-            if lasting < widest { lasting } else { (speed * span).max(widest).min(2.0 * widest) };
+            if lasting < widest { lasting } else { (speed * span).max(widest).min(4.0 * widest) };
         self.members.iter_mut().for_each(|member| member.listed_at = member.position);
         self.margin = Some(margin);
         self.find_pairs::<L>(widest, margin);
@@ -48,14 +59,34 @@ impl Crowd {
             let Member { position, radius, rest, party, .. } = self.members[member as usize];
             [Quad::new(position, radius), Quad::new(rest, party as f32)]
         }));
+        self.giants.clear();
+        self.giants
+            .extend((0..self.sorted.len()).filter(|&at| 2.0 * self.sorted[at][0].extra() > widest));
         let packs = self.members.len().div_ceil(Pack::WIDTH);
         self.sorted.resize(packs * Pack::WIDTH, [Quad([f32::NAN; 4]); 2]);
         self.pairs.resize_with(packs.div_ceil(PACKS_A_TASK), Vec::new);
-        let (grid, sorted) = (&self.grid, &self.sorted[..]);
+        let (grid, sorted, giants) = (&self.grid, &self.sorted[..], &self.giants);
         for_each(self.pairs.iter_mut().enumerate(), |(task, pairs)| {
             pairs.clear();
             for pack in task * PACKS_A_TASK..packs.min((task + 1) * PACKS_A_TASK) {
-                vectorize!(L, pairs_of::<L>(pack, (grid, sorted), margin, pairs));
+                let (end, is_giant) =
+                    ((pack + 1) * Pack::WIDTH, |at: usize| 2.0 * sorted[at][0].extra() > widest);
+                let near = grid.near(pack).into_iter().flat_map(|run| run.start..run.end.min(end));
+                let mut add = |own: usize, other: usize, is_listed: bool| {
+                    pairs.extend(is_listed.then_some([own as u32, other as u32]));
+                };
+                vectorize!(
+                    L,
+                    touching::<L>(pack, near, (sorted, margin), |own, other| {
+                        add(own, other, own > other && !is_giant(own) && !is_giant(other));
+                    })
+                );
+                vectorize!(
+                    L,
+                    touching::<L>(pack, giants.iter().copied(), (sorted, margin), |own, other| {
+                        add(own, other, own > other || !is_giant(own));
+                    })
+                );
             }
         });
     }
@@ -72,13 +103,13 @@ pub(in crate::world::soft) fn contact_distance<L: Lanes>(first: L, second: L) ->
     (first + second).max(first.max(second) * BARRIER)
 }
 
-/// Adds each pair of a particle of the pack and an earlier one that are within `margin` of touching.
+/// Hands over each pair of a ball of the pack and one of `others` that are within `margin` of touching.
 #[inline(always)]
-fn pairs_of<L: Lanes>(
+fn touching<L: Lanes>(
     pack: usize,
-    (grid, sorted): (&Grid, &[[Quad; 2]]),
-    margin: f32,
-    pairs: &mut Vec<[u32; 2]>,
+    others: impl Iterator<Item = usize>,
+    (sorted, margin): (&[[Quad; 2]], f32),
+    mut found: impl FnMut(usize, usize),
 ) {
     let first = pack * Pack::WIDTH;
     let (mut balls, mut homes) =
@@ -87,9 +118,7 @@ fn pairs_of<L: Lanes>(
         balls[part] = Row::read(part, |lane| sorted[first + lane][0]);
         homes[part] = Row::read(part, |lane| sorted[first + lane][1]);
     }
-    for other in
-        grid.near(pack).into_iter().flat_map(|run| run.start..run.end.min(first + Pack::WIDTH))
-    {
+    for other in others {
         let (ball, home) = (Row::<L>::splat(&sorted[other][0]), Row::<L>::splat(&sorted[other][1]));
         for part in 0..L::PARTS {
             let contact = contact_distance(balls[part].extra, ball.extra);
@@ -97,8 +126,9 @@ fn pairs_of<L: Lanes>(
             let is_near = (balls[part].vector - ball.vector).length_squared().less(reach * reach);
             let is_kin = homes[part].extra.equal(home.extra)
                 & (homes[part].vector - home.vector).length_squared().less(kin * kin);
-            let own = (is_near & !is_kin).lanes().map(|lane| first + part * L::WIDTH + lane);
-            pairs.extend(own.filter(|&own| own > other).map(|own| [own as u32, other as u32]));
+            for lane in (is_near & !is_kin).lanes() {
+                found(first + part * L::WIDTH + lane, other);
+            }
         }
     }
 }

@@ -1,0 +1,56 @@
+//! Making way for a body that has been added where there is fluid.
+//!
+//! Its particles there are removed, as a block would have left them out. Pushing them out would count
+//! that room twice, as fluid and as wall, and the pressure would throw up a geyser.
+
+use glam::{Mat3, Vec3};
+use phalanx_simd::{Lanes, Quad};
+
+use super::Fluid;
+use super::lattice::find_cut_cells;
+use crate::shape::Aabb;
+use crate::world::World;
+use crate::world::particles::encloses;
+use crate::world::slots::Slots;
+use crate::world::soft::Soft;
+
+impl Fluid {
+    /// Its obstacles must be those of this step.
+    pub fn make_way<L: Lanes>(&mut self, world: &World, soft_bodies: &Slots<Soft>) {
+        let (spacing, groups) = (self.laws.spacing, self.laws.settings.groups);
+        let new = soft_bodies.iter().filter(|(_, body)| body.added_at == world.steps);
+        let rooms = new.filter_map(|(_, body)| {
+            body.room((self.obstacles.origin, &self.region), spacing / 2.0, groups)
+        });
+        // A sheet is thin enough to be parted from the fluid gently.
+        let rooms: Vec<_> = rooms.filter_map(|room| Some((room.surface?, room.balls))).collect();
+        if self.count == 0 || (rooms.is_empty() && !self.obstacles.list.iter().any(|it| it.is_new))
+        {
+            return;
+        }
+        let points: Vec<Vec3> = self.read(|places, _| places.iter().map(Quad::vector).collect());
+        let mut is_free = vec![true; points.len()];
+        let cells = (Mat3::IDENTITY, spacing, &self.region);
+        find_cut_cells::<L>(
+            &self.obstacles,
+            |it| it.is_new,
+            cells,
+            |index| points[index],
+            &mut is_free,
+        );
+        for (surface, balls) in &rooms {
+            let bounds =
+                balls.iter().map(|&(center, reach)| Aabb::new(center, center).grown(reach));
+            let bounds = bounds.fold(Aabb::around([]), |all, own| all.union(&own));
+            for (&point, is_free) in points.iter().zip(&mut is_free) {
+                *is_free &= !(bounds.contains(&Aabb::new(point, point))
+                    && (encloses(surface, point)
+                        || balls
+                            .iter()
+                            .any(|&(center, reach)| point.distance(center) < 0.98 * reach)));
+            }
+        }
+        let mut is_free = is_free.into_iter();
+        self.retain(|_, _| is_free.next() == Some(true));
+    }
+}
