@@ -59,6 +59,23 @@ fn a_sheet_drapes_over_every_solid_without_entering_it() {
 }
 
 #[test]
+fn a_hull_has_the_rounded_edges_of_a_box() {
+    let [.., (cuboid, _), (hull, _)] = solids();
+    let [on_box, on_hull] = [cuboid, hull].map(|shape| {
+        let mut world = world_with(|_| {});
+        add_fixed(&mut world, Vec3::ZERO, shape);
+        let line: Vec<_> = (-10..=10).map(|at| Vec3::new(0.04 * at as f32, 0.0, 0.2)).collect();
+        let rope = world.add_soft_body(SoftBody::rope(&line, 0.1, 1e4).thickness(0.04)).unwrap();
+        run_for(&mut world, 0.25);
+        points(&world, rope)
+    });
+    on_hull
+        .into_iter()
+        .zip(on_box)
+        .for_each(|(found, expected)| assert_close(found, expected, 1e-3));
+}
+
+#[test]
 fn a_sheet_slides_as_far_as_its_friction_says() {
     for friction in [0.2_f32, 0.8] {
         let mut world = on_floor();

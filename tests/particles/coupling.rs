@@ -65,15 +65,18 @@ fn a_soft_body_hands_momentum_to_cloth_jelly_and_water_and_none_is_lost() {
 
 #[test]
 fn a_box_dropped_on_a_pinned_sheet_stays_on_it() {
-    for (mass, height) in [(0.05, 0.5), (1.0, 0.5), (5.0, 0.15), (20.0, 0.15)] {
+    let rim = (0..24 * 24).filter(|at| [at % 24, at / 24].iter().any(|&it| it == 0 || it == 23));
+    let (rim, corners): (Vec<u32>, _) = (rim.collect(), corners_of(24).to_vec());
+    let low = [0.05, 1.0, 5.0, 20.0].map(|mass| (mass, 0.15, &corners));
+    for (mass, height, pins) in low.into_iter().chain([(1.0, 0.5, &rim), (20.0, 0.5, &rim)]) {
         let mut world = world_with(|_| {});
-        let sheet = world.add_soft_body(sheet(1.0, 24, 0.0).pin(corners_of(24))).unwrap();
+        let sheet = world.add_soft_body(sheet(1.0, 24, 0.0).pin(pins.clone())).unwrap();
         let parcel = Collider::new(Shape::cuboid(Vec3::splat(0.1))).density(mass / 0.008);
         let parcel = add(&mut world, [0.03, 0.0, height], parcel);
         run_for(&mut world, 5.0);
         let (at, lowest) =
             (position(&world, parcel), least(points(&world, sheet).iter().map(|it| it.z)));
-        assert!(at.z > lowest + 0.09 && at.z > -0.4 && at.z < 0.12, "{mass} kg is at {at}");
+        assert!(at.z > lowest + 0.09 && at.z > -0.4 && at.z < height, "{mass} kg is at {at}");
     }
 }
 

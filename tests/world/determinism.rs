@@ -48,11 +48,5 @@ fn history(backend: Backend, threads: usize) -> Vec<u64> {
 
 #[test]
 fn threads_and_back_ends_give_the_same_bits() {
-    let expected = history(Backend::fastest(), 1);
-    for threads in [2, 3] {
-        assert_eq!(history(Backend::fastest(), threads), expected, "on {threads} threads");
-    }
-    for backend in Backend::available().skip(1) {
-        assert_eq!(history(backend, 2), expected, "on {}", backend.name());
-    }
+    assert_same_on_any_threads_and_back_end(history);
 }

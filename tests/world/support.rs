@@ -2,7 +2,8 @@
 
 use phalanx::glam::Vec3;
 use phalanx::{
-    BodyHandle, Collider, ContactMaterial, RigidBody, Shape, World, WorldError, WorldSettings,
+    Backend, BodyHandle, Collider, ContactMaterial, RigidBody, Shape, World, WorldError,
+    WorldSettings,
 };
 
 pub const GRAVITY: f32 = 9.81;
@@ -105,4 +106,15 @@ pub fn assert_refused<T>(
     let message = attempt(world).err().expect("it should be refused").to_string();
     assert!(message.contains(cause), "{message}");
     assert_eq!((world.state_hash(), world.body_count(), *world.settings()), before);
+}
+
+/// `history` gives the hashes of a run on a back end and so many threads.
+pub fn assert_same_on_any_threads_and_back_end(history: fn(Backend, usize) -> Vec<u64>) {
+    let expected = history(Backend::fastest(), 1);
+    for threads in [2, 3] {
+        assert_eq!(history(Backend::fastest(), threads), expected, "on {threads} threads");
+    }
+    for backend in Backend::available().skip(1) {
+        assert_eq!(history(backend, 2), expected, "on {}", backend.name());
+    }
 }

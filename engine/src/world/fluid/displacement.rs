@@ -12,7 +12,7 @@ use crate::shape::Aabb;
 use crate::world::World;
 use crate::world::particles::encloses;
 use crate::world::slots::Slots;
-use crate::world::soft::Soft;
+use crate::world::soft::{Room, Soft};
 
 impl Fluid {
     /// Its obstacles must be those of this step.
@@ -22,8 +22,7 @@ impl Fluid {
         let rooms = new.filter_map(|(_, body)| {
             body.room((self.obstacles.origin, &self.region), spacing / 2.0, groups)
         });
-        // A sheet is thin enough to be parted from the fluid gently.
-        let rooms: Vec<_> = rooms.filter_map(|room| Some((room.surface?, room.balls))).collect();
+        let rooms: Vec<_> = rooms.collect();
         if self.count == 0 || (rooms.is_empty() && !self.obstacles.list.iter().any(|it| it.is_new))
         {
             return;
@@ -38,13 +37,13 @@ impl Fluid {
             |index| points[index],
             &mut is_free,
         );
-        for (surface, balls) in &rooms {
+        for Room { surface, balls } in &rooms {
             let bounds =
                 balls.iter().map(|&(center, reach)| Aabb::new(center, center).grown(reach));
             let bounds = bounds.fold(Aabb::around([]), |all, own| all.union(&own));
             for (&point, is_free) in points.iter().zip(&mut is_free) {
                 *is_free &= !(bounds.contains(&Aabb::new(point, point))
-                    && (encloses(surface, point)
+                    && (surface.as_ref().is_some_and(|surface| encloses(surface, point))
                         || balls
                             .iter()
                             .any(|&(center, reach)| point.distance(center) < 0.98 * reach)));

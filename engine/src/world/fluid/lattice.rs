@@ -6,8 +6,10 @@ use phalanx_simd::{Lanes, Pack, Vec3 as Wide, vectorize};
 use crate::shape::Aabb;
 use crate::world::particles::{Obstacle, Obstacles, Search};
 
-/// This share of a new particle's cell, about its middle, must be clear of solids.
+/// This share of a new particle's cell, about its middle, must be clear of solids. A surface that is
+/// aslant must keep further off, because the lattice's steps reach behind its tangent plane.
 const CLEAR: f32 = 0.97;
+const CLEAR_OF_SLANT: f32 = 1.25;
 
 /// They are a spacing apart.
 #[derive(Clone)]
@@ -103,8 +105,9 @@ pub(super) fn find_cut_cells<L: Lanes>(
         vectorize!(L, obstacles.meet::<L>(&mut search, 0, &points));
         for meeting in search.meetings.drain(..) {
             for (lane, normal, distance) in meeting.surface.lanes() {
-                let extent = (axes.transpose() * normal).abs().element_sum() * spacing / 2.0;
-                is_free[index(lane)] &= distance >= CLEAR * extent;
+                let slant = (axes.transpose() * normal).abs().element_sum() - 1.0;
+                is_free[index(lane)] &=
+                    distance >= (CLEAR + CLEAR_OF_SLANT * slant) * spacing / 2.0;
             }
         }
     }

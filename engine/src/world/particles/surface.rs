@@ -127,7 +127,7 @@ fn nearest<L: Lanes>(shape: &Shape, axes: WideMat3<L>, offset: Wide<L>) -> (Wide
             [Contact { normal: axes * contact.normal, ..contact }]
         }
         Shape::Hull(ref hull) => {
-            let (normal, distance) = highest_face(hull, axes.transpose() * offset);
+            let (normal, distance) = nearest_of_hull(hull, axes.transpose() * offset);
             return (axes * normal, distance);
         }
         Shape::Heightfield(ref field) => {
@@ -139,18 +139,39 @@ fn nearest<L: Lanes>(shape: &Shape, axes: WideMat3<L>, offset: Wide<L>) -> (Wide
     (-normal, distance)
 }
 
-/// Beside an edge this is short of the true distance, as if the faces went on until they met.
+/// The nearest point of the wedge of two faces: the one that the point is highest above, and the one
+/// that it then overhangs most. That is exact beside an edge, and a little short beside a corner.
 #[inline(always)]
-fn highest_face<L: Lanes>(hull: &ConvexHull, point: Wide<L>) -> (Wide<L>, L) {
+fn nearest_of_hull<L: Lanes>(hull: &ConvexHull, point: Wide<L>) -> (Wide<L>, L) {
+    /// Faces with a smaller squared sine between them have no edge to speak of.
+    const PARALLEL: f32 = 1e-4;
+
+    let planes = || {
+        hull.polygons()
+            .iter()
+            .map(|face| (face.normal.as_vec3(), face.height_of(glam::DVec3::ZERO) as f32))
+    };
     let (mut normal, mut distance) = (Wide::zero(), L::splat(f32::NEG_INFINITY));
-    for face in hull.polygons() {
-        let own = Wide::splat(face.normal.as_vec3().into());
-        let height = point.dot(own) + L::splat(face.height_of(glam::DVec3::ZERO) as f32);
+    for (own, offset) in planes() {
+        let own = Wide::splat(own.into());
+        let height = point.dot(own) + L::splat(offset);
         normal = Wide::select(height.greater(distance), own, normal);
         // In this order, NaN stays NaN.
         distance = distance.max(height);
     }
-    (normal, distance)
+    let (foot, mut beyond, mut most) = (point - normal * distance, Wide::zero(), L::zero());
+    for (own, offset) in planes() {
+        let own = Wide::splat(own.into());
+        let (along, overhang) = (own - normal * own.dot(normal), foot.dot(own) + L::splat(offset));
+        let steps = overhang / along.length_squared().max(L::splat(PARALLEL));
+        let square = (steps * overhang)
+            .only(overhang.greater(L::zero()) & along.length_squared().greater(L::splat(PARALLEL)));
+        beyond = Wide::select(square.greater(most), along * steps, beyond);
+        most = square.max(most);
+    }
+    let (outward, length) = (normal * distance + beyond).direction_or(normal);
+    let is_beside = distance.greater(L::zero()) & most.greater(L::zero());
+    (Wide::select(is_beside, outward, normal), L::select(is_beside, length, distance))
 }
 
 /// The tangent plane straight above or below the point.

@@ -27,6 +27,7 @@ pub use access::{SoftBodyHandle, SoftBodyMut, SoftBodyRef};
 pub(super) use crowd::Crowd;
 use glam::Vec3;
 use phalanx_simd::{Pack, Row};
+pub(super) use room::Room;
 pub use spec::{Elasticity, SoftBody, SoftConstraint};
 pub(super) use step::advance;
 #[cfg(feature = "bench")]
