@@ -195,19 +195,24 @@ pub(super) fn lattice_density(spacing: f32) -> f32 {
 
 /// The part of that which comes from one layer. The particle's own is layer zero.
 fn layer_density(spacing: f32, layer: i32) -> f32 {
-    square_distances(spacing, layer).map(Poly6::shape).sum::<f32>() * Poly6::FACTOR
+    layer_sum(spacing, layer, Poly6::shape) * Poly6::FACTOR
 }
 
 /// `−Σ r W′ / 3` over that lattice.
 fn lattice_gradient(spacing: f32) -> f32 {
-    let distances =
-        steps(spacing).flat_map(|layer| square_distances(spacing, layer)).map(f32::sqrt);
-    distances.map(|distance| distance * Spiky::shape(distance)).sum::<f32>() * Spiky::FACTOR / 3.0
+    let term = |square: f32| square.sqrt() * Spiky::shape(square.sqrt());
+    steps(spacing).map(|layer| layer_sum(spacing, layer, term)).sum::<f32>() * Spiky::FACTOR / 3.0
 }
 
-fn square_distances(spacing: f32, layer: i32) -> impl Iterator<Item = f32> {
-    let sites = steps(spacing).flat_map(move |x| steps(spacing).map(move |y| x * x + y * y));
-    sites.map(move |square| (square + layer * layer) as f32 * spacing * spacing)
+/// Of a function of the squared distance.
+fn layer_sum(spacing: f32, layer: i32, term: impl Fn(f32) -> f32) -> f32 {
+    let mut sum = 0.0;
+    for x in steps(spacing) {
+        for y in steps(spacing) {
+            sum += term((x * x + y * y + layer * layer) as f32 * spacing * spacing);
+        }
+    }
+    sum
 }
 
 /// Those that a particle reaches along one axis.
