@@ -11,7 +11,7 @@ mod robots;
 use iai_callgrind::{library_benchmark, library_benchmark_group, main};
 use phalanx::bench::{Pass, Probe, Stage, Task};
 use phalanx::{Backend, World};
-use phalanx_benches::{PairKernel, Pairs, scene};
+use phalanx_benches::{PairKernel, Pairs, primed, scene};
 use robots::robot;
 
 /// Defines a benchmark of every task for the bundled robot that has this name.
@@ -81,14 +81,14 @@ fn step(mut world: World) -> World {
 }
 
 #[library_benchmark]
-#[bench::sort(scene("dam_break", Backend::fastest()), Pass::Sort)]
-#[bench::density(scene("dam_break", Backend::fastest()), Pass::Density)]
-#[bench::forces(scene("dam_break", Backend::fastest()), Pass::Forces)]
-#[bench::integration(scene("dam_break", Backend::fastest()), Pass::Integration)]
-#[bench::motion(scene("cloth_drape", Backend::fastest()), Pass::Motion)]
-#[bench::distances(scene("cloth_drape", Backend::fastest()), Pass::Constraints)]
-#[bench::volumes(scene("soft_cubes", Backend::fastest()), Pass::Constraints)]
-#[bench::crowd(scene("flood", Backend::fastest()), Pass::Crowd)]
+#[bench::sort(primed("dam_break", Backend::fastest()), Pass::Sort)]
+#[bench::density(primed("dam_break", Backend::fastest()), Pass::Density)]
+#[bench::forces(primed("dam_break", Backend::fastest()), Pass::Forces)]
+#[bench::integration(primed("dam_break", Backend::fastest()), Pass::Integration)]
+#[bench::motion(primed("cloth_drape", Backend::fastest()), Pass::Motion)]
+#[bench::distances(primed("cloth_drape", Backend::fastest()), Pass::Constraints)]
+#[bench::volumes(primed("soft_cubes", Backend::fastest()), Pass::Constraints)]
+#[bench::crowd(primed("flood", Backend::fastest()), Pass::Crowd)]
 fn particles(mut world: World, pass: Pass) -> World {
     pass.run(&mut world);
     world

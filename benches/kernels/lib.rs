@@ -30,3 +30,10 @@ pub fn scene(name: &str, backend: Backend) -> World {
     (0..30).for_each(|_| world.step());
     world
 }
+
+/// A [`scene`] in which any one [`Pass`] can be run over and over.
+pub fn primed(name: &str, backend: Backend) -> World {
+    let mut world = scene(name, backend);
+    [Pass::Sort, Pass::Density, Pass::Forces].into_iter().for_each(|pass| pass.run(&mut world));
+    world
+}

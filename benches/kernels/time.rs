@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use criterion::{BatchSize, BenchmarkId, Criterion, Throughput};
 use phalanx::bench::{Probe, Task};
 use phalanx::{Backend, World};
-use phalanx_benches::{PASSES, PairKernel, Pairs, scene};
+use phalanx_benches::{PASSES, PairKernel, Pairs, primed, scene};
 use robots::robot;
 
 /// Steps and integration move the state, so it is put back this often, off the clock.
@@ -93,7 +93,7 @@ fn particle_passes(criterion: &mut Criterion) {
             let mut world = None;
             let id = BenchmarkId::new(format!("{pass:?}/{name}"), backend.name());
             group.bench_function(id, |bencher| {
-                let world = world.get_or_insert_with(|| scene(name, backend));
+                let world = world.get_or_insert_with(|| primed(name, backend));
                 bencher.iter(|| pass.run(world));
             });
         }

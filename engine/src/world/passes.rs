@@ -5,7 +5,7 @@ use phalanx_simd::{Kernel, Lanes};
 use super::particles::Round;
 use super::{World, soft};
 
-/// A part of a substep of particles. Each can be run over and over, once the world has taken a step.
+/// A part of a substep of particles. After a step, and those before it here, each can be repeated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pass {
     /// A fluid's particles are hashed, and sorted by cell.
