@@ -3,7 +3,10 @@
 /// The MJCF text of a four-legged robot.
 pub const QUADRUPED: &str = include_str!("quadruped.xml");
 
-/// Each one's name and MJCF text.
+/// A skinned figure as a `.glb` file, with the clips `walk`, `run`, `idle` and `wave`.
+pub const CHARACTER: &[u8] = include_bytes!("character.glb");
+
+/// Each robot's name and MJCF text.
 pub const MODELS: &[(&str, &str)] = &[
     ("cartpole", include_str!("cartpole.xml")),
     ("humanoid", include_str!("humanoid.xml")),

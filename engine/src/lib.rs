@@ -6,14 +6,19 @@
 //! For one large scene whose bodies come and go, add each [`RigidBody`] to a [`World`]. It also
 //! takes a [`SoftBody`], such as cloth, and a fluid with its [`FluidSettings`].
 //!
+//! Skinned characters, their clips and their ragdolls are in [`animation`].
+//!
 //! Units are SI and radians, z is up, and values are `f32`. The API's vectors and quaternions are
 //! [`glam`]'s; arrays are laid out as MuJoCo's are.
 
 #![forbid(unsafe_code)]
 
+pub mod animation;
 mod backend;
 mod batch;
+mod columns;
 mod dynamics;
+mod files;
 mod mjcf;
 mod model;
 mod narrow;

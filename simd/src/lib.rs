@@ -38,7 +38,8 @@ pub mod smoothing;
 pub use backend::{Backend, Kernel};
 pub use lanes::{Lanes, Mask};
 pub use math::{
-    Force, Frame, Inertia, Mat3, Motion, Quat, Stiffness, Symmetric3, Vec3, atan2, sin_cos,
+    Affine, Force, Frame, Inertia, Mat3, Motion, Quat, Stiffness, Symmetric3, Transform, Vec3,
+    atan2, sin_cos,
 };
 pub use pack::{Pack, Quad};
 pub use picks::Picks;

@@ -1,11 +1,10 @@
 //! Where a model's files come from: memory, and then the disk.
 
 use std::collections::BTreeMap;
-use std::fmt;
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::{fmt, fs, io};
 
+use crate::files;
 use crate::model::error::Label;
 
 /// A model's files in memory, for [`Model::from_file_with`](crate::Model::from_file_with).
@@ -72,12 +71,7 @@ impl Store<'_> {
         if let Some(bytes) = self.held(path) {
             return Ok(bytes[..limit.min(bytes.len())].to_vec());
         }
-        // Opening a pipe or a device could block for ever.
-        if !fs::metadata(path)?.is_file() {
-            return Err(io::Error::other("it is not a regular file"));
-        }
-        let mut bytes = Vec::new();
-        File::open(path)?.take(limit as u64).read_to_end(&mut bytes)?;
+        let bytes = files::read_at_most(path, limit)?;
         self.0.iter_mut().for_each(|files| files.insert(path, bytes.clone()));
         Ok(bytes)
     }

@@ -60,6 +60,24 @@ pub trait Lanes:
     /// Writes one of the pack's [`PARTS`](Self::PARTS).
     fn store(self, pack: &mut Pack, part: usize);
 
+    /// Reads the same part of several packs.
+    #[inline(always)]
+    fn load_each<const N: usize>(packs: &[Pack; N], part: usize) -> [Self; N] {
+        let mut values = [Self::zero(); N];
+        for index in 0..N {
+            values[index] = Self::load(&packs[index], part);
+        }
+        values
+    }
+
+    /// The reverse of [`load_each`](Self::load_each).
+    #[inline(always)]
+    fn store_each<const N: usize>(values: [Self; N], packs: &mut [Pack; N], part: usize) {
+        for index in 0..N {
+            values[index].store(&mut packs[index], part);
+        }
+    }
+
     /// Reads the row `indices[lane]` into each lane, and returns the rows' eight columns.
     ///
     /// # Panics

@@ -35,6 +35,12 @@ impl<L: Lanes> Mat3<L> {
         Self { x: self.x * factors.x, y: self.y * factors.y, z: self.z * factors.z }
     }
 
+    /// The factor by which it scales volumes, which is negative if it mirrors.
+    #[inline(always)]
+    pub fn determinant(self) -> L {
+        self.x.dot(self.y.cross(self.z))
+    }
+
     /// Rows for columns.
     #[inline(always)]
     pub fn transpose(self) -> Self {

@@ -2,6 +2,7 @@
 //!
 //! With `f32` for the lanes, the same types hold constants; `splat` widens those.
 
+mod affine;
 mod frame;
 mod mat3;
 mod quat;
@@ -11,6 +12,7 @@ mod symmetric3;
 mod trigonometry;
 mod vec3;
 
+pub use affine::{Affine, Transform};
 pub use frame::Frame;
 pub use mat3::Mat3;
 pub use quat::Quat;

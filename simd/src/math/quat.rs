@@ -2,6 +2,7 @@
 
 use std::ops::Mul;
 
+use super::trigonometry::{sinc, squared_arccosine};
 use super::{Mat3, TINY, Vec3, atan2, sin_cos, vector_space};
 use crate::Lanes;
 
@@ -21,6 +22,18 @@ impl<L: Lanes> Quat<L> {
     #[inline(always)]
     pub fn identity() -> Self {
         Self { vector: Vec3::zero(), scalar: L::one() }
+    }
+
+    /// From x, y, z and w.
+    #[inline(always)]
+    pub fn from_array([x, y, z, w]: [L; 4]) -> Self {
+        Self { vector: Vec3::new(x, y, z), scalar: w }
+    }
+
+    /// x, y, z and w.
+    #[inline(always)]
+    pub fn to_array(self) -> [L; 4] {
+        [self.vector.x, self.vector.y, self.vector.z, self.scalar]
     }
 
     /// A rotation about the direction of `rotation` by its length: the exponential map.
@@ -51,10 +64,31 @@ impl<L: Lanes> Quat<L> {
         Self { vector: -self.vector, scalar: self.scalar }
     }
 
+    /// The scalar product.
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> L {
+        self.vector.dot(other.vector) + self.scalar * other.scalar
+    }
+
     /// The square of the length.
     #[inline(always)]
     pub fn length_squared(self) -> L {
-        self.vector.length_squared() + self.scalar * self.scalar
+        self.dot(self)
+    }
+
+    /// The rotation that is a share `t`, from 0 to 1, of the shorter arc to `other`.
+    ///
+    /// ```text
+    /// q ∝ a (1 − t) sinc((1 − t) θ) + b t sinc(t θ)          cos θ = |a·b|
+    /// ```
+    ///
+    /// That needs only θ², which is smooth in the cosine, so equal rotations are no special case.
+    #[inline(always)]
+    pub fn slerp(self, other: Self, t: L) -> Self {
+        let (cosine, rest) = (self.dot(other), L::one() - t);
+        let square = squared_arccosine(cosine.abs());
+        let (near, far) = (rest * sinc(rest * rest * square), t * sinc(t * t * square));
+        (self * near + other * (far * cosine.sign())).normalize()
     }
 
     /// Scaled to unit length. Zero becomes the identity, and a length that overflows becomes NaN.

@@ -25,6 +25,10 @@ const ARCTANGENT: [f32; 8] = [
     0.002_974_585_6,
 ];
 
+/// `(acos²(1 − x) / 2x − 1) / x` in powers of `x`, for `0 ≤ x ≤ 1`.
+const ARCCOSINE: [f32; 5] =
+    [0.166_966_59, 0.041_639_633, 0.023_543_013, -0.008_361_901, 0.009_912_126];
+
 /// The sine and the cosine, to within 3e-7 for angles of up to 10,000 radians.
 #[inline(always)]
 pub fn sin_cos<L: Lanes>(angle: L) -> (L, L) {
@@ -49,6 +53,19 @@ pub fn atan2<L: Lanes>(y: L, x: L) -> L {
     let angle = slope * series(slope * slope, ARCTANGENT);
     let angle = L::select(steep, L::splat(FRAC_PI_2) - angle, angle);
     L::select(x.less(L::zero()), L::splat(PI) - angle, angle) * y.sign()
+}
+
+/// `sin x / x` from `x²`, for `|x| ≤ π/2`.
+#[inline(always)]
+pub(super) fn sinc<L: Lanes>(square: L) -> L {
+    series(square, SINE)
+}
+
+/// The square of the angle that has a cosine from 0 to 1, to within 3e-6.
+#[inline(always)]
+pub(super) fn squared_arccosine<L: Lanes>(cosine: L) -> L {
+    let versine = L::one() - cosine;
+    (versine + versine) * series(versine, ARCCOSINE)
 }
 
 /// `1 + c₀ x + c₁ x² + …`

@@ -84,6 +84,12 @@ impl<L: Lanes> Vec3<L> {
         self.length_squared().sqrt()
     }
 
+    /// The unit vector in this direction. Zero stays zero.
+    #[inline(always)]
+    pub fn normalize(self) -> Self {
+        self * (L::one() / L::splat(TINY).max(self.length_squared()).sqrt())
+    }
+
     /// The unit vector in this direction, or `fallback` where there is none, and the length.
     #[inline(always)]
     pub fn direction_or(self, fallback: Self) -> (Self, L) {

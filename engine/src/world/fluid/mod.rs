@@ -29,7 +29,8 @@ use self::laws::Laws;
 use self::step::Task;
 use self::tables::{Flows, Places, add_packs, rows, rows_mut};
 use super::World;
-use super::particles::{Columns, Grid, Movers, Obstacles, Survey, speed_limit};
+use super::particles::{Grid, Movers, Obstacles, Survey, speed_limit};
+use crate::columns::Columns;
 use crate::shape::Aabb;
 
 pub(crate) struct Fluid {

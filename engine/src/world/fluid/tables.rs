@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use phalanx_simd::{Pack, Quad};
 
-use crate::world::particles::Columns;
+use crate::columns::Columns;
 
 /// Each particle's position, and then its rank by age as the bits of a `u32`.
 #[derive(Clone, Copy, Pod, Zeroable)]

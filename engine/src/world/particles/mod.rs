@@ -1,14 +1,12 @@
 //! What soft bodies and fluids share: their tables, their search for neighbours, and their view of
 //! the rigid bodies.
 
-mod columns;
 mod grid;
 mod movers;
 mod obstacles;
 mod surface;
 mod survey;
 
-pub(super) use columns::Columns;
 use glam::Vec3;
 pub(super) use grid::{Grid, Hash};
 pub(super) use movers::{Mover, Movers};

@@ -12,9 +12,10 @@ use super::schedule::{Constraint, Phase, Tiling};
 use super::tables::{Motions, Previous, Rows, Sails};
 use super::window::Outline;
 use super::{Particle, Soft, SoftBody};
+use crate::columns::Columns;
 use crate::shape::Aabb;
 use crate::world::error::{Result, require};
-use crate::world::particles::{Columns, Obstacles, Survey};
+use crate::world::particles::{Obstacles, Survey};
 
 /// Where it meets other particles, one is a ball whose radius is at least these shares of its shortest
 /// and its longest edge. Then the holes between neighbours are too small for another to pass.

@@ -10,8 +10,8 @@ use super::constraints::{Family, Setting};
 use super::schedule::{Constraint, Phase, Tiling, Windows};
 use super::tables::{Constraints, Dampers, Materials, Rows, flat};
 use super::window::{Outline, Run};
+use crate::columns::Columns;
 use crate::world::parallel::take_front;
-use crate::world::particles::Columns;
 
 pub(super) struct Seated<const N: usize> {
     windows: Windows,

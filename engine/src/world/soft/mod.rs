@@ -39,7 +39,8 @@ use self::grips::{Attachment, Grip};
 use self::schedule::Tiling;
 use self::spec::Traits;
 use self::window::Outline;
-use super::particles::{Columns, Obstacles, Search, Survey};
+use super::particles::{Obstacles, Search, Survey};
+use crate::columns::Columns;
 use crate::shape::Aabb;
 
 pub(crate) struct Soft {

@@ -11,7 +11,7 @@ use phalanx_simd::{Pack, Picks};
 
 use super::Elasticity;
 use super::tables::{Constraints, Dampers, Materials};
-use crate::world::particles::Columns;
+use crate::columns::Columns;
 
 /// A tile has at least so many rows, which with their constraints' packs stay in a core's own cache.
 const SHORTEST_TILE: usize = 1024;

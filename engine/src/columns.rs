@@ -1,4 +1,4 @@
-//! Packs of particles or constraints as hecs entities, and their columns.
+//! Packs of particles, constraints or bones as hecs entities, and their columns.
 
 use hecs::{ArchetypeColumn, ArchetypeColumnMut, Component};
 

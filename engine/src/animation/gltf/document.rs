@@ -1,0 +1,178 @@
+//! A file's JSON and its buffers.
+//!
+//! The `gltf` crate gives the container and the schema. Its own look-ups and readers panic on a bad
+//! index or length, so those are done here and in `accessor`.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::fmt::Display;
+use std::path::Path;
+
+use data_url::DataUrl;
+use gltf::Glb;
+use gltf::json::validation::Checked;
+use gltf::json::{Buffer, Index, Root};
+use percent_encoding::percent_decode_str;
+use serde_json::Value;
+
+use crate::animation::error::{AnimationError, Result, in_range, require};
+use crate::files;
+
+/// Of a file and its buffers together.
+pub(super) const MOST_BYTES: usize = 1 << 30;
+
+/// A small file can name one large accessor many times, or one that has no data at all. So it may
+/// make only this many numbers, and [`NUMBERS_OF_A_BYTE`] for each byte that it has.
+const FREE_NUMBERS: usize = 1 << 24;
+const NUMBERS_OF_A_BYTE: usize = 64;
+
+const GLB_HEADER: usize = 12;
+
+/// Required extensions that are read, or that change only how a surface looks.
+const HARMLESS: &[&str] = &[
+    "KHR_mesh_quantization",
+    "KHR_lights_",
+    "KHR_materials_",
+    "KHR_texture_",
+    "EXT_lights_",
+    "EXT_texture_",
+    "MSFT_texture_",
+];
+
+type Bytes<'a> = Cow<'a, [u8]>;
+
+pub(super) struct Document<'a> {
+    pub root: Root,
+    /// One that is only a stand-in for compressed data is empty.
+    pub buffers: Vec<Bytes<'a>>,
+    allowance: Cell<usize>,
+}
+
+impl<'a> Document<'a> {
+    /// With no `folder`, no other file is read.
+    pub fn parse(
+        bytes: &'a [u8],
+        folder: Option<&Path>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self> {
+        let (json, mut binary) = split(bytes)?;
+        let root = parse_json(&json, warnings)?;
+        let (mut buffers, mut total) = (Vec::new(), bytes.len());
+        for (index, Buffer { uri, .. }) in root.buffers.iter().enumerate() {
+            let buffer = match uri {
+                Some(uri) => fetch(uri, folder, MOST_BYTES.saturating_sub(total))
+                    .map_err(|cause| AnimationError::at(format_args!("buffer {index}"), cause))
+                    .inspect(|bytes| total += bytes.len())?
+                    .into(),
+                None => binary.take().unwrap_or_default(),
+            };
+            buffers.push(buffer);
+        }
+        let allowance = FREE_NUMBERS.saturating_add(total.saturating_mul(NUMBERS_OF_A_BYTE));
+        Ok(Self { root, buffers, allowance: Cell::new(allowance) })
+    }
+
+    /// Accounts for numbers that are about to be made.
+    pub fn spend(&self, numbers: usize) -> Result<()> {
+        let left = self.allowance.get().checked_sub(numbers);
+        let rule =
+            format_args!("at most {FREE_NUMBERS}, and {NUMBERS_OF_A_BYTE} for each of its bytes");
+        require(left.is_some(), "the numbers that the file expands to", rule, "more")?;
+        self.allowance.set(left.unwrap_or(0));
+        Ok(())
+    }
+}
+
+/// The JSON, and the binary chunk.
+fn split(bytes: &[u8]) -> Result<(Bytes<'_>, Option<Bytes<'_>>)> {
+    if !bytes.starts_with(b"glTF") {
+        return Ok((bytes.into(), None));
+    }
+    let word = |at: usize| bytes.get(at..)?.first_chunk().map(|word| u32::from_le_bytes(*word));
+    let length = word(8).map_or(GLB_HEADER, |length| GLB_HEADER.max(length as usize));
+    let rule = format_args!("{length} bytes, as its header says");
+    require(length <= bytes.len(), "the file's length", rule, bytes.len())?;
+    require(length > GLB_HEADER, "the length in its header", "over 12", word(8).unwrap_or(0))?;
+    // A chunk of another kind than the binary one is to be passed over.
+    let json_end = word(12).map_or(0, |json| (json as usize).saturating_add(GLB_HEADER + 8));
+    let has_binary =
+        bytes[..length].get(json_end..).and_then(|rest| rest.get(4..8)) == Some(b"BIN\0");
+    let Glb { json, bin, .. } = if has_binary || json_end >= length {
+        Glb::from_slice(&bytes[..length])
+    } else {
+        let mut front = bytes[..json_end].to_vec();
+        front[8..GLB_HEADER].copy_from_slice(&(json_end as u32).to_le_bytes());
+        Glb::from_reader(front.as_slice())
+    }
+    .map_err(|cause| AnimationError::at("not a valid .glb", cause))?;
+    Ok((json, bin))
+}
+
+fn parse_json(text: &[u8], warnings: &mut Vec<String>) -> Result<Root> {
+    let text = String::from_utf8_lossy(text);
+    let mut json: Value = serde_json::from_str(text.trim_matches(['\u{feff}', '\0']))
+        .map_err(|cause| AnimationError::at("neither a .glb nor JSON", cause))?;
+    let version = json["asset"]["version"].as_str().unwrap_or("missing");
+    require(version.starts_with("2."), "the glTF version", "2", version)?;
+    for name in json["extensionsRequired"].as_array().into_iter().flatten().flat_map(Value::as_str)
+    {
+        if !HARMLESS.iter().any(|known| name.starts_with(known)) {
+            return Err(AnimationError::at(
+                name,
+                "this extension is required, and is not supported",
+            ));
+        }
+    }
+    // The schema refuses valid forms of these, and they have no bearing on poses.
+    let passed_over = ["scene", "scenes", "cameras", "images", "materials", "samplers", "textures"];
+    if let Some(root) = json.as_object_mut() {
+        root.retain(|key, _| !passed_over.contains(&key.as_str()) && key != "extensions");
+    }
+    let animations = json.get_mut("animations").and_then(Value::as_array_mut);
+    for (index, animation) in animations.into_iter().flatten().enumerate() {
+        if let Some(channels) = animation.get_mut("channels").and_then(Value::as_array_mut) {
+            let count = channels.len();
+            channels.retain(|channel| !channel["target"]["node"].is_null());
+            if channels.len() < count {
+                warnings
+                    .push(format!("animation {index}: channels that move no node are left out"));
+            }
+        }
+    }
+    serde_path_to_error::deserialize(json)
+        .map_err(|error| AnimationError::at(error.path(), error.inner()))
+}
+
+/// The bytes that a URI holds, or names. Nothing is fetched from a network.
+fn fetch(uri: &str, folder: Option<&Path>, limit: usize) -> std::result::Result<Vec<u8>, String> {
+    if let Ok(data) = DataUrl::process(uri) {
+        return data.decode_to_vec().map(|(bytes, _)| bytes).map_err(|cause| cause.to_string());
+    }
+    if uri.contains("://") {
+        return Err(format!("{uri:?} is neither data nor a path"));
+    }
+    let folder =
+        folder.ok_or_else(|| format!("{uri:?} is another file, so load this one by its path"))?;
+    let decoded = folder.join(percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/"));
+    // Some exporters do not encode a name's own per cent signs.
+    let literal = Some(folder.join(uri)).filter(|path| !decoded.exists() && path.exists());
+    let path = literal.unwrap_or(decoded);
+    files::read_whole(&path, limit)
+        .map_err(|cause| format!("cannot read {}: {cause}", path.display()))
+}
+
+pub(super) fn item<'a, T>(what: &str, list: &'a [T], index: Index<T>) -> Result<&'a T> {
+    Ok(&list[in_range(what, index.value(), list.len())?])
+}
+
+pub(super) fn known<T>(what: &str, value: Checked<T>) -> Result<T> {
+    match value {
+        Checked::Valid(value) => Ok(value),
+        Checked::Invalid => Err(AnimationError::at(what, "this is not one that glTF has")),
+    }
+}
+
+/// Says in which element an error is.
+pub(super) fn within<T>(place: impl Display, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    work().map_err(|cause| AnimationError::at(place, cause))
+}

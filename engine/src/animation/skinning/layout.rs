@@ -1,0 +1,90 @@
+//! Where a skinned vertex's values go in a buffer.
+
+use phalanx_simd::{Lanes, Quad, Row, Vec3};
+
+use crate::animation::error::{Result, require};
+
+/// An interleaved vertex, counted in `f32`s. Whatever else is in it, such as UVs, is left as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct VertexLayout {
+    stride: usize,
+    position: usize,
+    pub(super) normal: Option<usize>,
+    pub(super) tangent: Option<usize>,
+}
+
+impl VertexLayout {
+    /// Three values: the position.
+    pub const POSITIONS: Self = Self::new(3, 0);
+    /// Six: the position, and then the normal.
+    pub const NORMALS: Self = Self::new(6, 0).normal(3);
+    /// Ten: those, and then the tangent with its sign.
+    pub const TANGENTS: Self = Self::new(10, 0).normal(3).tangent(6);
+
+    /// Vertices of `stride` values, with the position's three at an offset.
+    pub const fn new(stride: usize, position: usize) -> Self {
+        Self { stride, position, normal: None, tangent: None }
+    }
+
+    /// Adds the normal's three.
+    pub const fn normal(self, offset: usize) -> Self {
+        Self { normal: Some(offset), ..self }
+    }
+
+    /// Adds the tangent's four.
+    pub const fn tangent(self, offset: usize) -> Self {
+        Self { tangent: Some(offset), ..self }
+    }
+
+    /// How many values a vertex has.
+    pub const fn stride(self) -> usize {
+        self.stride
+    }
+
+    pub(super) fn validate(self) -> Result<()> {
+        let parts = [(Some(self.position), 3), (self.normal, 3), (self.tangent, 4)];
+        let spans = parts.map(|(at, width)| at.map_or(0..0, |at| at..at.saturating_add(width)));
+        let is_apart = |one: usize, other: usize| {
+            spans[one].end <= spans[other].start || spans[other].end <= spans[one].start
+        };
+        let fits = spans.iter().all(|span| span.end <= self.stride);
+        let holds = fits && is_apart(0, 1) && is_apart(0, 2) && is_apart(1, 2);
+        let rule = "of parts that fit its stride and do not overlap";
+        require(holds, "a vertex layout", rule, format_args!("{self:?}"))
+    }
+
+    /// Writes one part of eight vertices. `put` is given a lane, an offset and the values for there.
+    #[inline(always)]
+    pub(super) fn write<L: Lanes>(
+        &self,
+        vertex: Skinned<L>,
+        part: usize,
+        mut put: impl FnMut(usize, usize, &[f32]),
+    ) {
+        let Skinned { position, normal, tangent } = vertex;
+        if self.normal == Some(self.position + 3) {
+            // Two rows that overlap take fewer stores than two that are cut short.
+            let rest = Row::new(Vec3::new(position.z, normal.x, normal.y), normal.z);
+            Row::new(position, normal.x).write(part, |lane, row| put(lane, self.position, &row.0));
+            rest.write(part, |lane, Quad(row)| put(lane, self.position + 2, &row));
+        } else {
+            let row = Row::new(position, L::zero());
+            row.write(part, |lane, Quad(row)| put(lane, self.position, &row[..3]));
+            if let Some(at) = self.normal {
+                Row::new(normal, L::zero()).write(part, |lane, Quad(row)| put(lane, at, &row[..3]));
+            }
+        }
+        if let Some(at) = self.tangent {
+            tangent.write(part, |lane, Quad(row)| put(lane, at, &row));
+        }
+    }
+}
+
+/// A vertex in each lane.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Skinned<L> {
+    pub position: Vec3<L>,
+    pub normal: Vec3<L>,
+    pub tangent: Row<L>,
+}
