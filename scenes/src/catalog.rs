@@ -4,7 +4,10 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use glam::{Quat, Vec2, Vec3};
 
-use crate::{BallJoint, Body, Fluid, Form, Measure, Pose, Region, Robot, Scene, SoftBody, Solid};
+use crate::{
+    BallJoint, Body, Figure, Fluid, Form, Gait, Measure, Pose, Region, Robot, Scene, SoftBody,
+    Solid,
+};
 
 const WATER: f32 = 1000.0;
 const CUBE: Solid = Solid::Cuboid { half_extents: Vec3::splat(0.5) };
@@ -14,6 +17,7 @@ const EMPTY: Scene = Scene {
     soft_bodies: Vec::new(),
     fluid: None,
     robots: Vec::new(),
+    figures: Vec::new(),
     has_collisions: true,
     measure: Measure::Travel,
     steps: 600,
@@ -41,6 +45,8 @@ impl Recipe {
         Self { name: "dam_break", make: dam_break },
         Self { name: "floating_boxes", make: floating_boxes },
         Self { name: "flood", make: flood },
+        Self { name: "crowd", make: crowd },
+        Self { name: "ragdolls", make: ragdolls },
     ];
 
     /// The one with this name.
@@ -48,7 +54,7 @@ impl Recipe {
         Self::ALL.iter().copied().find(|recipe| recipe.name == name)
     }
 
-    /// The scene with about `scale` times its standard number of bodies or particles.
+    /// The scene with about `scale` times its standard number of bodies, particles or figures.
     pub fn scene(self, scale: f32) -> Scene {
         (self.make)(scale)
     }
@@ -203,6 +209,57 @@ fn flood(scale: f32) -> Scene {
     let spacing = 2.0 / scaled(50, scale.cbrt()) as f32;
     let block = (Vec3::new(0.6, 2.0, 0.72) / spacing).round().max(Vec3::ONE) * spacing;
     Scene { soft_bodies, robots: vec![robot], ..pool(2.0, spacing, block, vec![parcel]) }
+}
+
+/// A thousand figures in files. Every fourth file runs, and every fifth figure waves.
+fn crowd(scale: f32) -> Scene {
+    const SPACING: f32 = 1.5;
+
+    let figures = plots(scaled(1000, scale), SPACING).enumerate().map(|(index, plot)| {
+        let runs = ((plot.x / SPACING).floor() as i32).rem_euclid(4) == 3;
+        let gait = if runs { Gait::Run } else { Gait::Walk };
+        Figure { gait, waves: index % 5 == 0, ..figure(index, plot + nudge(index) * 4.0) }
+    });
+    let figures: Vec<Figure> = figures.collect();
+    let bodies = vec![ground(figures.iter().map(|figure| figure.pose.position * 2.0))];
+    Scene { bodies, figures, measure: Measure::Sinking, steps: 300, ..EMPTY }
+}
+
+/// A hundred figures in five ranks go limp a metre over a flight of stairs, leaning down it.
+fn ragdolls(scale: f32) -> Scene {
+    const STEPS: usize = 24;
+    const RANKS: usize = 5;
+    const SPACING: f32 = 1.1;
+    /// From one step's nose to the next.
+    const STEP: Vec3 = Vec3::new(0.0, 0.28, 0.18);
+
+    let count = scaled(100, scale);
+    let files = count.div_ceil(RANKS);
+    let stairs = (0..STEPS).map(|step| {
+        let depth = STEP.y * (STEPS + 4 - step) as f32;
+        let half_extents = Vec3::new(SPACING * files as f32 + 4.0, depth, STEP.z) / 2.0;
+        fixed(Solid::Cuboid { half_extents }, STEP * step as f32 + half_extents.with_x(0.0))
+    });
+    let figures = (0..count).map(|index| {
+        let (file, rank) = (index / RANKS, index % RANKS);
+        let place =
+            STEP * (6 + 4 * rank) as f32 + Vec3::new(centered(file, files) * SPACING, 0.0, 1.0);
+        // Without trigonometry, whose last bits differ between platforms.
+        let tilt = nudge(index) * 3.0;
+        let rotation = Quat::from_xyzw(0.2 + tilt.x, tilt.y, 4.0 * nudge(index + count).x, 1.0);
+        let pose = Pose { position: place, rotation: rotation.as_dquat().normalize().as_quat() };
+        Figure { pose, is_limp: true, ..figure(index, place) }
+    });
+    Scene {
+        figures: figures.collect(),
+        measure: Measure::LimitExcess,
+        ..on_the_ground(stairs.collect())
+    }
+}
+
+fn figure(index: usize, position: Vec3) -> Figure {
+    let phase = (0.618 * index as f32).fract();
+    Figure { pose: Pose::at(position), gait: Gait::Walk, phase, waves: false, is_limp: false }
 }
 
 /// A square pool about the origin, with these bodies, and a block of water in one corner.

@@ -6,6 +6,8 @@
 
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "world")]
+mod cast;
 mod catalog;
 mod fluid;
 mod lattice;
@@ -16,6 +18,8 @@ mod trial;
 #[cfg(feature = "world")]
 mod world;
 
+#[cfg(feature = "world")]
+pub use cast::Cast;
 pub use catalog::Recipe;
 pub use fluid::{Fluid, Region};
 pub use glam;
@@ -47,6 +51,8 @@ pub struct Scene {
     pub fluid: Option<Fluid>,
     /// Only Phalanx builds these.
     pub robots: Vec<Robot>,
+    /// And these.
+    pub figures: Vec<Figure>,
     /// Whether the bodies collide at all.
     pub has_collisions: bool,
     /// What its quality figure is.
@@ -81,6 +87,29 @@ pub struct Robot {
     pub mjcf: &'static str,
     /// Where its own world's origin goes.
     pub position: Vec3,
+}
+
+/// A copy of the bundled character, which goes straight ahead.
+#[derive(Clone, Copy, Debug)]
+pub struct Figure {
+    /// Where its feet start. With no rotation it stands upright, and faces −y.
+    pub pose: Pose,
+    /// How it goes.
+    pub gait: Gait,
+    /// How many seconds into that it starts.
+    pub phase: f32,
+    /// Whether it waves as it goes.
+    pub waves: bool,
+    /// Whether it is a ragdoll, which falls from its first pose.
+    pub is_limp: bool,
+}
+
+/// A figure's clip.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub enum Gait {
+    Walk,
+    Run,
 }
 
 /// The shapes that every engine has.

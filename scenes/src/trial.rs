@@ -21,6 +21,16 @@ pub trait Simulation {
         Vec::new()
     }
 
+    /// Where the vertices of each of [`Scene::figures`] are now.
+    fn vertices(&self) -> Vec<Vec3> {
+        Vec::new()
+    }
+
+    /// The furthest that any joint of a ragdoll is now beyond a limit, in radians.
+    fn limit_excess(&self) -> f32 {
+        0.0
+    }
+
     /// The fluid's densities over its rest density, as the engine itself reads them.
     ///
     /// A solver evens out the density that its own kernel reads, so another kernel would wrong it.
@@ -42,6 +52,10 @@ pub enum Measure {
     Stretch,
     /// The mean of max(0, density / rest density − 1), over the fluid's particles and the steps.
     Compression,
+    /// How far the lowest of the figures' vertices now is under the ground.
+    Sinking,
+    /// The furthest that any joint of a ragdoll now is beyond a limit.
+    LimitExcess,
 }
 
 /// What a report gives a quality figure in.
@@ -62,13 +76,18 @@ impl Measure {
             Self::JointGap => "largest joint gap",
             Self::Stretch => "mean stretch",
             Self::Compression => "mean compression",
+            Self::Sinking => "deepest sole",
+            Self::LimitExcess => "furthest beyond a limit",
         }
     }
 
-    /// Millimetres for a length, and per cent for a ratio.
+    /// Millimetres for a length, degrees for an angle, and per cent for a ratio.
     pub fn unit(self) -> Unit {
         match self {
-            Self::Travel | Self::Penetration | Self::JointGap => Unit { symbol: "mm", factor: 1e3 },
+            Self::Travel | Self::Penetration | Self::JointGap | Self::Sinking => {
+                Unit { symbol: "mm", factor: 1e3 }
+            }
+            Self::LimitExcess => Unit { symbol: "degrees", factor: 1_f32.to_degrees() },
             Self::Stretch | Self::Compression => Unit { symbol: "%", factor: 1e2 },
         }
     }
@@ -110,7 +129,7 @@ impl<'a, S: Simulation> Trial<'a, S> {
         spent
     }
 
-    /// The scene's [`Measure`] so far, in metres or as a ratio.
+    /// The scene's [`Measure`] so far, in metres, in radians or as a ratio.
     ///
     /// It is NaN if a pose is not finite, or if a measured particle was missing or not finite.
     pub fn quality(&self) -> f32 {
@@ -125,6 +144,8 @@ impl<'a, S: Simulation> Trial<'a, S> {
                 depths.sort_by(f32::total_cmp);
                 depths.get(depths.len() * 99 / 100).copied().unwrap_or(0.0)
             }
+            Measure::Sinking => largest(self.simulation.vertices().iter().map(|vertex| -vertex.z)),
+            Measure::LimitExcess => self.simulation.limit_excess(),
             Measure::JointGap => largest(self.readings.iter().copied()),
             Measure::Stretch | Measure::Compression => {
                 let total = self.readings.iter().fold(0.0, |total, reading| total + reading);
@@ -143,7 +164,9 @@ impl<'a, S: Simulation> Trial<'a, S> {
 
     fn reading(&self) -> Option<f32> {
         match self.scene.measure {
-            Measure::Travel | Measure::Penetration => None,
+            Measure::Travel | Measure::Penetration | Measure::Sinking | Measure::LimitExcess => {
+                None
+            }
             Measure::JointGap => Some(self.joint_gap()),
             Measure::Stretch => Some(self.stretch().unwrap_or(f32::NAN)),
             Measure::Compression => Some(self.compression().unwrap_or(f32::NAN)),

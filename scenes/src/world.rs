@@ -7,7 +7,7 @@ use phalanx::{
 };
 
 use crate::{
-    Body, FRICTION, Fluid, Form, GRAVITY, Pose, Region, Scene, Simulation, SoftBody, Solid,
+    Body, Cast, FRICTION, Fluid, Form, GRAVITY, Pose, Region, Scene, Simulation, SoftBody, Solid,
     TIMESTEP,
 };
 
@@ -18,6 +18,8 @@ pub struct SceneWorld {
     pub world: World,
     /// A handle for each of [`Scene::bodies`].
     pub bodies: Vec<BodyHandle>,
+    /// Its figures, if it has any.
+    pub cast: Option<Cast>,
     /// How often [`Simulation::step`] has seen a rigid body, a soft body or a fluid diverge.
     pub diverged: usize,
 }
@@ -30,6 +32,13 @@ impl SceneWorld {
         settings
     }
 
+    /// A hash of the world's state, and of the figures' palettes.
+    pub fn state_hash(&self) -> u64 {
+        let world = self.world.state_hash();
+        let palettes = self.cast.as_ref().map(|cast| bytemuck::cast_slice(&cast.palettes));
+        palettes.map_or(world, |bytes| xxhash_rust::xxh3::xxh3_64_with_seed(bytes, world))
+    }
+
     /// Builds the scene in a new world.
     ///
     /// # Errors
@@ -38,7 +47,7 @@ impl SceneWorld {
     ///
     /// # Panics
     ///
-    /// If a robot's MJCF is not valid.
+    /// If a robot's MJCF or a figure is not valid.
     pub fn new(scene: &Scene, settings: WorldSettings) -> Result<Self, WorldError> {
         let mut world = World::new(settings)?;
         let groups =
@@ -58,13 +67,18 @@ impl SceneWorld {
             world.add_soft_body(soft_body(body))?;
         }
         scene.fluid.iter().try_for_each(|fluid| pour(fluid, &mut world))?;
-        Ok(Self { world, bodies, diverged: 0 })
+        let cast = (!scene.figures.is_empty()).then(|| Cast::new(&scene.figures, &mut world));
+        let cast = cast.transpose().expect("a scene's figures are valid");
+        Ok(Self { world, bodies, cast, diverged: 0 })
     }
 }
 
 impl Simulation for SceneWorld {
     fn step(&mut self) {
         self.world.step();
+        if let Some(cast) = &mut self.cast {
+            cast.update(&self.world).expect("the scene's ragdolls are kept");
+        }
         let is_divergence = |event: &Event| {
             matches!(
                 event,
@@ -86,6 +100,14 @@ impl Simulation for SceneWorld {
         let soft = self.world.soft_bodies().flat_map(|body| body.positions());
         let fluid = self.world.fluids().flat_map(|fluid| fluid.particles());
         soft.chain(fluid.map(|particle| particle.position)).collect()
+    }
+
+    fn vertices(&self) -> Vec<Vec3> {
+        self.cast.iter().flat_map(|cast| &cast.vertices).map(|&[position, _]| position).collect()
+    }
+
+    fn limit_excess(&self) -> f32 {
+        self.cast.as_ref().map_or(0.0, |cast| cast.limit_excess(&self.world))
     }
 
     /// The kernel is poly6, but these count the walls, as the peers' do.

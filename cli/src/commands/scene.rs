@@ -34,7 +34,8 @@ pub struct Scene {
     /// Print one JSON object instead of text
     #[arg(long)]
     json: bool,
-    /// An .npz file for the final `positions` of the dynamic bodies, and of the `particles`
+    /// An .npz file for the final `positions` of the dynamic bodies, the `particles`, and the
+    /// figures' `vertices`
     #[arg(long, value_name = "OUT")]
     output: Option<PathBuf>,
 }
@@ -57,8 +58,8 @@ impl Scene {
         if self.json { console::print_json(&report) } else { console::print(report) }
     }
 
-    /// The report, and where the dynamic bodies and the particles ended.
-    fn measure(&self) -> Result<(Report, [NamedPoints; 2])> {
+    /// The report, and where the dynamic bodies, the particles and the vertices ended.
+    fn measure(&self) -> Result<(Report, [NamedPoints; 3])> {
         let scene = self.recipe.scene(1.0);
         let timestep = f64::from(TIMESTEP);
         let steps =
@@ -68,9 +69,14 @@ impl Scene {
 
         let placed = scene.bodies.iter().zip(trial.simulation().poses());
         let dynamic = placed.filter(|(body, _)| body.density.is_some());
-        let positions: Vec<_> = dynamic.map(|(_, pose)| pose.position).collect();
+        let mut positions: Vec<_> = dynamic.map(|(_, pose)| pose.position).collect();
         let (world, seconds) = (&trial.simulation().world, spent.as_secs_f64());
-        let particles = trial.simulation().particles();
+        for (_, ragdoll) in trial.simulation().cast.iter().flat_map(|cast| &cast.ragdolls) {
+            for (_, limb) in ragdoll.bodies() {
+                positions.push(world.body(limb)?.pose().position);
+            }
+        }
+        let (particles, vertices) = (trial.simulation().particles(), trial.simulation().vertices());
         let diverged = trial.simulation().diverged;
         if diverged > 0 {
             console::warning(format_args!("{diverged} bodies or fluids diverged"));
@@ -81,6 +87,7 @@ impl Scene {
             scene: self.recipe.name,
             bodies: positions.len(),
             particles: particles.len(),
+            figures: scene.figures.len(),
             steps,
             threads: rayon::current_num_threads(),
             backend: world.backend().name(),
@@ -91,9 +98,9 @@ impl Scene {
             quality: trial.quality(),
             unit: scene.measure.unit(),
             diverged,
-            state_hash: format!("{:016x}", world.state_hash()),
+            state_hash: format!("{:016x}", trial.simulation().state_hash()),
         };
-        Ok((report, [("positions", positions), ("particles", particles)]))
+        Ok((report, [("positions", positions), ("particles", particles), ("vertices", vertices)]))
     }
 }
 
@@ -114,6 +121,7 @@ struct Report {
     /// The dynamic ones.
     bodies: usize,
     particles: usize,
+    figures: usize,
     steps: u64,
     threads: usize,
     backend: &'static str,
@@ -121,7 +129,7 @@ struct Report {
     steps_per_second: f64,
     real_time_factor: f64,
     measure: &'static str,
-    /// In metres, or a ratio.
+    /// In metres or radians, or a ratio.
     quality: f32,
     #[serde(skip)]
     unit: Unit,
@@ -135,6 +143,7 @@ impl Display for Report {
         writeln!(out, "scene       {}", self.scene)?;
         writeln!(out, "bodies      {}", HumanCount(self.bodies as u64))?;
         writeln!(out, "particles   {}", HumanCount(self.particles as u64))?;
+        writeln!(out, "figures     {}", HumanCount(self.figures as u64))?;
         writeln!(out, "steps       {}, in {:.2} s", HumanCount(self.steps), self.seconds)?;
         writeln!(out, "threads     {}", self.threads)?;
         writeln!(out, "back end    {}", self.backend)?;

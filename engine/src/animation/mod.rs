@@ -21,7 +21,8 @@
 //! # Ok::<(), phalanx::animation::AnimationError>(())
 //! ```
 //!
-//! Animation data keeps its file's axes and units. Work is spread over the current rayon pool, and
+//! Animation data keeps its file's axes and units, until a placement such as [`Y_UP`] stands it in a
+//! world. Work is spread over the current rayon pool, and
 //! a character has the same bits in any crowd, on any number of threads and on any back end.
 
 mod character;
@@ -30,6 +31,7 @@ mod error;
 mod gltf;
 mod matrix;
 mod mesh;
+mod physics;
 mod poses;
 mod scratch;
 mod skeleton;
@@ -41,6 +43,7 @@ pub use clip::{Clip, Interpolation, Playhead, Property, RootMotion, Track};
 pub use error::AnimationError;
 pub use matrix::{BoneMatrix, BonePose};
 pub use mesh::{Mesh, MorphTarget};
+pub use physics::{Limb, Puppet, Ragdoll, RagdollSpec, Y_UP};
 pub use poses::{BoneMask, Layer, Poses};
 pub use skeleton::{Bone, Skeleton};
 pub use skin::Skin;

@@ -30,10 +30,12 @@ pub use body::{
 };
 pub use contacts::{Contact, ContactPoint, Event};
 pub use error::WorldError;
+pub(crate) use error::valid_pose;
 pub use fluid::{Emitter, FluidHandle, FluidMut, FluidParticle, FluidRef, FluidSettings};
 pub use joints::{
     JointDrive, JointHandle, JointMut, JointRef, RigidJoint, RigidSensor, SensorHandle,
 };
+pub(crate) use joints::{WIDEST_ANGLE, socket_angles};
 use phalanx_simd::Backend;
 pub use queries::{Hit, QueryFilter, Ray};
 pub use settings::WorldSettings;

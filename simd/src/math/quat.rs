@@ -58,6 +58,17 @@ impl<L: Lanes> Quat<L> {
         axis * angle
     }
 
+    /// A swing's axis times its angle, in x and y, and in z the angle of the twist about z that
+    /// goes before it.
+    #[inline(always)]
+    pub fn to_swing_twist(self) -> Vec3<L> {
+        let Self { vector: Vec3 { x, y, z }, scalar: w } = self * self.scalar.sign();
+        let across = Vec3::new(w * x - y * z, w * y + x * z, L::zero());
+        let (axis, _) = across.direction_or(Vec3::splat(Vec3::X));
+        let swing = atan2((x * x + y * y).sqrt(), (z * z + w * w).sqrt()) * 2.0;
+        Vec3 { z: atan2(z, w) * 2.0, ..axis * swing }
+    }
+
     /// The opposite rotation.
     #[inline(always)]
     pub fn conjugate(self) -> Self {

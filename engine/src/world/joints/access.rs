@@ -4,11 +4,12 @@ use std::f32::consts::TAU;
 
 use glam::{Quat, Vec3};
 
-use super::{JointHandle, JointInfo, JointRecord, Layout};
+use super::{JointDrive, JointHandle, JointInfo, JointRecord, Layout, MOST_FREEDOMS};
+use crate::pose::Pose;
 use crate::world::World;
 use crate::world::body::GROUND;
 use crate::world::body::tables::{Placement, Velocity};
-use crate::world::error::{Result, WorldError, require};
+use crate::world::error::{Result, WorldError, require, valid_pose};
 use crate::world::slots::BodyHandle;
 
 impl World {
@@ -98,6 +99,12 @@ impl<'a> JointRef<'a> {
         self.frame(0).conjugate() * self.frame(1)
     }
 
+    /// That [`rotation`](Self::rotation) as a socket's three angles. It is a twist about z, which is
+    /// the last, and then a swing, whose axis times its angle is the first two.
+    pub fn angles(self) -> Vec3 {
+        socket_angles(self.rotation())
+    }
+
     /// How far its anchor on the second body is from where the joint should hold it, in metres.
     pub fn gap(self) -> f32 {
         if let Some(compound) = self.info().compound() {
@@ -163,16 +170,68 @@ impl JointMut<'_> {
     ///
     /// # Errors
     ///
-    /// If it has no drive, or the control is not finite.
+    /// If it has no drive or is a socket, or the control is not finite.
     pub fn set_control(&mut self, control: f32) -> Result<()> {
-        let JointInfo { bodies, drive, .. } = self.world.joints.infos[self.index];
+        let is_socket = self.info().layout == Some(Layout::Socket);
+        require(!is_socket, "a joint with one control", "revolute or prismatic", "a socket")?;
+        self.drive(self.info().drive, [control, 0.0, 0.0])
+    }
+
+    /// The same for a socket, which has a control for each of its [angles](JointRef::angles).
+    ///
+    /// # Errors
+    ///
+    /// If it is not a socket or has no drive, or a control is not finite.
+    pub fn set_controls(&mut self, controls: Vec3) -> Result<()> {
+        let is_socket = self.info().layout == Some(Layout::Socket);
+        require(is_socket, "a joint with three controls", "a socket", "another kind")?;
+        self.drive(self.info().drive, controls.into())
+    }
+
+    /// Sets a socket's controls to the angles of a [`rotation`](JointRef::rotation).
+    ///
+    /// # Errors
+    ///
+    /// If it is not a socket or has no drive, or the rotation is zero or not finite.
+    pub fn set_target(&mut self, rotation: Quat) -> Result<()> {
+        let target = valid_pose("a joint's target", Pose::new(Vec3::ZERO, rotation))?;
+        self.set_controls(socket_angles(target.rotation))
+    }
+
+    /// Gives it another drive, and keeps its controls. A change wakes its bodies.
+    ///
+    /// # Errors
+    ///
+    /// If the drive is not valid, or the joint cannot have one.
+    pub fn set_drive(&mut self, drive: JointDrive) -> Result<()> {
+        drive.validate(self.info().layout)?;
+        self.drive(Some(drive), self.info().controls)
+    }
+
+    fn drive(&mut self, drive: Option<JointDrive>, controls: [f32; MOST_FREEDOMS]) -> Result<()> {
         require(drive.is_some(), "a joint with a control", "driven", "passive")?;
-        let effort = drive.map(|drive| drive.effort(control)).unwrap_or_default();
-        require(control.is_finite() && effort.force.is_finite(), "a control", "finite", control)?;
-        let record = &mut self.world.joints.records[self.index as usize];
-        if std::mem::replace(&mut record.effort, effort).force != effort.force {
+        let efforts = controls.map(|own| drive.map(|drive| drive.effort(own)).unwrap_or_default());
+        for (control, effort) in controls.iter().zip(efforts) {
+            let is_finite = control.is_finite() && effort.force.is_finite();
+            require(is_finite, "a control", "finite", control)?;
+        }
+        let info = &mut self.world.joints.infos[self.index];
+        (info.drive, info.controls) = (drive, controls);
+        let (bodies, count) = (info.bodies, info.layout.map_or(0, Layout::freedom_count));
+        let freedoms = &mut self.world.joints.records[self.index as usize].freedoms;
+        let has_changed = (0..count).any(|at| freedoms[at].effort != efforts[at]);
+        (0..count).for_each(|at| freedoms[at].effort = efforts[at]);
+        if has_changed {
             bodies.into_iter().for_each(|body| self.world.wake(body));
         }
         Ok(())
     }
+
+    fn info(&self) -> &JointInfo {
+        &self.world.joints.infos[self.index]
+    }
+}
+
+pub(crate) fn socket_angles(rotation: Quat) -> Vec3 {
+    phalanx_simd::Quat::from(rotation).to_swing_twist().into()
 }

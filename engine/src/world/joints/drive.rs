@@ -1,6 +1,6 @@
-//! Actuators on revolute and prismatic joints.
+//! Actuators on revolute, prismatic and socket joints.
 
-use super::record::Effort;
+use super::record::{Effort, Layout};
 use super::spec::{UNBOUNDED, valid_range};
 use crate::world::error::{Result, not_negative, require};
 
@@ -67,7 +67,9 @@ impl JointDrive {
         Self { force_range: [low, high], ..self }
     }
 
-    pub(super) fn validate(&self) -> Result<()> {
+    pub(super) fn validate(&self, layout: Option<Layout>) -> Result<()> {
+        let fits = matches!(layout, Some(Layout::Revolute | Layout::Prismatic | Layout::Socket));
+        require(fits, "a joint with a drive", "revolute, prismatic or a socket", "another kind")?;
         require(self.gear.is_normal(), "a gear", "finite and not zero", self.gear)?;
         not_negative("kp", self.stiffness)?;
         not_negative("kv", self.damping)?;

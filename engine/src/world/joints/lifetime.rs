@@ -1,6 +1,6 @@
 //! Adding and removing joints, and keeping them in step with their bodies.
 
-use super::record::{Effort, JointRecord, Mount};
+use super::record::{Effort, FreedomRecord, JointRecord, Layout, Mount};
 use super::{JointHandle, JointInfo, RigidJoint};
 use crate::world::World;
 use crate::world::body::{BodyKind, GROUND};
@@ -39,18 +39,28 @@ impl World {
         let first = first.into().map_or(Ok(GROUND), |first| self.find_body(first))?;
         let bodies = [first, self.find_body(second)?];
         require(bodies[0] != bodies[1], "a joint's bodies", "different", "the same")?;
-        let (joint, range) = joint.validated()?;
+        let (joint, ranges) = joint.validated()?;
         let frames = joint.frames(bodies.map(|body| self.body_at(body).pose()))?;
 
         let RigidJoint { layout, drive, collides, compliance, damping, .. } = joint;
-        let record = JointRecord {
+        let mut record = JointRecord {
             mounts: [compliance, damping].map(|give| Mount { give, ..Mount::default() }),
-            range,
-            effort: drive.map_or_else(Effort::default, |drive| drive.effort(0.0)),
+            freedoms: ranges.map(|range| FreedomRecord { range, ..FreedomRecord::default() }),
             ..JointRecord::default()
         };
-        let info =
-            JointInfo { bodies, frames, layout, drive, compound: None, collides, color: OVERFLOW };
+        for freedom in &mut record.freedoms[..layout.map_or(0, Layout::freedom_count)] {
+            freedom.effort = drive.map_or_else(Effort::default, |drive| drive.effort(0.0));
+        }
+        let info = JointInfo {
+            bodies,
+            frames,
+            layout,
+            drive,
+            controls: Default::default(),
+            compound: None,
+            collides,
+            color: OVERFLOW,
+        };
         let index = self.insert_joint(info, record);
         Ok(JointHandle(self.joints.infos.key(index)))
     }

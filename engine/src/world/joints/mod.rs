@@ -10,13 +10,15 @@ mod spec;
 
 use std::sync::{Mutex, MutexGuard};
 
+pub(crate) use access::socket_angles;
 pub use access::{JointMut, JointRef};
 pub(super) use compound::{Compound, Reach};
 pub use drive::JointDrive;
-pub(super) use record::{JointRecord, Layout};
+pub(super) use record::{JointRecord, Layout, MOST_FREEDOMS};
 pub(super) use sensors::Reading;
 pub use sensors::{RigidSensor, SensorHandle};
 pub use spec::RigidJoint;
+pub(crate) use spec::WIDEST_ANGLE;
 
 use super::slots::{Key, Slots};
 use crate::pose::Pose;
@@ -33,6 +35,8 @@ pub(super) struct JointInfo {
     /// `None` holds nothing, and is never seated.
     pub layout: Option<Layout>,
     pub drive: Option<JointDrive>,
+    /// The drive's, for each coordinate.
+    pub controls: [f32; MOST_FREEDOMS],
     /// Only the one task that solves it takes the lock.
     pub compound: Option<Box<Mutex<Compound>>>,
     pub collides: bool,
@@ -61,8 +65,8 @@ pub(super) struct Joints {
 impl Joints {
     /// Whether it is driven by a force that does not end at some position.
     pub fn is_running(&self, joint: u32) -> bool {
-        let effort = self.records[joint as usize].effort;
-        effort.force != 0.0 && effort.stiffness == 0.0
+        let mut efforts = self.records[joint as usize].freedoms.iter().map(|own| own.effort);
+        efforts.any(|effort| effort.force != 0.0 && effort.stiffness == 0.0)
     }
 
     /// The bodies at the far ends of a body's joints.

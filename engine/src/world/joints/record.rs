@@ -3,11 +3,15 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Quat, Vec3};
 
+/// A socket has this many coordinates, and no joint has more.
+pub(crate) const MOST_FREEDOMS: usize = 3;
+
 /// Which primitive constraints a joint is made of. The joints in a pack have the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Layout {
     Ball,
     Cone,
+    Socket,
     Universal,
     Revolute,
     Prismatic,
@@ -21,6 +25,7 @@ impl Layout {
     pub const ALL: &[Self] = &[
         Self::Ball,
         Self::Cone,
+        Self::Socket,
         Self::Universal,
         Self::Revolute,
         Self::Prismatic,
@@ -37,15 +42,19 @@ impl Layout {
         }
     }
 
-    /// Whether its last row is a coordinate, which is limited or driven but not held at zero.
+    /// How many of its last rows are coordinates, which are limited or driven but not held at zero.
     #[inline(always)]
-    pub fn has_freedom(self) -> bool {
-        matches!(self, Self::Cone | Self::Revolute | Self::Prismatic)
+    pub fn freedom_count(self) -> usize {
+        match self {
+            Self::Socket => MOST_FREEDOMS,
+            Self::Cone | Self::Revolute | Self::Prismatic => 1,
+            _ => 0,
+        }
     }
 
     #[inline(always)]
     pub fn held_count(self) -> usize {
-        self.row_count() - usize::from(self.has_freedom())
+        self.row_count() - self.freedom_count()
     }
 }
 
@@ -59,18 +68,25 @@ pub(crate) struct JointRecord {
     /// A hinge's angle, with its whole turns.
     pub coordinate: f32,
     pub padding: f32,
-    pub range: [f32; 2],
-    pub effort: Effort,
     /// The force on the second body and the torque about its anchor, each with padding.
     pub reaction: [[f32; 4]; 2],
+    pub freedoms: [FreedomRecord; MOST_FREEDOMS],
+}
+
+/// A coordinate's limits, and its drive.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct FreedomRecord {
+    pub range: [f32; 2],
+    pub effort: Effort,
 }
 
 impl JointRecord {
     /// Where each part stands among a record's rows.
-    pub const ROWS: u32 = 5;
+    pub const ROWS: u32 = 7;
     pub const STATE_ROW: usize = 2;
-    pub const FREEDOM_ROW: usize = 3;
-    pub const REACTION_ROW: usize = 4;
+    pub const REACTION_ROW: usize = 3;
+    pub const FREEDOM_ROW: usize = 4;
 }
 
 /// A joint's frame on one of its bodies.
@@ -85,7 +101,7 @@ pub(crate) struct Mount {
 }
 
 /// A drive at its present control: `force − stiffness · q − damping · q̇`, kept in `range`.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Effort {
     pub force: f32,

@@ -5,11 +5,14 @@ use std::f32::consts::PI;
 use glam::{DMat3, DQuat, DVec3, Vec3};
 
 use super::JointDrive;
-use super::record::Layout;
+use super::record::{Layout, MOST_FREEDOMS};
 use crate::pose::{Pose, PrecisePose, SHORTEST_DIRECTION, rotation_from_z};
 use crate::world::error::{Result, finite, not_negative, require, valid_pose};
 
 pub(super) const UNBOUNDED: [f32; 2] = [f32::NEG_INFINITY, f32::INFINITY];
+
+/// A socket's twist, and its swing, must stay this far short of half a turn, where they are not defined.
+pub(crate) const WIDEST_ANGLE: f32 = 3.0;
 
 /// A joint for [`World::add_joint`](crate::World::add_joint), which checks its values.
 ///
@@ -27,6 +30,7 @@ pub struct RigidJoint {
     local_frames: Option<[Pose; 2]>,
     limits: Option<[f32; 2]>,
     cone: Option<f32>,
+    socket: [Vec3; 2],
     pub(super) drive: Option<JointDrive>,
     pub(super) compliance: f32,
     pub(super) damping: f32,
@@ -44,6 +48,7 @@ impl RigidJoint {
             local_frames: None,
             limits: None,
             cone: None,
+            socket: [Vec3::ZERO; 2],
             drive: None,
             compliance: 0.0,
             damping: 0.0,
@@ -71,6 +76,16 @@ impl RigidJoint {
         Self { layout: Some(Layout::Ball), anchor: Some(anchor), ..Self::free() }
     }
 
+    /// A ball joint whose three [angles](crate::JointRef::angles) are each limited, and can be driven,
+    /// as a shoulder's are.
+    ///
+    /// It twists about `axis`, which is its z, and swings about `across`, its x, and about its y. The
+    /// angles stay from `low` to `high`, which allow at most 3 radians of twist and of swing.
+    pub fn socket(anchor: Vec3, axis: Vec3, across: Vec3, [low, high]: [Vec3; 2]) -> Self {
+        let (layout, socket) = (Some(Layout::Socket), [low, high]);
+        Self { layout, axis, second_axis: across, socket, ..Self::ball(anchor) }
+    }
+
     /// Allows turning about an axis of the first body and, square to that, an axis of the second.
     pub fn universal(anchor: Vec3, first_axis: Vec3, second_axis: Vec3) -> Self {
         Self {
@@ -83,7 +98,7 @@ impl RigidJoint {
 
     /// Its frame in each body's, in place of its anchor and axes, wherever the bodies stand.
     ///
-    /// The axis of a hinge, a slider or a cone is z. A universal joint turns about the first frame's
+    /// The axis of a hinge, a slider, a cone or a socket is z. A universal joint turns about the first frame's
     /// x and the second's y.
     pub fn local_frames(self, first: Pose, second: Pose) -> Self {
         Self { local_frames: Some([first, second]), ..self }
@@ -100,7 +115,8 @@ impl RigidJoint {
         Self { axis, cone: Some(angle), ..self }
     }
 
-    /// Gives a revolute or prismatic joint an actuator, whose control starts at zero.
+    /// Gives a revolute or prismatic joint an actuator, or a socket one for each angle. Controls start
+    /// at zero.
     pub fn drive(self, drive: JointDrive) -> Self {
         Self { drive: Some(drive), ..self }
     }
@@ -120,15 +136,14 @@ impl RigidJoint {
         Self { collides, ..self }
     }
 
-    /// The joint with its final layout, and the range of its freedom.
-    pub(super) fn validated(mut self) -> Result<(Self, [f32; 2])> {
+    /// The joint with its final layout, and the range of each of its coordinates.
+    pub(super) fn validated(mut self) -> Result<(Self, [[f32; 2]; MOST_FREEDOMS])> {
         not_negative("a joint's compliance", self.compliance)?;
         not_negative("a joint's damping", self.damping)?;
-        self.drive.as_ref().map(JointDrive::validate).transpose()?;
+        self.drive.map(|drive| drive.validate(self.layout)).transpose()?;
         let has_axis = matches!(self.layout, Some(Layout::Revolute | Layout::Prismatic));
-        let needs_axis = self.limits.is_some() || self.drive.is_some();
-        let what = "a joint with limits or a drive";
-        require(has_axis || !needs_axis, what, "revolute or prismatic", "another kind")?;
+        let what = "a joint with limits";
+        require(has_axis || self.limits.is_none(), what, "revolute or prismatic", "another kind")?;
         let mut range = self.limits.unwrap_or(UNBOUNDED);
         valid_range("a joint's limits", range)?;
         if let Some(angle) = self.cone {
@@ -137,7 +152,16 @@ impl RigidJoint {
             require(angle > 0.0 && angle <= PI, "a cone's angle", "above 0 and at most π", angle)?;
             (self.layout, range[1]) = (Some(Layout::Cone), angle);
         }
-        Ok((self, range))
+        if self.layout != Some(Layout::Socket) {
+            return Ok((self, [range, UNBOUNDED, UNBOUNDED]));
+        }
+        let ([low, high], what) = (self.socket, "a socket's limits");
+        let ranges = [0, 1, 2].map(|angle| [low[angle], high[angle]]);
+        ranges.into_iter().try_for_each(|range| valid_range(what, range))?;
+        let reach = low.abs().max(high.abs());
+        let widest = reach.truncate().length().max(reach.z);
+        require(widest <= WIDEST_ANGLE, what, "at most 3 radians of twist and of swing", widest)?;
+        Ok((self, ranges))
     }
 
     /// Its frame in each of two bodies that stand at `poses`.
@@ -148,13 +172,15 @@ impl RigidJoint {
         }
         let anchor = finite("a joint's anchor", self.anchor.unwrap_or(poses[1].position))?;
         let axis = direction(self.axis)?;
-        let rotation = if self.layout == Some(Layout::Universal) {
+        let rotation = if matches!(self.layout, Some(Layout::Universal | Layout::Socket)) {
             let second = direction(self.second_axis)?;
-            let (what, is_square) =
-                ("a universal joint's second axis", axis.dot(second).abs() < 0.01);
+            let (what, is_square) = ("a joint's second axis", axis.dot(second).abs() < 0.01);
             require(is_square, what, "square to its first", self.second_axis)?;
             let normal = axis.cross(second).normalize();
-            DQuat::from_mat3(&DMat3::from_cols(axis, normal.cross(axis), normal))
+            DQuat::from_mat3(&match self.layout {
+                Some(Layout::Socket) => DMat3::from_cols(normal.cross(axis), normal, axis),
+                _ => DMat3::from_cols(axis, normal.cross(axis), normal),
+            })
         } else {
             rotation_from_z(axis)
         };

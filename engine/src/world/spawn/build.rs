@@ -155,6 +155,7 @@ impl World {
             bodies: [links[link.parent].body.0.index, link.body.0.index],
             frames: [link.origin, Pose::IDENTITY],
             layout: Some(Layout::Compound),
+            controls: Default::default(),
             drive: None,
             compound: Some(Box::new(Mutex::new(compound))),
             // The model's contact pairs decide.

@@ -16,13 +16,16 @@ use phalanx_simd::{Force, Lanes, Mat3, Motion, Quat, Vec3};
 use super::factors::{Factors, MOST_ROWS};
 use super::freedom::Freedom;
 use super::row::{Row, Stance};
-use super::{angular, limit, point, slider, weld};
-use crate::world::joints::{JointRecord, Layout};
+use super::{angular, limit, point, slider, socket, weld};
+use crate::world::joints::{JointRecord, Layout, MOST_FREEDOMS};
 use crate::world::solver::context::{Context, Rows, Shift, Yield, scatter_vectors};
 use crate::world::solver::schedule::ConstraintSeats;
 
 /// The share of a rigid joint's error that one substep removes.
 pub(super) const PUSH: f32 = 0.3;
+
+/// Passes over the coordinates of a joint that has several.
+const FREEDOM_ROUNDS: usize = 2;
 
 /// The share of its last impulse that a compliant joint starts from. It pushes out all of its error
 /// and is never relaxed, so by the rule below it must forget a third.
@@ -58,7 +61,7 @@ pub(super) struct Block<L> {
     pub rows: [Row<L>; MOST_ROWS],
     biases: [L; MOST_ROWS],
     pub factors: Factors<L>,
-    freedom: Freedom<L>,
+    freedoms: [Freedom<L>; MOST_FREEDOMS],
 }
 
 /// Assembles a joint from its primitive constraints. A hinge's angle continues from the last row's.
@@ -69,6 +72,7 @@ fn assemble<L: Lanes>(layout: Layout, stance: &Stance<L>, rows: &mut [Row<L>; MO
     match layout {
         Layout::Ball => {}
         Layout::Cone => rows[3] = limit::swing(stance),
+        Layout::Socket => [rows[3], rows[4], rows[5]] = socket::rows(stance),
         Layout::Universal => rows[3] = angular::cross(stance),
         Layout::Revolute => {
             [rows[3], rows[4]] = angular::hinge(stance);
@@ -130,9 +134,9 @@ impl<L: Lanes> Block<L> {
         let [impulses @ .., coordinate, _] =
             L::gather(&context.joints[JointRecord::STATE_ROW..], &self.records);
         (self.impulses, self.rows[MOST_ROWS - 1].value) = (impulses, coordinate);
-        if layout.has_freedom() {
-            self.freedom =
-                Freedom::new(L::gather(&context.joints[JointRecord::FREEDOM_ROW..], &self.records));
+        for index in 0..layout.freedom_count() {
+            let rows = &context.joints[JointRecord::FREEDOM_ROW + index..];
+            self.freedoms[index] = Freedom::new(L::gather(rows, &self.records));
         }
     }
 
@@ -162,7 +166,7 @@ impl<L: Lanes> Block<L> {
                 self.factors.lower[row][row] += self.softness;
             }
         }
-        self.factors.factorize(layout.row_count());
+        self.factors.factorize(layout.held_count(), layout.row_count());
     }
 
     /// Finds `b`. This is done between substeps, when the velocities suit the joints. In the middle
@@ -225,18 +229,30 @@ impl<L: Lanes> Block<L> {
         mut changes: [L; MOST_ROWS],
         is_steering: bool,
     ) {
-        let (count, last) = (layout.row_count(), layout.row_count() - 1);
-        if layout.has_freedom() {
-            changes[last] = -self.rows[last].rate(&velocities);
+        let (held, count) = (layout.held_count(), layout.row_count());
+        for row in held..count {
+            changes[row] = -self.rows[row].rate(&velocities);
         }
-        self.factors.forward(count, &mut changes);
-        if layout.has_freedom() {
-            let (mass, stopping) = (self.factors.masses[last], self.impulses[last] + changes[last]);
-            let coordinate = self.rows[last].value;
-            let impulse = self.freedom.impulse(context, coordinate, mass, -stopping, is_steering);
-            changes[last] = impulse - self.impulses[last];
+        self.factors.forward(held, count, &mut changes);
+        // What would stop each coordinate, if the others were left alone.
+        let alone = changes;
+        changes[held..].fill(L::zero());
+        for _ in 0..layout.freedom_count().min(FREEDOM_ROUNDS) {
+            for row in held..count {
+                let (mass, mut stopping) =
+                    (self.factors.masses[row], self.impulses[row] + alone[row]);
+                for other in held..count {
+                    if other != row {
+                        let coupling = self.factors.lower[row.max(other)][row.min(other)];
+                        stopping -= coupling * mass * changes[other];
+                    }
+                }
+                let (freedom, coordinate) = (&mut self.freedoms[row - held], self.rows[row].value);
+                let impulse = freedom.impulse(context, coordinate, mass, -stopping, is_steering);
+                changes[row] = impulse - self.impulses[row];
+            }
         }
-        self.factors.backward(count, &mut changes);
+        self.factors.backward(held, count, &mut changes);
         self.add(layout, context, velocities, &changes);
     }
 

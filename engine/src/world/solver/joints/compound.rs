@@ -139,7 +139,7 @@ impl CompoundConstraint {
                     + (hop.damping + self.compound.dampings[dof] + hop.stiffness * span) * span;
             }
         }
-        self.rotors.factorize(count);
+        self.rotors.factorize(count, count);
 
         let limited = self.compound.hops.iter().filter(|hop| hop.range[1].is_finite());
         for (index, hop) in limited.enumerate() {

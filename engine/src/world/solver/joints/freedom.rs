@@ -1,4 +1,4 @@
-//! The drive and the limit on a joint's one free coordinate.
+//! The drive and the limit on one of a joint's free coordinates.
 
 use phalanx_simd::Lanes;
 
@@ -6,7 +6,7 @@ use super::limit;
 use crate::world::solver::context::Context;
 use crate::world::solver::friction::reciprocal;
 
-/// The last row of a joint that has a limit or a drive.
+/// A row that has a limit or a drive.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Freedom<L> {
     range: [L; 2],

@@ -9,6 +9,7 @@ mod limit;
 mod point;
 mod row;
 mod slider;
+mod socket;
 mod weld;
 
 use phalanx_simd::Lanes;
@@ -27,14 +28,18 @@ pub(super) struct JointPack<L> {
     compounds: Vec<CompoundConstraint>,
 }
 
-/// Runs one body for a block or the other for each compound. The plain ball joint gets a copy of its
-/// own, in which the layout is a constant and the loops unroll.
+/// Runs one body for a block or the other for each compound. Ball joints and sockets get copies of
+/// their own, in which the layout is a constant and the loops unroll.
 macro_rules! dispatch {
     ($pack:ident, |$layout:ident| $block:expr, |$compound:ident| $alone:expr) => {
         match Layout::ALL[usize::from($pack.block.seats.kind)] {
             Layout::Compound => $pack.compounds.iter_mut().for_each(|$compound| $alone),
             Layout::Ball => {
                 let $layout = Layout::Ball;
+                $block
+            }
+            Layout::Socket => {
+                let $layout = Layout::Socket;
                 $block
             }
             $layout => $block,
