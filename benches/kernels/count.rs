@@ -1,7 +1,8 @@
 //! Instruction counts on the fastest back end: `cargo bench -p phalanx-benches --bench count`.
 //!
 //! Needs Valgrind, and `cargo install iai-callgrind-runner --version 0.16.1`. A count is for eight
-//! worlds, or for all the pairs. Each function returns its input, so that dropping it is not counted.
+//! worlds or characters, or for all the pairs. Each function returns its input, so that dropping it is
+//! not counted.
 
 // The harness's macros make public items without documentation.
 #![allow(missing_docs)]
@@ -11,7 +12,7 @@ mod robots;
 use iai_callgrind::{library_benchmark, library_benchmark_group, main};
 use phalanx::bench::{Pass, Probe, Stage, Task};
 use phalanx::{Backend, World};
-use phalanx_benches::{PairKernel, Pairs, primed, scene};
+use phalanx_benches::{AnimationKernel, PairKernel, Pairs, Troupe, primed, scene};
 use robots::robot;
 
 /// Defines a benchmark of every task for the bundled robot that has this name.
@@ -75,6 +76,7 @@ fn collide(pairs: Pairs, kernel: PairKernel, backend: Backend) -> Pairs {
 #[bench::pyramid(scene("pyramid", Backend::fastest()))]
 #[bench::pile(scene("pile", Backend::fastest()))]
 #[bench::chains(scene("chains", Backend::fastest()))]
+#[bench::ragdolls(scene("ragdolls", Backend::fastest()))]
 fn step(mut world: World) -> World {
     world.step();
     world
@@ -94,7 +96,21 @@ fn particles(mut world: World, pass: Pass) -> World {
     world
 }
 
+#[library_benchmark]
+#[bench::sample(Troupe::new(Backend::fastest()), AnimationKernel::Sample)]
+#[bench::blend(Troupe::new(Backend::fastest()), AnimationKernel::Blend)]
+#[bench::mix(Troupe::new(Backend::fastest()), AnimationKernel::Mix)]
+#[bench::add(Troupe::new(Backend::fastest()), AnimationKernel::Add)]
+#[bench::compose(Troupe::new(Backend::fastest()), AnimationKernel::Compose)]
+#[bench::skin_crowd(Troupe::new(Backend::fastest()), AnimationKernel::SkinCrowd)]
+#[bench::skin_one(Troupe::new(Backend::fastest()), AnimationKernel::SkinOne)]
+fn animate(mut troupe: Troupe, kernel: AnimationKernel) -> Troupe {
+    troupe.run(kernel);
+    troupe
+}
+
+library_benchmark_group!(name = animation; benchmarks = animate);
 library_benchmark_group!(name = world; benchmarks = step, particles);
 library_benchmark_group!(name = stages; benchmarks = quadruped, humanoid);
 library_benchmark_group!(name = collision; benchmarks = collide);
-main!(library_benchmark_groups = stages, collision, world);
+main!(library_benchmark_groups = stages, collision, world, animation);

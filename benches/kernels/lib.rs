@@ -1,7 +1,10 @@
 //! The work that `time.rs` times and `count.rs` counts.
 
+mod animation;
 mod pairs;
+mod rig;
 
+pub use animation::{AnimationKernel, Troupe};
 pub use pairs::{PairKernel, Pairs};
 use phalanx::bench::Pass;
 use phalanx::{Backend, World};
@@ -21,8 +24,7 @@ pub const PASSES: [(Pass, &str); 8] = [
 
 /// A tenth of a built-in scene, half a second after its start. It steps on this thread alone.
 pub fn scene(name: &str, backend: Backend) -> World {
-    // Only the first call can succeed, and the rest need not.
-    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().ok();
+    stay_on_this_thread();
     let mut settings = SceneWorld::settings();
     settings.backend = Some(backend);
     let scene = Recipe::named(name).expect("the scene is built in").scene(0.1);
@@ -36,4 +38,9 @@ pub fn primed(name: &str, backend: Backend) -> World {
     let mut world = scene(name, backend);
     [Pass::Sort, Pass::Density, Pass::Forces].into_iter().for_each(|pass| pass.run(&mut world));
     world
+}
+
+fn stay_on_this_thread() {
+    // Only the first call can succeed, and the rest need not.
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().ok();
 }

@@ -1,8 +1,8 @@
 //! Times on every back end: `cargo bench -p phalanx-benches --bench time -- [FILTER]`.
 //!
-//! Names are `robot/task/backend`, `collide/kernel/backend`, `world/scene/backend` and
-//! `particles/pass/scene/backend`, and an element is one world or one pair. The same few are run over
-//! and over, so branches are predicted better than in a real batch.
+//! Names are `robot/task/backend`, `collide/kernel/backend`, `world/scene/backend`,
+//! `particles/pass/scene/backend` and `animation/kernel/backend`, and an element is one world or one
+//! pair. The same few are run over and over, so branches are predicted better than in a real batch.
 
 mod robots;
 
@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use criterion::{BatchSize, BenchmarkId, Criterion, Throughput};
 use phalanx::bench::{Probe, Task};
 use phalanx::{Backend, World};
-use phalanx_benches::{PASSES, PairKernel, Pairs, primed, scene};
+use phalanx_benches::{AnimationKernel, PASSES, PairKernel, Pairs, Troupe, primed, scene};
 use robots::robot;
 
 /// Steps and integration move the state, so it is put back this often, off the clock.
@@ -28,6 +28,7 @@ fn main() {
     collision(&mut criterion);
     world_steps(&mut criterion);
     particle_passes(&mut criterion);
+    animation(&mut criterion);
     criterion.final_summary();
 }
 
@@ -75,7 +76,7 @@ fn collision(criterion: &mut Criterion) {
 fn world_steps(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("world");
     group.sample_size(10);
-    for name in ["pyramid", "pile", "chains"] {
+    for name in ["pyramid", "pile", "chains", "ragdolls"] {
         for backend in Backend::available() {
             group.bench_function(BenchmarkId::new(name, backend.name()), |bencher| {
                 let steps = |world: &mut World| (0..10).for_each(|_| world.step());
@@ -96,6 +97,18 @@ fn particle_passes(criterion: &mut Criterion) {
                 let world = world.get_or_insert_with(|| primed(name, backend));
                 bencher.iter(|| pass.run(world));
             });
+        }
+    }
+    group.finish();
+}
+
+fn animation(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("animation");
+    for &kernel in AnimationKernel::ALL {
+        for backend in Backend::available() {
+            let mut troupe = Troupe::new(backend);
+            let id = BenchmarkId::new(format!("{kernel:?}"), backend.name());
+            group.bench_function(id, |bencher| bencher.iter(|| troupe.run(kernel)));
         }
     }
     group.finish();

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 
-from peers import cloth, envs, fluid, narrow, report, rigid, robots
+from peers import cloth, envs, fluid, narrow, report, rigid, robots, skin
 
 # A group yields each case as it finishes. Its argument asks for a quick, rough run.
 GROUPS: dict[str, Callable[[bool], Iterator[report.Result]]] = {
@@ -15,6 +15,7 @@ GROUPS: dict[str, Callable[[bool], Iterator[report.Result]]] = {
     "narrow": narrow.compare,
     "cloth": cloth.compare,
     "fluid": fluid.compare,
+    "skin": skin.compare,
 }
 
 

@@ -34,6 +34,7 @@ mod picks;
 mod rows;
 mod shared;
 pub mod smoothing;
+mod streams;
 
 pub use backend::{Backend, Kernel};
 pub use lanes::{Lanes, Mask};
@@ -45,3 +46,4 @@ pub use pack::{Pack, Quad};
 pub use picks::Picks;
 pub use rows::Row;
 pub use shared::SharedPack;
+pub use streams::Streams;

@@ -3,6 +3,7 @@
 mod lifetime;
 mod mechanics;
 mod mechanisms;
+mod sockets;
 mod spawn;
 
 use phalanx::glam::Vec3;

@@ -1,4 +1,4 @@
-//! What a batch asks of the allocator.
+//! What a batch and a crowd ask of the allocator.
 //!
 //! The allocator serves the whole process, the test harness included, so a second test running
 //! beside the first would spoil its counts. Hence there is one test, whose parts run in turn.
@@ -6,6 +6,7 @@
 use std::alloc::System;
 
 use cap::Cap;
+use phalanx::animation::{BoneMatrix, Character, Layer, Poses, RootMotion, Skinner, VertexLayout};
 use phalanx::glam::Vec3;
 use phalanx::{Batch, BatchError, Field, Model, Rollout};
 use scenes::{HOLD, Player, all_models, bundled, pool};
@@ -16,10 +17,45 @@ static ALLOCATOR: Cap<System> = Cap::new(System, usize::MAX);
 const MEGABYTE: usize = 1 << 20;
 
 #[test]
-fn a_batch_is_frugal_with_memory() {
+fn batches_and_crowds_are_frugal_with_memory() {
+    a_frame_of_a_crowd_allocates_nothing();
     a_warm_batch_allocates_nothing();
     many_robots_fit_in_little_memory();
     a_batch_that_does_not_fit_is_refused();
+}
+
+fn a_frame_of_a_crowd_allocates_nothing() {
+    const COUNT: usize = 301;
+
+    let character = Character::from_file(scenes::root().join("assets/character.glb")).unwrap();
+    let (skeleton, part) = (character.skeleton(), &character.parts()[0]);
+    let walk = character.clips()[0].with_root_motion(RootMotion::new(0, Vec3::Y)).unwrap();
+    let [mut poses, other] = [(); 2].map(|()| Poses::new(skeleton, COUNT).unwrap());
+    let mut skinner = Skinner::new(VertexLayout::TANGENTS).unwrap();
+    let mut palettes = vec![BoneMatrix::IDENTITY; COUNT * part.skin.joint_count()];
+    let (mut vertices, mut pose) =
+        (vec![0.0; COUNT * 10 * part.mesh.vertex_count()], skeleton.rest_pose());
+    let mut frame = |time: f64| {
+        poses.sample(&[walk.looped(time); COUNT]).unwrap();
+        poses.place(7, walk.travel(0.0, time).unwrap()).unwrap();
+        poses.mix(&[Layer::new(&other, 0.0)]).unwrap();
+        poses.blend(Layer::new(&other, 0.5)).unwrap();
+        poses.add(Layer::new(&other, 0.5), &other).unwrap();
+        poses.get(0, &mut pose).unwrap();
+        poses.set(1, &pose).unwrap();
+        poses.palettes(&part.skin, &mut palettes).unwrap();
+        skinner.skin(&part.mesh, &palettes, &mut vertices).unwrap();
+    };
+    for threads in [1, 2] {
+        let pool = pool(threads);
+        pool.broadcast(|_| rayon::yield_now());
+        pool.install(|| {
+            frame(0.0);
+            let before = ALLOCATOR.total_allocated();
+            (1..5).for_each(|count| frame(0.3 * f64::from(count)));
+            assert_eq!(ALLOCATOR.total_allocated(), before, "on {threads} threads");
+        });
+    }
 }
 
 fn a_warm_batch_allocates_nothing() {

@@ -3,6 +3,13 @@
 
 #[cfg(feature = "narrow")]
 mod narrow;
+#[cfg(feature = "skin")]
+mod plain_glam;
+#[cfg(feature = "skin")]
+#[path = "../../kernels/rig.rs"]
+mod rig;
+#[cfg(feature = "skin")]
+mod skin;
 
 use std::process::ExitCode;
 
@@ -12,6 +19,8 @@ type Group = (&'static str, fn(bool));
 const GROUPS: &[Group] = &[
     #[cfg(feature = "narrow")]
     ("narrow", narrow::compare),
+    #[cfg(feature = "skin")]
+    ("skin", skin::compare),
 ];
 
 fn main() -> ExitCode {

@@ -42,6 +42,22 @@ fn each_scene_of_particles_writes_them_all() {
 }
 
 #[test]
+fn each_scene_of_figures_writes_their_skins() {
+    let folder = Folder::with_model(BALL);
+    for (name, figures, has_bodies, top) in
+        [("crowd", 1000, false, 2.2), ("ragdolls", 100, true, 7.0)]
+    {
+        let report = folder.json(&format!("scene {name} --seconds 0.02 --json --output out.npz"));
+        assert_eq!(report["figures"], figures, "{name}");
+        assert!(report["quality"].as_f64().unwrap() < 0.01, "{name}");
+        let output = folder.output();
+        assert_eq!(output["positions"].shape[0] > 10 * figures, has_bodies, "{name}");
+        assert_eq!(output["vertices"].shape, [figures * 2976, 3], "{name}");
+        assert!(output["vertices"].values.chunks(3).all(|point| (-0.01..top).contains(&point[2])));
+    }
+}
+
+#[test]
 fn the_report_gives_the_speed_the_back_end_and_the_hash() {
     let folder = Folder::with_model(BALL);
     let (report, text) = (folder.json("scene heavy --json"), folder.text("scene heavy"));

@@ -111,13 +111,12 @@ impl Mesh {
         Ok(())
     }
 
-    /// Each vertex's joints that have a weight.
-    pub(super) fn influences(&self) -> impl Iterator<Item = impl Iterator<Item = (u16, f32)>> {
-        let sets = self.joint_sets();
-        self.joints.chunks(sets).zip(self.weights.chunks(sets)).map(|(joints, weights)| {
-            let pairs = joints.as_flattened().iter().zip(weights.as_flattened());
-            pairs.map(|(&joint, &weight)| (joint, weight)).filter(|&(_, weight)| weight > 0.0)
-        })
+    /// A vertex's joints that have weight, with their weights.
+    pub(super) fn influences(&self, vertex: usize) -> impl Iterator<Item = (u16, f32)> + Clone {
+        let own = vertex * self.joint_sets()..(vertex + 1) * self.joint_sets();
+        let pairs =
+            self.joints[own.clone()].as_flattened().iter().zip(self.weights[own].as_flattened());
+        pairs.map(|(&joint, &weight)| (joint, weight)).filter(|&(_, weight)| weight > 0.0)
     }
 
     fn normals_by_area(&self) -> Vec<Vec3> {

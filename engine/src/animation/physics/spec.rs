@@ -122,7 +122,8 @@ impl RagdollSpec {
         let mut clouds = vec![Vec::new(); character.skeleton().bones().len()];
         let mut positions = character.surface(None)?.positions.into_iter();
         for part in character.parts().iter().filter(|part| part.is_skinned) {
-            for (influences, position) in part.mesh.mesh().influences().zip(&mut positions) {
+            for (vertex, position) in (0..part.mesh.vertex_count()).zip(&mut positions) {
+                let influences = part.mesh.mesh().influences(vertex);
                 let strongest = influences.max_by(|one, other| one.1.total_cmp(&other.1));
                 let joint = strongest.map_or(0, |(joint, _)| usize::from(joint));
                 clouds[part.skin.bones()[joint]].push(position);

@@ -6,11 +6,14 @@
 //!
 //! `N` is the map of normals, which is `M` itself unless that is skewed. So most palettes need only
 //! the one sum. The two kernels do the same arithmetic, and give the same bits.
+//!
+//! Each moves a block of vertices before it normalises and writes any. A root and a division take
+//! forty cycles, and only short loops let the processor get on with the next vertex meanwhile.
 
-use phalanx_simd::{Affine, Kernel, Lanes, Mask, Pack, Quad, Row, Vec3};
+use phalanx_simd::{Affine, Kernel, Lanes, Mask, Pack, Row, Streams, Vec3};
 
 use super::layout::{Skinned, VertexLayout};
-use super::mesh::{Influence, Vertices};
+use super::packs::{Influence, NORMAL, POSITION, TANGENT, Vertices};
 use crate::animation::BoneMatrix;
 use crate::animation::scratch::MatrixPack;
 
@@ -31,8 +34,10 @@ impl Kernel for Task<'_, { Pack::WIDTH }> {
 
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        let Self { layout, vertices, palettes, mut targets, scratch } = self;
+        let Self { layout, vertices, palettes, targets, scratch } = self;
         let (matrices, for_normals) = scratch.split_at_mut(palettes[0].len());
+        let (mut streams, mut block) =
+            (Streams::new(targets), [Skinned::<L>::default(); Pack::WIDTH]);
         for part in 0..L::PARTS {
             let mut is_skewed = false;
             for (joint, packs) in matrices.iter_mut().enumerate() {
@@ -44,28 +49,37 @@ impl Kernel for Task<'_, { Pack::WIDTH }> {
                 Affine::<L>::load(packs, part).for_normals().store(out, part);
             }
 
-            for vertex in 0..vertices.positions.len() {
-                let (influences, first) = (vertices.influences(vertex), vertex * layout.stride());
-                let sum = blend_packs::<L>(influences, matrices, part);
-                let normals =
-                    if is_skewed { blend_packs(influences, for_normals, part) } else { sum };
-                let tangent =
-                    layout.tangent.map_or(Quad::default(), |_| tangent(&vertices, vertex));
-                let bound = Skinned {
-                    position: Vec3::splat(vertices.positions[vertex].into()),
-                    normal: Vec3::splat(vertices.normals[vertex].into()),
-                    tangent: Row::splat(&tangent),
-                };
-                layout.write(
-                    moved(&layout, bound, sum, normals),
-                    part,
-                    #[inline(always)]
-                    |lane, offset, values| put(targets[lane], first + offset, values),
-                );
+            for (done, pack) in vertices.run.clone().enumerate() {
+                let (influences, numbers) =
+                    (vertices.influences.of_pack(pack), &vertices.packs[pack]);
+                let each = influences.len() / Pack::WIDTH;
+                for (vertex, out) in block.iter_mut().enumerate() {
+                    let sum = Affine::from_array(blend(
+                        &influences[vertex * each..][..each],
+                        matrices,
+                        part,
+                    ));
+                    carry(&layout, sum, |number| L::splat(numbers[number].0[vertex]), out);
+                }
+                for (vertex, out) in block.iter_mut().enumerate().filter(|_| is_skewed) {
+                    let sum = Affine::from_array(blend(
+                        &influences[vertex * each..][..each],
+                        for_normals,
+                        part,
+                    ));
+                    out.normal =
+                        sum.linear * vector(|number| L::splat(numbers[number].0[vertex]), NORMAL);
+                }
+                for (vertex, moved) in block[..vertices.lanes_in(pack)].iter().enumerate() {
+                    layout.write(moved, part, &mut streams, done * Pack::WIDTH + vertex);
+                }
             }
         }
     }
 }
+
+/// One matrix across two packs.
+type MatrixRow = [Pack; 2];
 
 /// A vertex in each lane. Each one's matrices are summed as rows, and only the sums are transposed.
 impl Kernel for Task<'_, 1> {
@@ -74,103 +88,132 @@ impl Kernel for Task<'_, 1> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
         let Self { layout, vertices, palettes: [palette], targets: [target], scratch } = self;
+        let rows: &mut [MatrixRow] = bytemuck::cast_slice_mut(scratch);
+        let (matrices, for_normals) = rows.split_at_mut(palette.len());
         let is_skewed = palette.iter().any(|matrix| matrix.affine().is_skewed());
-        let for_normals: &mut [BoneMatrix] = bytemuck::cast_slice_mut(scratch);
-        for (matrix, out) in palette.iter().zip(&mut *for_normals).filter(|_| is_skewed) {
-            out.0 = matrix.affine().for_normals().to_array();
+        for ((matrix, row), for_normals) in
+            palette.iter().zip(&mut *matrices).zip(&mut *for_normals)
+        {
+            *row = padded(matrix.affine());
+            if is_skewed {
+                *for_normals = padded(matrix.affine().for_normals());
+            }
         }
 
-        let (mut sums, mut normal_sums) = ([[0.0; 12]; Pack::WIDTH], [[0.0; 12]; Pack::WIDTH]);
-        let count = vertices.positions.len();
-        for first in (0..count).step_by(Pack::WIDTH) {
-            let used = Pack::WIDTH.min(count - first);
-            for lane in 0..used {
-                sums[lane] = blend_rows(vertices.influences(first + lane), palette);
-                if is_skewed {
-                    normal_sums[lane] = blend_rows(vertices.influences(first + lane), for_normals);
-                }
-            }
-            let vertex = |lane: usize| first + lane.min(used - 1);
+        let mut block = [Skinned::<L>::default(); Pack::WIDTH];
+        let mut sums = [MatrixRow::default(); Pack::WIDTH];
+        for first in vertices.run.clone().step_by(block.len()) {
+            let packs = first..vertices.run.end.min(first + block.len());
             for part in 0..L::PARTS {
-                let sum = Affine::<L>::read(part, |lane| &sums[lane]);
-                let normals =
-                    if is_skewed { Affine::read(part, |at| &normal_sums[at]) } else { sum };
-                let bound = Skinned {
-                    position: Row::read(part, |at| Quad::new(vertices.positions[vertex(at)], 0.0))
-                        .vector,
-                    normal: Row::read(part, |at| Quad::new(vertices.normals[vertex(at)], 0.0))
-                        .vector,
-                    tangent: match layout.tangent {
-                        Some(_) => Row::read(part, |lane| tangent(&vertices, vertex(lane))),
-                        None => Row::default(),
-                    },
-                };
-                layout.write(
-                    moved(&layout, bound, sum, normals),
-                    part,
-                    #[inline(always)]
-                    |lane, offset, values| {
-                        put(target, vertex(lane) * layout.stride() + offset, values)
-                    },
-                );
+                for (pack, out) in packs.clone().zip(&mut block) {
+                    let (influences, numbers) =
+                        (vertices.influences.of_pack(pack), &vertices.packs[pack]);
+                    let bound = |number: usize| L::load(&numbers[number], part);
+                    carry(&layout, blend_rows(influences, matrices, part, &mut sums), bound, out);
+                    if is_skewed {
+                        let sum = blend_rows(influences, for_normals, part, &mut sums);
+                        out.normal = sum.linear * vector(bound, NORMAL);
+                    }
+                }
+                for (pack, moved) in packs.clone().zip(&block) {
+                    let last = vertices.lanes_in(pack) - 1;
+                    let places = std::array::from_fn(|lane| lane.min(last) * layout.stride());
+                    let mut streams = Streams::within(target, places);
+                    layout.write(
+                        moved,
+                        part,
+                        &mut streams,
+                        (pack - vertices.run.start) * Pack::WIDTH,
+                    );
+                }
             }
         }
     }
 }
 
+/// `Σ w M`, for matrices of `N` packs.
 #[inline(always)]
-fn blend_packs<L: Lanes>(
+fn blend<L: Lanes, const N: usize>(
     influences: &[Influence],
-    matrices: &[MatrixPack],
+    matrices: &[[Pack; N]],
     part: usize,
-) -> Affine<L> {
+) -> [L; N] {
     let Influence { joint, weight } = influences[0];
-    let mut sum = Affine::load(&matrices[joint as usize], part) * L::splat(weight);
+    let mut sum = L::load_each(&matrices[joint as usize], part);
+    for value in &mut sum {
+        *value = *value * weight;
+    }
     for &Influence { joint, weight } in &influences[1..] {
-        sum += Affine::load(&matrices[joint as usize], part) * L::splat(weight);
+        let matrix = &matrices[joint as usize];
+        for index in 0..N {
+            sum[index] += L::load(&matrix[index], part) * weight;
+        }
     }
     sum
 }
 
+/// The same for one part of a pack's vertices.
 #[inline(always)]
-fn blend_rows(influences: &[Influence], matrices: &[BoneMatrix]) -> [f32; 12] {
-    let thirds = |Influence { joint, weight }| {
-        let thirds = matrices[joint as usize].0.as_chunks().0;
-        [0, 1, 2].map(|third| glam::Vec4::from_array(thirds[third]) * weight)
-    };
-    let mut sum = thirds(influences[0]);
-    for &influence in &influences[1..] {
-        let [a, b, c] = thirds(influence);
-        sum = [sum[0] + a, sum[1] + b, sum[2] + c];
+fn blend_rows<L: Lanes>(
+    influences: &[Influence],
+    matrices: &[MatrixRow],
+    part: usize,
+    sums: &mut [MatrixRow; Pack::WIDTH],
+) -> Affine<L> {
+    // The usual counts are constants here, so that their loops unroll.
+    match influences.len() / Pack::WIDTH {
+        1 => sum_rows::<L>(influences, 1, matrices, part, sums),
+        2 => sum_rows::<L>(influences, 2, matrices, part, sums),
+        3 => sum_rows::<L>(influences, 3, matrices, part, sums),
+        4 => sum_rows::<L>(influences, 4, matrices, part, sums),
+        each => sum_rows::<L>(influences, each, matrices, part, sums),
     }
-    bytemuck::cast(sum)
+    Affine::read(part, |lane| &bytemuck::cast_ref::<_, [f32; 16]>(&sums[lane]).as_chunks().0[0])
 }
 
-/// A mirror turns the bitangent's sign.
 #[inline(always)]
-fn moved<L: Lanes>(
+fn sum_rows<L: Lanes>(
+    influences: &[Influence],
+    each: usize,
+    matrices: &[MatrixRow],
+    part: usize,
+    sums: &mut [MatrixRow; Pack::WIDTH],
+) {
+    let influences = &influences[..each * Pack::WIDTH];
+    for vertex in part * L::WIDTH..(part + 1) * L::WIDTH {
+        for piece in 0..L::PARTS {
+            let sum = blend::<L, 2>(&influences[vertex * each..][..each], matrices, piece);
+            L::store_each(sum, &mut sums[vertex], piece);
+        }
+    }
+}
+
+/// Moves a vertex whose ten numbers `bound` gives. A mirror turns the bitangent's sign.
+#[inline(always)]
+fn carry<L: Lanes>(
     layout: &VertexLayout,
-    mut vertex: Skinned<L>,
     sum: Affine<L>,
-    for_normals: Affine<L>,
-) -> Skinned<L> {
-    vertex.position = sum.transform_point(vertex.position);
-    if layout.normal.is_some() {
-        vertex.normal = (for_normals.linear * vertex.normal).normalize();
-    }
+    bound: impl Fn(usize) -> L + Copy,
+    out: &mut Skinned<L>,
+) {
+    out.position = sum.transform_point(vector(bound, POSITION));
+    out.normal = sum.linear * vector(bound, NORMAL);
     if layout.tangent.is_some() {
-        let sign = vertex.tangent.extra * sum.linear.determinant().sign();
-        vertex.tangent = Row::new((sum.linear * vertex.tangent.vector).normalize(), sign);
+        out.tangent = Row::new(
+            sum.linear * vector(bound, TANGENT),
+            bound(TANGENT + 3) * sum.linear.determinant().sign(),
+        );
     }
-    vertex
 }
 
 #[inline(always)]
-fn tangent(vertices: &Vertices, vertex: usize) -> Quad {
-    Quad(vertices.tangents[vertex].to_array())
+fn vector<L: Lanes>(numbers: impl Fn(usize) -> L, first: usize) -> Vec3<L> {
+    Vec3::new(numbers(first), numbers(first + 1), numbers(first + 2))
 }
 
 #[inline(always)]
-fn put(target: &mut [f32], at: usize, values: &[f32]) {
-    target[at..][..values.len()].copy_from_slice(values);
+fn padded(matrix: Affine<f32>) -> MatrixRow {
+    let mut row = [0.0; 16];
+    row[..12].copy_from_slice(&matrix.to_array());
+    bytemuck::cast(row)
 }

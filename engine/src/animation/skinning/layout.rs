@@ -1,6 +1,6 @@
 //! Where a skinned vertex's values go in a buffer.
 
-use phalanx_simd::{Lanes, Quad, Row, Vec3};
+use phalanx_simd::{Lanes, Row, Streams, Vec3};
 
 use crate::animation::error::{Result, require};
 
@@ -10,7 +10,7 @@ use crate::animation::error::{Result, require};
 pub struct VertexLayout {
     stride: usize,
     position: usize,
-    pub(super) normal: Option<usize>,
+    normal: Option<usize>,
     pub(super) tangent: Option<usize>,
 }
 
@@ -54,29 +54,31 @@ impl VertexLayout {
         require(holds, "a vertex layout", rule, format_args!("{self:?}"))
     }
 
-    /// Writes one part of eight vertices. `put` is given a lane, an offset and the values for there.
+    /// Normalises one part of eight vertices, and writes each as the vertex `index` of its stream.
     #[inline(always)]
     pub(super) fn write<L: Lanes>(
         &self,
-        vertex: Skinned<L>,
+        moved: &Skinned<L>,
         part: usize,
-        mut put: impl FnMut(usize, usize, &[f32]),
+        out: &mut Streams,
+        index: usize,
     ) {
-        let Skinned { position, normal, tangent } = vertex;
+        let (position, first) = (moved.position, index * self.stride);
         if self.normal == Some(self.position + 3) {
             // Two rows that overlap take fewer stores than two that are cut short.
+            let normal = moved.normal.normalize();
             let rest = Row::new(Vec3::new(position.z, normal.x, normal.y), normal.z);
-            Row::new(position, normal.x).write(part, |lane, row| put(lane, self.position, &row.0));
-            rest.write(part, |lane, Quad(row)| put(lane, self.position + 2, &row));
+            out.write::<L, 4>(Row::new(position, normal.x), part, first + self.position);
+            out.write::<L, 4>(rest, part, first + self.position + 2);
         } else {
-            let row = Row::new(position, L::zero());
-            row.write(part, |lane, Quad(row)| put(lane, self.position, &row[..3]));
+            out.write::<L, 3>(Row::new(position, L::zero()), part, first + self.position);
             if let Some(at) = self.normal {
-                Row::new(normal, L::zero()).write(part, |lane, Quad(row)| put(lane, at, &row[..3]));
+                out.write::<L, 3>(Row::new(moved.normal.normalize(), L::zero()), part, first + at);
             }
         }
         if let Some(at) = self.tangent {
-            tangent.write(part, |lane, Quad(row)| put(lane, at, &row));
+            let tangent = Row::new(moved.tangent.vector.normalize(), moved.tangent.extra);
+            out.write::<L, 4>(tangent, part, first + at);
         }
     }
 }

@@ -4,8 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Vec3, Vec4};
-
+use super::packs::{Influences, VertexPack, Vertices, shape};
 use crate::animation::Mesh;
 use crate::animation::error::{Result, all_finite, has_length, in_range};
 use crate::animation::skin::check_joint_count;
@@ -17,41 +16,14 @@ pub struct SkinnedMesh {
     joint_count: usize,
     morph_weights: Vec<f32>,
     /// With those applied. It is empty until one has been other than zero.
-    morphed: Mesh,
+    morphed: Vec<VertexPack>,
 }
 
 struct Baked {
     mesh: Mesh,
-    /// Where each vertex's influences begin, and then where the last one's end.
-    starts: Vec<u32>,
-    influences: Vec<Influence>,
-    /// One more than the highest joint that has any.
+    packs: Vec<VertexPack>,
+    influences: Influences,
     joints_used: usize,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Influence {
-    pub joint: u32,
-    pub weight: f32,
-}
-
-/// A run of a mesh's vertices.
-#[derive(Clone, Copy)]
-pub(super) struct Vertices<'a> {
-    pub positions: &'a [Vec3],
-    pub normals: &'a [Vec3],
-    /// Empty if the mesh has none.
-    pub tangents: &'a [Vec4],
-    starts: &'a [u32],
-    influences: &'a [Influence],
-}
-
-impl Vertices<'_> {
-    /// There is at least one.
-    #[inline(always)]
-    pub fn influences(&self, vertex: usize) -> &[Influence] {
-        &self.influences[self.starts[vertex] as usize..self.starts[vertex + 1] as usize]
-    }
 }
 
 impl SkinnedMesh {
@@ -63,21 +35,13 @@ impl SkinnedMesh {
     /// negative, or a triangle's vertex or a joint that has weight is out of range.
     pub fn new(mut mesh: Mesh, joint_count: usize) -> Result<Self> {
         check_joint_count(joint_count)?;
-        in_range(
-            "the number of sets of joints",
-            mesh.joints.len().max(mesh.positions.len()),
-            1 << 30,
-        )?;
         mesh.complete(joint_count)?;
-        let (mut starts, mut influences) = (vec![0], Vec::new());
-        for own in mesh.influences() {
-            influences.extend(own.map(|(joint, weight)| Influence { joint: joint.into(), weight }));
-            starts.push(influences.len() as u32);
-        }
-        let joints_used = influences.iter().map(|own| own.joint as usize + 1).max().unwrap_or(1);
+        let (influences, mut packs) = (Influences::new(&mesh), Vec::new());
+        shape(&mesh, &[], &mut packs);
+        let joints_used = influences.joints_used();
         let morph_weights = vec![0.0; mesh.morph_targets.len()];
-        let baked = Arc::new(Baked { mesh, starts, influences, joints_used });
-        Ok(Self { baked, joint_count, morph_weights, morphed: Mesh::default() })
+        let baked = Arc::new(Baked { mesh, packs, influences, joints_used });
+        Ok(Self { baked, joint_count, morph_weights, morphed: Vec::new() })
     }
 
     /// The same mesh, for palettes of another length.
@@ -119,38 +83,21 @@ impl SkinnedMesh {
     pub fn set_morph_weights(&mut self, weights: &[f32]) -> Result<()> {
         has_length("the morph weights", weights.len(), self.morph_weights.len())?;
         all_finite("morph weight", weights, 1)?;
-        if weights == self.morph_weights {
-            return Ok(());
-        }
-        self.morph_weights.copy_from_slice(weights);
-        let (mesh, Mesh { positions, normals, tangents, .. }) =
-            (&self.baked.mesh, &mut self.morphed);
-        positions.clone_from(&mesh.positions);
-        normals.clone_from(&mesh.normals);
-        tangents.clone_from(&mesh.tangents);
-        for (target, &weight) in mesh.morph_targets.iter().zip(weights).filter(|(_, w)| **w != 0.0)
-        {
-            positions.iter_mut().zip(&target.positions).for_each(|(sum, &by)| *sum += by * weight);
-            normals.iter_mut().zip(&target.normals).for_each(|(sum, &by)| *sum += by * weight);
-            let tangents = tangents.iter_mut().zip(&target.tangents);
-            tangents.for_each(|(sum, &by)| *sum += (by * weight).extend(0.0));
+        if weights != self.morph_weights {
+            self.morph_weights.copy_from_slice(weights);
+            shape(&self.baked.mesh, weights, &mut self.morphed);
         }
         Ok(())
     }
 
+    /// One more than the highest joint that has weight.
     pub(in crate::animation) fn joints_used(&self) -> usize {
         self.baked.joints_used
     }
 
     pub(super) fn vertices(&self, run: Range<usize>) -> Vertices<'_> {
-        let shape = if self.morphed.positions.is_empty() { self.mesh() } else { &self.morphed };
-        Vertices {
-            positions: &shape.positions[run.clone()],
-            normals: &shape.normals[run.clone()],
-            tangents: shape.tangents.get(run.clone()).unwrap_or_default(),
-            starts: &self.baked.starts[run.start..=run.end],
-            influences: &self.baked.influences,
-        }
+        let packs = if self.morphed.is_empty() { &self.baked.packs } else { &self.morphed };
+        Vertices { run, count: self.vertex_count(), packs, influences: &self.baked.influences }
     }
 }
 

@@ -3,6 +3,7 @@
 mod kernels;
 mod layout;
 mod mesh;
+mod packs;
 
 use std::fmt;
 use std::ops::Range;
@@ -116,10 +117,10 @@ impl Job<'_> {
         let palettes = std::array::from_fn(|instance| &palettes[instance * joints..][..used]);
         let mut targets = out.chunks_mut(out.len() / N);
         let targets = std::array::from_fn(|_| targets.next().unwrap_or_default());
-        self.spread(palettes, targets, 0..self.mesh.vertex_count());
+        self.spread(palettes, targets, 0..self.mesh.vertex_count().div_ceil(Pack::WIDTH));
     }
 
-    /// Halves a run of vertices for as long as that pays.
+    /// Halves a run of packs for as long as that pays.
     fn spread<const N: usize>(
         &self,
         palettes: [&[BoneMatrix]; N],
@@ -130,7 +131,7 @@ impl Job<'_> {
     {
         let Skinner { layout, backend, scratch } = self.skinner;
         let least = (LEAST_WORK / N).max(LEAST_VERTICES_OF_A_JOINT * palettes[0].len());
-        if run.len() < least || rayon::current_num_threads() == 1 {
+        if run.len() * Pack::WIDTH < least || rayon::current_num_threads() == 1 {
             let vertices = self.mesh.vertices(run);
             let layout = *layout;
             return scratch.with(|scratch| {
@@ -140,7 +141,9 @@ impl Job<'_> {
         }
         let half = run.len() / 2;
         let fronts = targets.each_mut().map(|target| {
-            target.split_off_mut(..half * layout.stride()).expect("a target holds its run")
+            target
+                .split_off_mut(..half * Pack::WIDTH * layout.stride())
+                .expect("a target holds its run")
         });
         rayon::join(
             || self.spread(palettes, fronts, run.start..run.start + half),
