@@ -6,6 +6,7 @@ mod arrays;
 mod commands;
 mod console;
 mod controls;
+mod format;
 mod input;
 mod maximal;
 mod output;
@@ -14,13 +15,13 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use commands::{Forward, Inspect, Rollout, Run, Scene};
+use commands::{Forward, Inspect, Rollout, Run, Scene, Skin};
 
-/// Steps thousands of copies of an MJCF model at once.
+/// Steps thousands of copies of an MJCF model at once, and poses glTF characters.
 #[derive(Parser)]
 #[command(name = "phalanx", version, arg_required_else_help = false)]
 enum Command {
-    /// Describe a model
+    /// Describe a model, or a glTF file's skins and clips
     Inspect(Inspect),
     /// Compute poses, velocities and other fields at given states
     Forward(Forward),
@@ -30,6 +31,8 @@ enum Command {
     Run(Run),
     /// Step a built-in scene of rigid bodies, and report the speed
     Scene(Scene),
+    /// Pose a glTF character, and write its skinned vertices
+    Skin(Skin),
 }
 
 /// The conventional exit status for arguments that make no sense.
@@ -42,6 +45,7 @@ fn main() -> ExitCode {
         Ok(Command::Rollout(rollout)) => rollout.execute(),
         Ok(Command::Run(run)) => run.execute(),
         Ok(Command::Scene(scene)) => scene.execute(),
+        Ok(Command::Skin(skin)) => skin.execute(),
         Err(help) if !help.use_stderr() => console::print(help.to_string().trim_end()),
         Err(misuse) => {
             console::error(complaint(&misuse));

@@ -5,23 +5,27 @@ mod inspect;
 mod rollout;
 mod run;
 mod scene;
+mod skin;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use phalanx::animation::Character;
 use phalanx::{Field, Model};
 use rayon::ThreadPoolBuilder;
 
 use crate::console;
+use crate::format::Format;
 
 pub use forward::Forward;
 pub use inspect::Inspect;
 pub use rollout::Rollout;
 pub use run::Run;
 pub use scene::Scene;
+pub use skin::Skin;
 
 #[derive(Args)]
 struct ModelFile {
@@ -32,10 +36,30 @@ struct ModelFile {
 
 impl ModelFile {
     fn load(&self) -> Result<Model> {
-        let model = Model::from_file(&self.path)?;
-        model.warnings().iter().for_each(console::warning);
-        Ok(model)
+        load_model(&self.path)
     }
+}
+
+fn load_model(path: &Path) -> Result<Model> {
+    ensure!(
+        Format::of(path) != Some(Format::Gltf),
+        "{}: looks like glTF, but this command needs an MJCF model; `skin` and `inspect` read glTF",
+        path.display()
+    );
+    let model = Model::from_file(path)?;
+    model.warnings().iter().for_each(console::warning);
+    Ok(model)
+}
+
+fn load_character(path: &Path) -> Result<Character> {
+    ensure!(
+        Format::of(path) != Some(Format::Mjcf),
+        "{}: looks like XML, but this command needs a glTF file (.gltf or .glb)",
+        path.display()
+    );
+    let character = Character::from_file(path)?;
+    character.warnings().iter().for_each(console::warning);
+    Ok(character)
 }
 
 #[derive(Args)]
@@ -70,13 +94,17 @@ fn progress_bar(steps: u64) -> Result<ProgressBar> {
 
 /// Names the worlds whose state has stopped being finite, if there are any.
 fn warn_of_divergence(diverged: impl Iterator<Item = usize>, worlds: usize) {
-    const MOST_NAMED: usize = 8;
     let diverged: Vec<usize> = diverged.collect();
     let count = diverged.len();
     if count > 0 {
-        let named =
-            Vec::from_iter(diverged.iter().take(MOST_NAMED).map(usize::to_string)).join(", ");
-        let more = if count > MOST_NAMED { ", ..." } else { "" };
-        console::warning(format_args!("{count} of {worlds} worlds diverged: {named}{more}"));
+        let named = some_of(diverged.iter().map(usize::to_string));
+        console::warning(format_args!("{count} of {worlds} worlds diverged: {named}"));
     }
+}
+
+/// The start of a list, for a message.
+fn some_of(items: impl ExactSizeIterator<Item = String>) -> String {
+    const MOST_NAMED: usize = 8;
+    let more = if items.len() > MOST_NAMED { ", ..." } else { "" };
+    Vec::from_iter(items.take(MOST_NAMED)).join(", ") + more
 }

@@ -3,8 +3,10 @@
 mod arrays;
 mod failures;
 mod forward;
+mod gltf;
 mod inspect;
 mod rollout;
 mod run;
 mod scene;
+mod skin;
 mod support;

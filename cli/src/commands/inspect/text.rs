@@ -1,9 +1,8 @@
 //! A model for people to read: a summary, then tables that say what each array entry belongs to.
 
-use std::{array, iter};
-
 use phalanx::{BodyId, Model, Transmission};
 
+use super::table::{align, number, table};
 use super::{integrator_name, joint_kind_name};
 
 pub fn describe(model: &Model) -> String {
@@ -92,31 +91,4 @@ fn label(name: &Option<String>, index: usize) -> String {
 
 fn range(bounds: Option<[f32; 2]>) -> String {
     bounds.map_or_else(String::new, |[low, high]| format!("{} to {}", number(low), number(high)))
-}
-
-/// Four significant digits, without trailing zeros.
-fn number(value: f32) -> String {
-    format!("{value:.3e}").parse().unwrap_or(value).to_string()
-}
-
-/// The rows under their headings, or nothing if there are no rows.
-fn table<const N: usize>(
-    headings: [&str; N],
-    rows: impl Iterator<Item = [String; N]>,
-) -> Option<String> {
-    let rows: Vec<_> = iter::once(headings.map(str::to_owned)).chain(rows).collect();
-    (rows.len() > 1).then(|| align(&rows))
-}
-
-fn align<const N: usize>(rows: &[[String; N]]) -> String {
-    /// A longer cell pushes its own row out of line, rather than widening all of them.
-    const WIDEST: usize = 60;
-    let widths: [usize; N] = array::from_fn(|column| {
-        rows.iter().map(|row| row[column].chars().count()).fold(0, usize::max).min(WIDEST)
-    });
-    let line = |row: &[String; N]| {
-        let cells = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  "));
-        cells.collect::<String>().trim_end().to_owned()
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
