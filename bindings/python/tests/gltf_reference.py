@@ -158,10 +158,13 @@ def _joint_matrices(file, skin, global_matrices):
 
 
 def _normal_matrix(matrix):
-    """The inverse transpose, scaled so that it is `matrix` itself if that scales uniformly."""
-    if np.linalg.det(matrix) == 0:
+    """The inverse transpose, scaled so that it is `matrix` itself if that scales uniformly.
+
+    glTF leaves the scale open. This one stays finite as the matrix flattens.
+    """
+    if (determinant := np.linalg.det(matrix)) == 0:
         return np.full((3, 3), np.nan)
-    return np.linalg.inv(matrix).T * np.sum(matrix**2) / 3
+    return np.linalg.inv(matrix).T * abs(determinant) / np.sqrt(np.sum(matrix**2) / 3)
 
 
 def _morphed(file, primitive, name, weights):
