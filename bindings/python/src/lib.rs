@@ -1,6 +1,7 @@
 //! `phalanx._native`. It takes flat `f32` arrays and writes into the caller's; the package's Python
 //! half gives them their shapes.
 
+mod animation;
 mod batch;
 mod fluid;
 mod model;
@@ -17,6 +18,8 @@ use pyo3::prelude::*;
 
 #[pymodule]
 mod _native {
+    #[pymodule_export]
+    use super::animation::{Character, Clip, Poses, Skeleton, Skin, SkinnedMesh};
     #[pymodule_export]
     use super::batch::Batch;
     #[pymodule_export]

@@ -4,11 +4,16 @@ Importing it registers Gymnasium's eleven MuJoCo tasks as `phalanx/Ant-v5` and s
 """
 
 from phalanx._batch import Batch
+from phalanx._character import Character, Part
+from phalanx._clip import Clip, Track
 from phalanx._collect import Collector, Policy, Trajectories
 from phalanx._envs import Env, VectorEnv
 from phalanx._fluid import Fluid, FluidSettings
+from phalanx._mesh import MorphTarget, SkinnedMesh
 from phalanx._model import Model
 from phalanx._native import ModelError, Shape
+from phalanx._poses import Layer, Poses
+from phalanx._skeleton import Skeleton, Skin
 from phalanx._soft import SoftBody, SoftShape
 from phalanx._task import Data, Outcome, Streams, Task
 from phalanx._world import Hits, Instance, World
@@ -19,6 +24,8 @@ del register
 
 __all__ = [
     "Batch",
+    "Character",
+    "Clip",
     "Collector",
     "Data",
     "Env",
@@ -26,15 +33,23 @@ __all__ = [
     "FluidSettings",
     "Hits",
     "Instance",
+    "Layer",
     "Model",
     "ModelError",
+    "MorphTarget",
     "Outcome",
+    "Part",
     "Policy",
+    "Poses",
     "Shape",
+    "Skeleton",
+    "Skin",
+    "SkinnedMesh",
     "SoftBody",
     "SoftShape",
     "Streams",
     "Task",
+    "Track",
     "Trajectories",
     "VectorEnv",
     "World",

@@ -1,4 +1,8 @@
-"""A world's small arguments, checked here so that the message names them."""
+"""Small arguments, checked here so that the message names them."""
+
+import difflib
+from collections.abc import Sequence
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -7,9 +11,25 @@ from phalanx._arrays import indices, shaped
 
 Handles = NDArray[np.uint64]
 Handle = int | np.uint64 | Handles
+Wanted = TypeVar("Wanted")
 
 ZERO = (0.0, 0.0, 0.0)
 UNTURNED = (1.0, 0.0, 0.0, 0.0)
+
+
+def require(name: str, value: object, kind: type[Wanted]) -> Wanted:
+    """An argument that must be of a class."""
+    if not isinstance(value, kind):
+        package = "phalanx." if kind.__module__.startswith("phalanx") else ""
+        raise TypeError(f"{name} must be a {package}{kind.__name__}, not {type(value).__name__}")
+    return value
+
+
+def hint(name: str, known: Sequence[str]) -> str:
+    """The end of a message about an unknown name, if one is like it."""
+    return "".join(
+        f"; did you mean {near!r}?" for near in difflib.get_close_matches(name, known, 1)
+    )
 
 
 def as_handles(values: ArrayLike) -> Handles:

@@ -24,6 +24,33 @@ def empty(*shape: int) -> Floats:
     return room[start : start + size].reshape(shape)
 
 
+def destination(out: Floats | None, *shape: int) -> Floats:
+    """The caller's array for a result, if the engine can write straight into it, or a new one."""
+    if out is None:
+        return empty(*shape)
+    if not isinstance(out, np.ndarray) or out.dtype != np.float32:
+        kind = out.dtype if isinstance(out, np.ndarray) else type(out).__name__
+        raise TypeError(f"out must be a NumPy array of float32, not {kind}")
+    if out.shape != shape:
+        raise ValueError(f"out has shape {out.shape}, but must have {shape}")
+    if not (out.flags.c_contiguous and out.flags.aligned and out.flags.writeable):
+        raise ValueError("out must be contiguous, aligned and writeable")
+    return out
+
+
+def read_only(array: NDArray[Scalar]) -> NDArray[Scalar]:
+    """The same array, which will now refuse a change that the engine would never see."""
+    array.flags.writeable = False
+    return array
+
+
+def constant(values: Floats, *shape: int) -> Floats:
+    """A read-only copy in this shape, laid out as `empty` does it."""
+    out = empty(values.size)
+    out[:] = values
+    return read_only(out.reshape(shape))
+
+
 def _array(name: str, values: ArrayLike) -> NDArray[Any]:
     try:
         return np.asarray(values)
@@ -41,6 +68,16 @@ def floats(name: str, values: ArrayLike) -> Floats:
     # What overflows is then refused for not being finite.
     with np.errstate(over="ignore"):
         return array.astype(np.float32, order="C")
+
+
+def seconds(name: str, values: ArrayLike) -> NDArray[np.float64]:
+    """Finite times. They stay in float64, so that a clip still loops smoothly after days."""
+    array = _array(name, values)
+    if array.dtype.kind not in "iuf":
+        raise TypeError(f"{name} must hold real numbers, not {array.dtype}")
+    if not np.isfinite(array).all():
+        raise ValueError(f"{name} must be finite, not {array[~np.isfinite(array)][0]}")
+    return array.astype(np.float64)
 
 
 def indices(name: str, values: ArrayLike) -> Indices:

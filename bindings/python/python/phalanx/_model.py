@@ -1,6 +1,5 @@
 """Compiled models."""
 
-import difflib
 import operator
 import os
 import warnings
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from phalanx import _native
+from phalanx._arguments import hint, require
 
 Kind = Literal["body", "joint", "geom", "site", "tendon", "actuator", "equality", "sensor", "key"]
 Files = Mapping[str, bytes]
@@ -86,13 +86,13 @@ class Model:
         if not isinstance(name, str) and 0 <= operator.index(name) < len(names):
             return operator.index(name)
         raise ValueError(
-            f"the model has no {kind} {name!r}{_hint(str(name), [n for n in names if n])}"
+            f"the model has no {kind} {name!r}{hint(str(name), [n for n in names if n])}"
         )
 
     def shape(self, field: str) -> tuple[int, ...]:
         """The shape of a field in one world."""
         if field not in self._shapes:
-            raise ValueError(f"no field is named {field!r}{_hint(field, list(self._shapes))}")
+            raise ValueError(f"no field is named {field!r}{hint(field, list(self._shapes))}")
         return self._shapes[field]
 
     def _warned(self) -> Self:
@@ -120,12 +120,4 @@ class Model:
 
 
 def require_model(model: object) -> Model:
-    if not isinstance(model, Model):
-        raise TypeError(f"the model must be a phalanx.Model, not {type(model).__name__}")
-    return model
-
-
-def _hint(name: str, known: list[str]) -> str:
-    return "".join(
-        f"; did you mean {near!r}?" for near in difflib.get_close_matches(name, known, 1)
-    )
+    return require("the model", model, Model)
