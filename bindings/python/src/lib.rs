@@ -4,6 +4,7 @@
 mod animation;
 mod batch;
 mod fluid;
+mod joint;
 mod model;
 mod soft;
 mod threads;
@@ -19,7 +20,7 @@ use pyo3::prelude::*;
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::animation::{Character, Clip, Poses, Skeleton, Skin, SkinnedMesh};
+    use super::animation::{Character, Clip, Poses, Puppet, Ragdoll, Skeleton, Skin, SkinnedMesh};
     #[pymodule_export]
     use super::batch::Batch;
     #[pymodule_export]

@@ -5,10 +5,11 @@ use phalanx::glam::{Quat, Vec2, Vec3};
 use phalanx::{
     BodyHandle, BodyKind, Collider, ContactMaterial, ConvexHull, Event, Heightfield,
     InstanceHandle, Interpolation, JointDrive, JointHandle, Pose, QueryFilter, Ray, RigidBody,
-    RigidJoint, TriangleMesh, WorldSettings,
+    TriangleMesh, WorldSettings,
 };
 use pyo3::prelude::*;
 
+use crate::joint::JointOptions;
 use crate::model::Model;
 use crate::threads::Threads;
 use crate::{field, refused};
@@ -252,32 +253,12 @@ impl World {
 
     fn add_joint(
         &mut self,
-        kind: &str,
-        bodies: (Option<u64>, u64),
-        line: [[f32; 3]; 2],
-        limits: Option<[f32; 2]>,
-        drive: Option<[f32; 2]>,
+        first: Option<u64>,
+        second: u64,
+        options: JointOptions,
     ) -> PyResult<u64> {
-        let [anchor, axis] = line.map(Vec3::from);
-        let mut joint = match kind {
-            "fixed" => RigidJoint::fixed(),
-            "revolute" => RigidJoint::revolute(anchor, axis),
-            "prismatic" => RigidJoint::prismatic(axis),
-            "ball" => RigidJoint::ball(anchor),
-            other => {
-                return Err(refused(format_args!(
-                    "the kind must be fixed, revolute, prismatic or ball, not {other:?}"
-                )));
-            }
-        };
-        joint = limits.map_or(joint, |[low, high]| joint.limits(low, high));
-        joint = drive.map_or(joint, |[kp, kv]| joint.drive(JointDrive::with_gains(kp, kv)));
-        let added = self.world.add_joint(
-            bodies.0.map(BodyHandle::from_bits),
-            BodyHandle::from_bits(bodies.1),
-            joint,
-        );
-        Ok(added.map_err(refused)?.to_bits())
+        let (first, second) = (first.map(BodyHandle::from_bits), BodyHandle::from_bits(second));
+        Ok(self.world.add_joint(first, second, options.joint()?).map_err(refused)?.to_bits())
     }
 
     fn remove_joint(&mut self, joint: u64) -> PyResult<()> {
@@ -285,10 +266,23 @@ impl World {
     }
 
     fn set_control(&mut self, joint: u64, control: f32) -> PyResult<()> {
-        self.world
-            .joint_mut(JointHandle::from_bits(joint))
-            .and_then(|mut joint| joint.set_control(control))
-            .map_err(refused)
+        self.joint(joint)?.set_control(control).map_err(refused)
+    }
+
+    fn set_controls(&mut self, joint: u64, controls: [f32; 3]) -> PyResult<()> {
+        self.joint(joint)?.set_controls(controls.into()).map_err(refused)
+    }
+
+    fn set_target(&mut self, joint: u64, quaternion: [f32; 4]) -> PyResult<()> {
+        self.joint(joint)?.set_target(pose(([0.0; 3], quaternion)).rotation).map_err(refused)
+    }
+
+    fn set_drive(&mut self, joint: u64, gains: [f32; 2]) -> PyResult<()> {
+        self.joint(joint)?.set_drive(JointDrive::with_gains(gains[0], gains[1])).map_err(refused)
+    }
+
+    fn joint_angles(&self, joint: u64) -> PyResult<[f32; 3]> {
+        Ok(self.world.joint(JointHandle::from_bits(joint)).map_err(refused)?.angles().into())
     }
 
     fn joint_state(&self, joint: u64) -> PyResult<(f32, f32)> {
@@ -370,6 +364,10 @@ impl World {
 impl World {
     fn body(&mut self, body: u64) -> PyResult<phalanx::BodyMut<'_>> {
         self.world.body_mut(BodyHandle::from_bits(body)).map_err(refused)
+    }
+
+    fn joint(&mut self, joint: u64) -> PyResult<phalanx::JointMut<'_>> {
+        self.world.joint_mut(JointHandle::from_bits(joint)).map_err(refused)
     }
 }
 

@@ -40,6 +40,37 @@ def test_impulses_and_servos_move_a_body():
     np.testing.assert_allclose(world.states(cube)[3:7], [np.cos(0.5), 0, 0, np.sin(0.5)], atol=0.01)
 
 
+def test_a_socket_is_driven_to_a_rotation_but_not_past_its_limits():
+    world = phalanx.World(gravity=[0, 0, 0])
+    (cube,) = world.add_bodies(Shape.box([0.5] * 3), density=10)
+    limits = [[-1, -1, -0.2], [1, 1, 0.3]]
+    socket = world.add_joint("socket", None, cube, axis=[1, 0, 0], across=[0, 1, 0], limits=limits)
+    world.set_drive(socket, (500, 60))
+    world.set_target(socket, [np.cos(0.4), np.sin(0.4), 0, 0])
+    world.step(90)
+    np.testing.assert_allclose(world.joint_angles(socket), [0.8, 0, 0], atol=0.01)
+    np.testing.assert_allclose(world.states(cube)[3:7], [np.cos(0.4), 0, np.sin(0.4), 0], atol=0.01)
+    world.set_control(socket, [0, -0.5, 0.6])
+    world.step(90)
+    np.testing.assert_allclose(world.joint_angles(socket), [0, -0.5, 0.3], atol=0.03)
+
+
+def test_a_sockets_arguments_are_not_mixed_up_with_a_hinges():
+    world = phalanx.World()
+    (ball,) = world.add_bodies(Shape.sphere(1))
+    hinge = world.add_joint("revolute", None, ball, limits=(-1, np.inf), drive=(1, 1))
+    socket = world.add_joint("socket", None, ball, limits=[[-1] * 3, [1] * 3], drive=(1, 1))
+    for call, cause in [
+        (lambda: world.add_joint("socket", None, ball), "needs limits"),
+        (lambda: world.add_joint("socket", None, ball, limits=(-1, 1)), r"must have \(2, 3\)"),
+        (lambda: world.set_control(socket, 1), "not a socket"),
+        (lambda: world.set_control(hinge, [0, 0, 1]), "must be a socket"),
+        (lambda: world.set_target(socket, [0] * 4), "target"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            call()
+
+
 def test_a_spawned_model_swings_as_it_does_in_a_batch():
     model = phalanx.Model.bundled("pendulum")
     world, batch = phalanx.World(timestep=model.timestep, substeps=10), phalanx.Batch(model, 1)

@@ -13,6 +13,8 @@ from phalanx._mesh import MorphTarget, SkinnedMesh
 from phalanx._model import Model
 from phalanx._native import ModelError, Shape
 from phalanx._poses import Layer, Poses
+from phalanx._puppet import Puppet
+from phalanx._ragdoll import Y_UP, Limb, Ragdoll, RagdollSpec
 from phalanx._skeleton import Skeleton, Skin
 from phalanx._soft import SoftBody, SoftShape
 from phalanx._task import Data, Outcome, Streams, Task
@@ -23,6 +25,7 @@ register()
 del register
 
 __all__ = [
+    "Y_UP",
     "Batch",
     "Character",
     "Clip",
@@ -34,6 +37,7 @@ __all__ = [
     "Hits",
     "Instance",
     "Layer",
+    "Limb",
     "Model",
     "ModelError",
     "MorphTarget",
@@ -41,6 +45,9 @@ __all__ = [
     "Part",
     "Policy",
     "Poses",
+    "Puppet",
+    "Ragdoll",
+    "RagdollSpec",
     "Shape",
     "Skeleton",
     "Skin",

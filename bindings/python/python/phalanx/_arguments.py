@@ -15,6 +15,7 @@ Wanted = TypeVar("Wanted")
 
 ZERO = (0.0, 0.0, 0.0)
 UNTURNED = (1.0, 0.0, 0.0, 0.0)
+ALL_GROUPS = (2**32 - 1, 2**32 - 1)
 
 
 def require(name: str, value: object, kind: type[Wanted]) -> Wanted:

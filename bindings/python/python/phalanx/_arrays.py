@@ -108,6 +108,16 @@ def shaped(name: str, values: ArrayLike, *shapes: tuple[int, ...]) -> Floats:
     return array
 
 
+def for_each(
+    name: str, array: NDArray[Scalar], many: tuple[int, ...], *one: int
+) -> NDArray[Scalar]:
+    """A value of the shape `one` for each of `many`, from that or from one for all."""
+    if array.shape not in (one, many + one):
+        wanted = " or ".join(map(str, dict.fromkeys([many + one, one])))
+        raise ValueError(f"{name} has shape {array.shape}, but must have {wanted}")
+    return np.broadcast_to(array, many + one).copy()
+
+
 def side_by_side(**columns: tuple[ArrayLike, int]) -> Floats:
     """Rows of vectors of these widths. A lone vector is repeated in every row."""
     arrays = [floats(name, values) for name, (values, _) in columns.items()]

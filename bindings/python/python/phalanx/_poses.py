@@ -4,17 +4,17 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from phalanx import _native
 from phalanx._arguments import UNTURNED, ZERO, require
 from phalanx._arrays import (
     Floats,
     Indices,
-    Scalar,
     destination,
     empty,
     floats,
+    for_each,
     indices,
     seconds,
     shaped,
@@ -70,8 +70,10 @@ class Poses:
                 raise ValueError(f"there are {len(clips)} clips for {self._count} characters")
         else:
             clips = [require("clip", clip, Clip)._native]
-        times = _each("time", seconds("time", time), (self._count,))
-        self._native.sample(clips, times, _each("loop", floats("loop", loop) != 0, (self._count,)))
+        times = for_each("time", seconds("time", time), (self._count,))
+        self._native.sample(
+            clips, times, for_each("loop", floats("loop", loop) != 0, (self._count,))
+        )
 
     def reset(self) -> None:
         """Put them all in the rest pose. Their placements stay."""
@@ -120,7 +122,7 @@ class Poses:
     def set_placements(self, matrices: ArrayLike, characters: ArrayLike | None = None) -> None:
         """Replace placements by one matrix (4, 3), or by one for each."""
         picked = self._picked(characters)
-        values = _each("matrices", floats("matrices", matrices), picked.shape, 4, 3)
+        values = for_each("matrices", floats("matrices", matrices), picked.shape, 4, 3)
         self._native.set_placements(picked.reshape(-1), values.reshape(-1))
 
     def place(
@@ -164,9 +166,11 @@ class Poses:
     ) -> None:
         picked = self._picked(characters)
         rows = empty(*picked.shape, 10)
-        rows[..., :3] = _each("positions", floats("positions", positions), picked.shape, 3)
-        rows[..., 3:7] = _each("quaternions", floats("quaternions", quaternions), picked.shape, 4)
-        rows[..., 7:] = _each("scales", floats("scales", scales), picked.shape)[..., None]
+        rows[..., :3] = for_each("positions", floats("positions", positions), picked.shape, 3)
+        rows[..., 3:7] = for_each(
+            "quaternions", floats("quaternions", quaternions), picked.shape, 4
+        )
+        rows[..., 7:] = for_each("scales", floats("scales", scales), picked.shape)[..., None]
         self._native.place(picked.reshape(-1), rows.reshape(-1), is_relative)
 
     def _picked(self, characters: ArrayLike | None) -> Indices:
@@ -188,11 +192,3 @@ class Poses:
 
     def __repr__(self) -> str:
         return f"<phalanx.Poses of {self._count} characters on {self._skeleton.bone_count} bones>"
-
-
-def _each(name: str, array: NDArray[Scalar], many: tuple[int, ...], *one: int) -> NDArray[Scalar]:
-    """A value of the shape `one` for each of `many`, from that or from one for all."""
-    if array.shape not in (one, many + one):
-        wanted = " or ".join(map(str, dict.fromkeys([many + one, one])))
-        raise ValueError(f"{name} has shape {array.shape}, but must have {wanted}")
-    return np.broadcast_to(array, many + one).copy()

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from phalanx import _native
 from phalanx._arguments import (
+    ALL_GROUPS,
     UNTURNED,
     ZERO,
     Handle,
@@ -18,17 +19,19 @@ from phalanx._arguments import (
     as_place,
     as_real,
     as_vector,
+    require,
 )
 from phalanx._arrays import Floats, empty, shaped, side_by_side, thread_count, whole
+from phalanx._character import Character
 from phalanx._fluid import Fluid, FluidSettings, checked_settings
 from phalanx._model import Model, require_model
 from phalanx._native import Shape
+from phalanx._poses import Poses
+from phalanx._ragdoll import Ragdoll, RagdollSpec, seat
 from phalanx._soft import Elasticity, SoftBody, SoftShape, particle_indices
 
 Part = Shape | tuple[Shape, ArrayLike] | tuple[Shape, ArrayLike, ArrayLike]
 """A shape, or one with its position and quaternion in the body's frame."""
-
-ALL_GROUPS = (2**32 - 1, 2**32 - 1)
 
 
 class Hits(NamedTuple):
@@ -166,35 +169,84 @@ class World:
 
     def add_joint(
         self,
-        kind: Literal["fixed", "revolute", "prismatic", "ball"],
+        kind: Literal["fixed", "revolute", "prismatic", "ball", "socket"],
         first: Handle | None,
         second: Handle,
         *,
         anchor: ArrayLike = ZERO,
         axis: ArrayLike = (0, 0, 1),
-        limits: tuple[float, float] | None = None,
+        across: ArrayLike = (1, 0, 0),
+        limits: ArrayLike | None = None,
         drive: tuple[float, float] | None = None,
     ) -> int:
         """Join two bodies as they stand, or with `None` a body to the world.
 
         `drive` is (kp, kv). The control is then a position, or a speed if kp is zero, or a force
-        if both are.
+        if both are. `limits` is (low, high).
+
+        A socket has three angles: a swing about `across`, one about `axis` × `across`, and a twist
+        about `axis`. It needs `limits`, with three lows and three highs, and a drive acts on each.
         """
-        line = as_vector("anchor", anchor), as_vector("axis", axis)
+        shape = (2, 3) if kind == "socket" else (2,)
+        options = {
+            "kind": kind,
+            "anchor": as_vector("anchor", anchor),
+            "axis": as_vector("axis", axis),
+            "across": as_vector("across", across),
+            "limits": [] if limits is None else shaped("limits", limits, shape).ravel().tolist(),
+            "drive": None if drive is None else as_vector("drive", drive, 2),
+        }
         pair = None if first is None else as_handle(first), as_handle(second)
-        return self._native.add_joint(kind, pair, line, limits, drive)
+        return self._native.add_joint(*pair, options)
 
     def remove_joint(self, joint: int) -> None:
         """Remove a joint, and wake its bodies."""
         self._native.remove_joint(as_handle(joint))
 
-    def set_control(self, joint: int, control: float) -> None:
-        """Set the control of a joint's drive, which holds until it is set again."""
-        self._native.set_control(as_handle(joint), control)
+    def set_control(self, joint: int, control: ArrayLike) -> None:
+        """Set the control of a joint's drive, or a socket's three. It holds until it is set again."""
+        if (values := shaped("control", control, (), (3,))).ndim:
+            self._native.set_controls(as_handle(joint), values.tolist())
+        else:
+            self._native.set_control(as_handle(joint), float(values))
+
+    def set_target(self, joint: int, quaternion: ArrayLike) -> None:
+        """Set a socket's controls to the angles of a rotation, whose x is `across` and z `axis`."""
+        self._native.set_target(as_handle(joint), as_vector("quaternion", quaternion, 4))
+
+    def set_drive(self, joint: int, drive: tuple[float, float]) -> None:
+        """Give a joint another (kp, kv), and keep its controls."""
+        self._native.set_drive(as_handle(joint), as_vector("drive", drive, 2))
 
     def joint_state(self, joint: int) -> tuple[float, float]:
         """A revolute or prismatic joint's position and speed."""
         return self._native.joint_state(as_handle(joint))
+
+    def joint_angles(self, joint: int) -> Floats:
+        """(3,): a socket's two swings and its twist."""
+        out = empty(3)
+        out[:] = self._native.joint_angles(as_handle(joint))
+        return out
+
+    def add_ragdoll(
+        self,
+        spec: RagdollSpec | Character,
+        position: ArrayLike = ZERO,
+        quaternion: ArrayLike = UNTURNED,
+        *,
+        poses: Poses | None = None,
+        character: int = 0,
+    ) -> Ragdoll:
+        """Add a ragdoll with its model's frame there, at rest or in the pose of one of a crowd.
+
+        `phalanx.Y_UP` stands a glTF character upright. One that is given in place of a spec is
+        fitted afresh, so for many ragdolls call `RagdollSpec.from_character` once.
+        """
+        fitted = RagdollSpec.from_character(spec) if isinstance(spec, Character) else spec
+        options = require("spec", fitted, RagdollSpec)._options()
+        start = None if poses is None else seat(poses, character)
+        place = as_place(position, quaternion)
+        return Ragdoll(_added=_native.Ragdoll(self._native, options, place, start))
 
     def add_soft_body(
         self,

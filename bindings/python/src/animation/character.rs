@@ -12,7 +12,7 @@ use crate::threads::Threads;
 use crate::{copy_into, refused};
 
 #[pyclass(frozen, module = "phalanx._native")]
-pub struct Character(animation::Character);
+pub struct Character(pub animation::Character);
 
 #[pymethods]
 impl Character {

@@ -5,6 +5,8 @@ mod character;
 mod clip;
 mod mesh;
 mod poses;
+mod puppet;
+mod ragdoll;
 mod skeleton;
 
 use bytemuck::Pod;
@@ -17,6 +19,8 @@ pub use self::character::Character;
 pub use self::clip::Clip;
 pub use self::mesh::SkinnedMesh;
 pub use self::poses::Poses;
+pub use self::puppet::Puppet;
+pub use self::ragdoll::Ragdoll;
 pub use self::skeleton::{Skeleton, Skin};
 use crate::refused;
 use crate::world::Floats;

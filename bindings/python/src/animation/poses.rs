@@ -1,7 +1,7 @@
 //! The poses of a crowd.
 
 use numpy::{PyReadonlyArray1, PyReadwriteArray1};
-use phalanx::animation::{self, AnimationError, BoneMask, BoneMatrix, BonePose, Layer};
+use phalanx::animation::{self, AnimationError, Bone, BoneMask, BoneMatrix, BonePose, Layer};
 use phalanx::glam::{Quat, Vec4};
 use pyo3::prelude::*;
 
@@ -162,6 +162,22 @@ impl Poses {
 }
 
 impl Poses {
+    /// One character's pose, if they share a skeleton with `what` is to use it.
+    pub fn pose_for(
+        &self,
+        what: &'static str,
+        skeleton: &animation::Skeleton,
+        character: usize,
+    ) -> PyResult<Vec<BonePose>> {
+        let build = |bone: &Bone| (bone.parent, bone.rest);
+        if !skeleton.bones().iter().map(build).eq(self.poses.skeleton().bones().iter().map(build)) {
+            return Err(refused(AnimationError::OtherSkeleton(what)));
+        }
+        let mut pose = skeleton.rest_pose();
+        self.poses.get(character, &mut pose).map_err(refused)?;
+        Ok(pose)
+    }
+
     fn run(
         &mut self,
         python: Python,
