@@ -82,6 +82,22 @@ def test_a_bad_file_is_a_model_error_that_names_the_element(samples, tmp_path):
         Character.from_bytes(json.dumps(broken).encode())
 
 
+def test_integers_may_be_written_as_decimals(samples):
+    text = samples["data_uri"].read_bytes()
+    rewritten = json.dumps(json.loads(text, parse_int=float)).encode()
+    assert_array_equal(*(Character.from_bytes(each).skin(0, 0.7) for each in (text, rewritten)))
+    with pytest.raises(phalanx.ModelError, match="count.*12.5"):
+        Character.from_bytes(rewritten.replace(b'"count": 12.0', b'"count": 12.5'))
+
+
+def test_a_misspelt_word_is_refused_with_those_that_are_allowed(samples):
+    text = samples["data_uri"].read_bytes()
+    for word in "VEC3", "rotation":
+        misspelt = text.replace(f': "{word}"'.encode(), f': "{word.swapcase()}"'.encode())
+        with pytest.raises(phalanx.ModelError, match=f'must be one of .*"{word}"'):
+            Character.from_bytes(misspelt)
+
+
 def test_what_is_left_out_is_a_warning_at_the_callers_line(samples):
     with pytest.warns(UserWarning, match="animation 0") as caught:
         character = Character.from_file(samples["channel_without_a_node"])

@@ -2,7 +2,9 @@
 
 use bytemuck::Pod;
 use gltf::json::accessor::sparse::Sparse;
-use gltf::json::accessor::{ComponentType, Type};
+use gltf::json::accessor::{
+    ComponentType, Type, VALID_ACCESSOR_TYPES, VALID_COMPONENT_TYPES, VALID_INDEX_TYPES,
+};
 use gltf::json::buffer::View;
 use gltf::json::validation::USize64;
 use gltf::json::{Accessor, Index};
@@ -37,7 +39,7 @@ impl Document<'_> {
     /// How many numbers an element has.
     pub fn width(&self, index: Index<Accessor>) -> Result<usize> {
         let accessor = item("the accessor", &self.root.accessors, index)?;
-        known("the type", accessor.type_).map(|kind| kind.multiplicity())
+        known("the type", VALID_ACCESSOR_TYPES, accessor.type_).map(|kind| kind.multiplicity())
     }
 
     fn read<T: Copy + Default>(
@@ -49,8 +51,9 @@ impl Document<'_> {
     ) -> Result<Vec<T>> {
         within(format_args!("{what}, accessor {index}"), || {
             let accessor = item("the index", &self.root.accessors, index)?;
-            let kind = known("the component type", accessor.component_type)?.0;
-            let shape = known("the type", accessor.type_)?;
+            let kind =
+                known("the component type", VALID_COMPONENT_TYPES, accessor.component_type)?.0;
+            let shape = known("the type", VALID_ACCESSOR_TYPES, accessor.type_)?;
             let fits = shape.multiplicity() == width && shape != Type::Mat2;
             require(
                 fits,
@@ -76,7 +79,8 @@ impl Document<'_> {
             if let Some(Sparse { count: changed, indices, values, .. }) = &accessor.sparse {
                 let changed = size(*changed);
                 self.spend(changed.saturating_mul(width))?;
-                let index_kind = known("the sparse indices' type", indices.component_type)?.0;
+                let index_kind =
+                    known("the sparse indices' type", VALID_INDEX_TYPES, indices.component_type)?.0;
                 let places =
                     self.run(indices.buffer_view, indices.byte_offset, changed, index_kind.size())?;
                 let values =

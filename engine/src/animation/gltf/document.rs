@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
-use std::fmt::Display;
+use std::fmt::{Debug, Display};
 use std::path::Path;
 
 use data_url::DataUrl;
@@ -139,8 +139,24 @@ fn parse_json(text: &[u8], warnings: &mut Vec<String>) -> Result<Root> {
             }
         }
     }
+    restore_integers(&mut json);
     serde_path_to_error::deserialize(json)
         .map_err(|error| AnimationError::at(error.path(), error.inner()))
+}
+
+/// glTF lets an integer be written as `3.0` or `3e0`, which the schema would refuse. The parser has
+/// already limited the depth.
+fn restore_integers(json: &mut Value) {
+    match json {
+        Value::Array(items) => items.iter_mut().for_each(restore_integers),
+        Value::Object(members) => members.values_mut().for_each(restore_integers),
+        _ => {
+            if let Some(number) = json.as_f64().filter(|&number| f64::from(number as u32) == number)
+            {
+                *json = (number as u32).into();
+            }
+        }
+    }
 }
 
 /// The bytes that a URI holds, or names. Nothing is fetched from a network.
@@ -165,10 +181,13 @@ pub(super) fn item<'a, T>(what: &str, list: &'a [T], index: Index<T>) -> Result<
     Ok(&list[in_range(what, index.value(), list.len())?])
 }
 
-pub(super) fn known<T>(what: &str, value: Checked<T>) -> Result<T> {
+/// The schema drops a value that it does not know, so the error can only say what is allowed.
+pub(super) fn known<T>(what: &str, allowed: &[impl Debug], value: Checked<T>) -> Result<T> {
     match value {
         Checked::Valid(value) => Ok(value),
-        Checked::Invalid => Err(AnimationError::at(what, "this is not one that glTF has")),
+        Checked::Invalid => {
+            Err(AnimationError::at(what, format_args!("must be one of {allowed:?}")))
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Primitives, and the parts that nodes make of them.
 
 use glam::Vec3;
-use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::mesh::{Mode, Primitive, Semantic, VALID_MODES};
 use gltf::json::validation::Checked;
 use gltf::json::{Accessor, Index, Node};
 use rustc_hash::FxHashMap;
@@ -102,7 +102,7 @@ fn read(document: &Document, primitive: &Primitive, is_skinned: bool) -> Result<
         Some(index) => document.integers("indices", index, 1)?,
         None => (0..count as u32).collect(),
     };
-    mesh.triangles = triangles(known("the mode", primitive.mode)?, &indices);
+    mesh.triangles = triangles(known("the mode", VALID_MODES, primitive.mode)?, &indices);
     for target in primitive.targets.iter().flatten() {
         mesh.morph_targets.push(MorphTarget {
             positions: optional(document, "a target's POSITION", target.positions)?,

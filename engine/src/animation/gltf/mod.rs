@@ -142,14 +142,15 @@ fn read_track(
 ) -> Result<Option<Track>> {
     let sampler = item("the sampler", &animation.samplers, channel.sampler)?;
     let bone = in_range("the node", channel.target.node.value(), document.root.nodes.len())?;
-    let (property, width) = match known("the path", channel.target.path)? {
+    let path = known("the path", animation::VALID_PROPERTIES, channel.target.path)?;
+    let (property, width) = match path {
         animation::Property::Translation => (Property::Translation, 3),
         animation::Property::Rotation => (Property::Rotation, 4),
         animation::Property::Scale => (Property::Scale, 3),
         animation::Property::MorphTargetWeights => (Property::MorphWeights, 1),
     };
-    let (interpolation, values_of_a_key) = match known("the interpolation", sampler.interpolation)?
-    {
+    let kind = known("the interpolation", animation::VALID_INTERPOLATIONS, sampler.interpolation)?;
+    let (interpolation, values_of_a_key) = match kind {
         animation::Interpolation::Step => (Interpolation::Step, 1),
         animation::Interpolation::Linear => (Interpolation::Linear, 1),
         animation::Interpolation::CubicSpline => (Interpolation::Cubic, 3),
