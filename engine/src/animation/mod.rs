@@ -37,6 +37,7 @@ mod scratch;
 mod skeleton;
 mod skin;
 mod skinning;
+pub mod zx;
 
 pub use character::{Character, Part, Surface};
 pub use clip::{Clip, Interpolation, Playhead, Property, RootMotion, Track};
