@@ -4,12 +4,30 @@
 // call has changed nothing. A pointer must be valid for the length that goes with it, and may be null
 // only where that is said or the length is zero. Lengths count values, not bytes. Text is UTF-8.
 // Quaternions have w first. An object may move between threads, but only one at a time may change it.
+//
+// The phalanx_zx calls that load an asset return its handle in place of a status, or 0 if they fail.
 
 #ifndef PHALANX_H
 #define PHALANX_H
 
 #include <stddef.h>
 #include <stdint.h>
+
+// A flag of a vertex format: two values after the position's three.
+#define PHALANX_ZX_FORMAT_UV 1
+
+// Then three: red, green and blue.
+#define PHALANX_ZX_FORMAT_COLOR 2
+
+// Then three.
+#define PHALANX_ZX_FORMAT_NORMAL 4
+
+// Then five: a word whose bytes are four bone indices, lowest first, and their weights. Put the word in
+// place with memcpy.
+#define PHALANX_ZX_FORMAT_SKINNED 8
+
+// The most bones of a skeleton, or that can be set.
+#define PHALANX_ZX_MOST_BONES 256
 
 // How a call went.
 typedef enum {
@@ -43,6 +61,10 @@ typedef struct PhalanxSoftBody PhalanxSoftBody;
 
 // Rigid bodies, joints, soft bodies and fluids that come and go.
 typedef struct PhalanxWorld PhalanxWorld;
+
+// What the ZX console keeps in globals: its assets, the skeleton that is bound and the bones that are
+// set. A matrix is 12 values: its X, Y and Z axes, and then its translation.
+typedef struct PhalanxZx PhalanxZx;
 
 // In the world's axes.
 typedef struct {
@@ -110,6 +132,28 @@ typedef struct {
   // Out of the body.
   PhalanxVector normal;
 } PhalanxHit;
+
+// What a ZX mesh is made of.
+typedef struct {
+  // As it was loaded. It is drawn in this without PHALANX_ZX_FORMAT_SKINNED.
+  uint32_t format;
+  // How many vertices it has.
+  uint32_t vertex_count;
+  // With none, each three vertices in turn are a triangle.
+  uint32_t index_count;
+  // One more than the highest bone that has any weight, or zero if it is not skinned.
+  uint32_t bone_count;
+  // How many values it is drawn as.
+  size_t drawn_length;
+} PhalanxZxMeshInfo;
+
+// What a ZX clip is made of.
+typedef struct {
+  // How many bones it sets.
+  uint32_t bone_count;
+  // How many frames its file has.
+  uint32_t frame_count;
+} PhalanxZxClipInfo;
 
 #ifdef __cplusplus
 extern "C" {
@@ -536,6 +580,112 @@ PhalanxStatus phalanx_world_set_field(PhalanxWorld *world,
                                       const char *field,
                                       const float *values,
                                       size_t length);
+
+// Makes a ZX context in raw mode, with no assets and no bones set. Zero `threads` is one for each core.
+// Only a mesh of over 16,000 vertices gains from more than one.
+PhalanxStatus phalanx_zx_new(size_t threads,
+                             PhalanxZx **out);
+
+// Frees a ZX context, which may be null, with all its assets.
+void phalanx_zx_free(PhalanxZx *zx);
+
+// How many values a vertex has in a format from 0 to 15.
+PhalanxStatus phalanx_zx_format_stride(uint32_t format, size_t *out);
+
+// Binds a skeleton, or with 0 chooses raw mode, until the next such call. The bones that are set stay,
+// and the new binding applies to them.
+PhalanxStatus phalanx_zx_skeleton_bind(PhalanxZx *zx,
+                                       uint32_t skeleton);
+
+// Replaces all the bones by up to 256 matrices. With a skeleton bound they are in the model's frame, and
+// in raw mode they are the palette itself. With none, meshes are drawn as they were bound.
+PhalanxStatus phalanx_zx_set_bones(PhalanxZx *zx,
+                                   const float *matrices,
+                                   uint32_t bone_count);
+
+// Replaces all the bones by a clip's, blended between the two frames around a time. If `looped` is zero,
+// the last frame is held. Otherwise the first follows it, one frame's time later.
+PhalanxStatus phalanx_zx_sample_clip(PhalanxZx *zx,
+                                     uint32_t clip,
+                                     double seconds,
+                                     uint8_t looped);
+
+// Writes a mesh's `drawn_length` values: its vertices as the palette moves them, without bone indices and
+// weights. The palette must have the mesh's `bone_count`, and does not move a mesh that is not skinned.
+PhalanxStatus phalanx_zx_draw_mesh(PhalanxZx *zx,
+                                   uint32_t mesh,
+                                   float *out,
+                                   size_t length);
+
+// How many matrices the palette has: as many as both the bones that are set and the bound skeleton have.
+PhalanxStatus phalanx_zx_get_palette_size(const PhalanxZx *zx,
+                                          uint32_t *bone_count);
+
+// Writes the matrices that move vertices: each bone times its inverse bind matrix, or in raw mode the bone
+// itself. With no bones set they are identities, one for each of the skeleton's bones, or in raw mode 256.
+PhalanxStatus phalanx_zx_get_palette(const PhalanxZx *zx,
+                                     float *out,
+                                     size_t length);
+
+// How many bones a skeleton has.
+PhalanxStatus phalanx_zx_get_skeleton_size(const PhalanxZx *zx,
+                                           uint32_t skeleton,
+                                           uint32_t *bone_count);
+
+// A mesh's format and counts.
+PhalanxStatus phalanx_zx_get_mesh(const PhalanxZx *zx, uint32_t mesh, PhalanxZxMeshInfo *out);
+
+// Writes a mesh's indices.
+PhalanxStatus phalanx_zx_get_indices(const PhalanxZx *zx,
+                                     uint32_t mesh,
+                                     uint16_t *out,
+                                     size_t length);
+
+// A clip's counts.
+PhalanxStatus phalanx_zx_get_clip(const PhalanxZx *zx, uint32_t clip, PhalanxZxClipInfo *out);
+
+// Loads a skeleton of 1 to 256 inverse bind matrices. Returns its handle, or 0.
+uint32_t phalanx_zx_load_skeleton(PhalanxZx *zx, const float *inverse_binds, uint32_t bone_count);
+
+// Loads interleaved vertices, each three of which in turn are a triangle. A vertex's weights are scaled
+// to sum to 1. Returns the mesh's handle, or 0.
+uint32_t phalanx_zx_load_mesh(PhalanxZx *zx,
+                              const float *vertices,
+                              uint32_t vertex_count,
+                              uint32_t format);
+
+// The same, with three indices for each triangle.
+uint32_t phalanx_zx_load_mesh_indexed(PhalanxZx *zx,
+                                      const float *vertices,
+                                      uint32_t vertex_count,
+                                      const uint16_t *indices,
+                                      uint32_t index_count,
+                                      uint32_t format);
+
+// Loads the contents of a .nczxskel file. Returns its handle, or 0.
+uint32_t phalanx_zx_skeleton_from_bytes(PhalanxZx *zx, const uint8_t *bytes, size_t length);
+
+// Loads the contents of a .nczxmesh file. Returns its handle, or 0.
+uint32_t phalanx_zx_mesh_from_bytes(PhalanxZx *zx, const uint8_t *bytes, size_t length);
+
+// Loads the contents of a .nczxanim file, to play at so many frames a second: 30 is usual. Returns its
+// handle, or 0.
+uint32_t phalanx_zx_clip_from_bytes(PhalanxZx *zx,
+                                    const uint8_t *bytes,
+                                    size_t length,
+                                    float frame_rate);
+
+// Chooses the folder that ids are looked up in. An id is a file's name without its extension.
+PhalanxStatus phalanx_zx_open_pack(PhalanxZx *zx, const char *folder);
+
+// Loads a .nczxskel file of the pack. Returns its handle, or 0.
+uint32_t phalanx_zx_rom_skeleton(PhalanxZx *zx, const char *id);
+
+// Loads a .nczxmesh file of the pack. Returns its handle, or 0.
+uint32_t phalanx_zx_rom_mesh(PhalanxZx *zx, const char *id);
+
+// Loads a .nczxanim file of the pack, to play at so many frames a second. Returns its handle, or 0.
+uint32_t phalanx_zx_rom_clip(PhalanxZx *zx, const char *id, float frame_rate);
 
 #ifdef __cplusplus
 }  // extern "C"

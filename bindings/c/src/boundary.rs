@@ -5,6 +5,7 @@ use std::ffi::{CStr, CString, c_char};
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use phalanx::animation::AnimationError;
 use phalanx::{BatchError, Field, ModelError, ShapeError, UnknownField, WorldError};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -40,7 +41,7 @@ macro_rules! failures {
 
 failures!(ModelError => InvalidModel, BatchError => InvalidArgument, WorldError => InvalidArgument,
     ShapeError => InvalidArgument, UnknownField => InvalidArgument, String => InvalidArgument,
-    rayon::ThreadPoolBuildError => Internal);
+    AnimationError => InvalidArgument, rayon::ThreadPoolBuildError => Internal);
 
 thread_local! {
     static LAST_ERROR: RefCell<CString> = RefCell::default();

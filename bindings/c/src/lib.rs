@@ -12,6 +12,7 @@ mod settings;
 mod shape;
 mod soft;
 mod world;
+mod zx;
 
 pub use batch::*;
 pub use boundary::{PhalanxStatus, phalanx_last_error};
@@ -21,3 +22,4 @@ pub use model::*;
 pub use shape::*;
 pub use soft::*;
 pub use world::*;
+pub use zx::*;

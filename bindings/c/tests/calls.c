@@ -1,16 +1,7 @@
-// Each call, with good and with bad arguments.
+// Each call but those in zx.c, with good and with bad arguments.
 
-#undef NDEBUG
-#include <assert.h>
-#include <math.h>
-#include <string.h>
+#include "checks.h"
 
-#include "phalanx.h"
-
-#define OK(call) assert((call) == PHALANX_STATUS_OK)
-#define FAILS(call, status, cause) \
-    assert((call) == PHALANX_STATUS_##status && strstr(phalanx_last_error(), cause))
-#define NEAR(value, expected) assert(fabsf((value) - (expected)) < 0.01f)
 #define SET(call, object, name, ...) \
     call(object, name, (double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}) / sizeof(double))
 
