@@ -40,12 +40,38 @@ impl<'a> Streams<'a> {
     /// If they do not fit.
     #[inline(always)]
     pub fn write<L: Lanes, const N: usize>(&mut self, rows: Row<L>, part: usize, offset: usize) {
-        const { assert!(N <= 4) };
+        let put = self.writer::<N>(offset);
+        rows.write(part, |lane, Quad(row)| put(lane, &row.as_chunks().0[0]));
+    }
+
+    /// The same for eight columns, which take half as many stores as two rows.
+    ///
+    /// # Panics
+    ///
+    /// If they do not fit.
+    #[inline(always)]
+    pub fn write_columns<L: Lanes>(&mut self, columns: [L; 8], part: usize, offset: usize) {
+        let put = self.writer::<8>(offset);
+        L::to_packs(columns, part, |lane, Pack(row)| put(lane, &row));
+    }
+
+    /// Has the cache fetch the line at an offset of each stream. It may be past their ends.
+    #[inline(always)]
+    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+    pub fn prefetch(&self, offset: usize) {
+        #[cfg(target_arch = "x86_64")]
+        for start in self.starts {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            // SAFETY: every x86-64 processor has SSE, and a prefetch faults at no address.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(offset).cast()) };
+        }
+    }
+
+    /// What writes `N` values at an offset of a lane's stream.
+    #[inline(always)]
+    fn writer<const N: usize>(&mut self, offset: usize) -> impl Fn(usize, &[f32; N]) {
         assert!(offset <= self.length && N <= self.length - offset, "a row must fit its stream");
-        rows.write(part, |lane, Quad(row)| {
-            // SAFETY: the stream has `N` values from the offset, which are borrowed mutably, and so
-            // are not the row's.
-            unsafe { self.starts[lane].add(offset).copy_from_nonoverlapping(row.as_ptr(), N) };
-        });
+        // SAFETY: each stream has `N` values from the offset, which are borrowed mutably.
+        move |lane, row| unsafe { self.starts[lane].add(offset).cast::<[f32; N]>().write(*row) }
     }
 }

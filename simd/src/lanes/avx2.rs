@@ -117,22 +117,32 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn scatter(
+    fn scatter(columns: [Self; 8], rows: &[SharedPack], indices: &[u32; 8], lanes: u8) {
+        Self::to_packs(
+            columns,
+            0,
+            #[inline(always)]
+            |lane, values| {
+                if lanes >> lane & 1 == 1 {
+                    let row = &rows[indices[lane] as usize];
+                    avx2!(store(row, bytemuck::cast(values)));
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn to_packs(
         [a, b, c, d, e, f, g, h]: [Self; 8],
-        rows: &[SharedPack],
-        indices: &[u32; 8],
-        lanes: u8,
+        _part: usize,
+        mut put: impl FnMut(usize, Pack),
     ) {
         let first = avx2!(transpose_halves([a.0, b.0, c.0, d.0]));
         let second = avx2!(transpose_halves([e.0, f.0, g.0, h.0]));
         for low in 0..4 {
             let joined = avx2!(join_halves(first[low], second[low]));
-            for (lane, values) in [(low, joined[0]), (low + 4, joined[1])] {
-                if lanes >> lane & 1 == 1 {
-                    let row = &rows[indices[lane] as usize];
-                    avx2!(store(row, values));
-                }
-            }
+            put(low, bytemuck::cast(joined[0]));
+            put(low + 4, bytemuck::cast(joined[1]));
         }
     }
 

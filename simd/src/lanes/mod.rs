@@ -117,6 +117,20 @@ pub trait Lanes:
     /// The reverse of [`from_quads`](Self::from_quads). The rows are handed over in order.
     fn to_quads(columns: [Self; 4], part: usize, put: impl FnMut(usize, Quad));
 
+    /// Transposes eight columns into one part of eight rows, which are handed over in any order.
+    #[inline(always)]
+    fn to_packs(
+        [a, b, c, d, e, f, g, h]: [Self; 8],
+        part: usize,
+        mut put: impl FnMut(usize, Pack),
+    ) {
+        let mut fronts = [Quad::default(); Pack::WIDTH];
+        Self::to_quads([a, b, c, d], part, |lane, front| fronts[lane] = front);
+        Self::to_quads([e, f, g, h], part, |lane, back| {
+            put(lane, bytemuck::cast([fronts[lane], back]))
+        });
+    }
+
     /// The square root.
     fn sqrt(self) -> Self;
 

@@ -108,7 +108,9 @@ impl Clip {
 
     /// A time in it. Before its start and after its end, it holds still.
     pub fn at(&self, seconds: f64) -> Playhead<'_> {
-        Playhead { clip: self, time: seconds.clamp(0.0, self.duration().into()) as f32 }
+        let time =
+            if seconds.is_finite() { seconds.clamp(0.0, self.duration().into()) } else { seconds };
+        Playhead { clip: self, time: time as f32 }
     }
 
     /// A time in it as it repeats, in either direction.
@@ -186,7 +188,7 @@ impl<'a> Playhead<'a> {
     ///
     /// # Errors
     ///
-    /// If the time is not a number, or the clip has another number of weights.
+    /// If the time is not finite, or the clip has another number of weights.
     pub fn morph_weights(self, bone: usize, weights: &mut [f32]) -> Result<bool> {
         self.check(self.clip.skeleton())?;
         self.clip.skeleton().check_bone("the bone", bone)?;

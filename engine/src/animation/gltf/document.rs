@@ -113,12 +113,12 @@ fn parse_json(text: &[u8], warnings: &mut Vec<String>) -> Result<Root> {
     let mut json: Value = serde_json::from_str(text.trim_matches(['\u{feff}', '\0']))
         .map_err(|cause| AnimationError::at("neither a .glb nor JSON", cause))?;
     let version = json["asset"]["version"].as_str().unwrap_or("missing");
-    require(version.starts_with("2."), "the glTF version", "2", version)?;
+    require(version.starts_with("2."), "the glTF version", "2", version.escape_debug())?;
     for name in json["extensionsRequired"].as_array().into_iter().flatten().flat_map(Value::as_str)
     {
         if !HARMLESS.iter().any(|known| name.starts_with(known)) {
             return Err(AnimationError::at(
-                name,
+                name.escape_debug(),
                 "this extension is required, and is not supported",
             ));
         }
@@ -173,8 +173,7 @@ fn fetch(uri: &str, folder: Option<&Path>, limit: usize) -> std::result::Result<
     // Some exporters do not encode a name's own per cent signs.
     let literal = Some(folder.join(uri)).filter(|path| !decoded.exists() && path.exists());
     let path = literal.unwrap_or(decoded);
-    files::read_whole(&path, limit)
-        .map_err(|cause| format!("cannot read {}: {cause}", path.display()))
+    files::read_whole(&path, limit).map_err(|cause| format!("cannot read {path:?}: {cause}"))
 }
 
 pub(super) fn item<'a, T>(what: &str, list: &'a [T], index: Index<T>) -> Result<&'a T> {

@@ -1,11 +1,12 @@
 //! A ragdoll's bodies and joints.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use phalanx_simd::collide::{Capsule, capsule_capsule};
 
 use super::link::Link;
 use super::{Limb, RagdollSpec};
 use crate::animation::error::Result;
+use crate::model::Inertial;
 use crate::pose::{Pose, PrecisePose};
 use crate::shape::Shape;
 use crate::world::{BodyHandle, Collider, JointDrive, JointHandle, RigidBody, RigidJoint, World};
@@ -14,13 +15,23 @@ use crate::world::{BodyHandle, Collider, JointDrive, JointHandle, RigidBody, Rig
 const EARTH_GRAVITY: f32 = 9.81;
 
 /// How fast a motor closes an error, in rad/s. It is critically damped.
-pub(super) const FREQUENCY: f32 = 30.0;
+pub(super) const FREQUENCY: f32 = 60.0;
 
 /// At full strength, a motor could hold this many of its branches level.
 const STRONGEST: f32 = 25.0;
 
 /// Limbs whose gap at rest is under this share of their radii never collide. They would fight the limits.
 const CLEARANCE: f32 = 0.1;
+
+/// Joints are solved in turn, so a limit on a light, thin limb gives way under a heavy one. Each limb
+/// therefore has at least this share of the largest's mass, and a radius of gyration of at least this
+/// share of the cube root of the largest's volume. Without them, a wrist that is lain on can bend a radian
+/// past its limit.
+const LEAST_MASS: f64 = 0.15;
+const LEAST_GYRATION: f64 = 0.5;
+
+/// In 1/s. Capsules have no rolling friction, and would rock for a long time.
+const SPIN_DAMPING: f32 = 0.5;
 
 /// A limb's socket, and what it has to move.
 #[derive(Clone, Copy, Debug)]
@@ -43,14 +54,34 @@ impl Muscle {
     }
 }
 
-pub(super) fn body(spec: &RagdollSpec, link: &Link, pose: Pose) -> RigidBody {
+/// Each link's body, at the origin.
+pub(super) fn bodies(spec: &RagdollSpec, links: &[Link]) -> Vec<RigidBody> {
+    let capsules = Vec::from_iter(links.iter().map(|link| capsule(spec, link)));
+    // Its volume, and the squares of its radii of gyration.
+    let measure = |shape: &Shape| {
+        let solid = shape.mass_properties(1.0);
+        solid.map_or((0.0, DVec3::ZERO), |own| (own.mass, own.inertia.diagonal() / own.mass))
+    };
+    let largest = capsules.iter().map(|(shape, _)| measure(shape).0).fold(0.0, f64::max);
+    let least = DVec3::splat(LEAST_GYRATION * libm::cbrt(largest));
+    let body = |(shape, frame): (Shape, Pose)| {
+        let (volume, gyration) = measure(&shape);
+        let mass = spec.density * volume.max(LEAST_MASS * largest) as f32;
+        let moments = gyration.max(least * least).as_vec3() * mass;
+        let collider = Collider::new(shape).position(frame.position).rotation(frame.rotation);
+        RigidBody::dynamic()
+            .collider(collider.material(spec.material).groups(spec.groups))
+            .inertial(Inertial { mass, frame, moments })
+            .damping(0.0, SPIN_DAMPING)
+    };
+    capsules.into_iter().map(body).collect()
+}
+
+fn capsule(spec: &RagdollSpec, link: &Link) -> (Shape, Pose) {
     let Limb { ends, radius, .. } = spec.limbs[link.limb];
     let [start, end] = ends.map(|end| (end - link.origin).as_dvec3() * f64::from(spec.scale));
-    let frame = PrecisePose::between(start, end).rounded();
     let shape = Shape::capsule(radius * spec.scale, (start.distance(end) / 2.0) as f32);
-    let collider = Collider::new(shape).position(frame.position).rotation(frame.rotation);
-    let collider = collider.density(spec.density).material(spec.material).groups(spec.groups);
-    RigidBody::dynamic().position(pose.position).rotation(pose.rotation).collider(collider)
+    (shape, PrecisePose::between(start, end).rounded())
 }
 
 /// Joins each link but the root to its parent.

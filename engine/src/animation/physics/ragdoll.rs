@@ -44,12 +44,9 @@ impl Ragdoll {
         pose: &[BonePose],
     ) -> Result<Self> {
         let &RagdollSpec { scale, joint_friction, .. } = spec;
-        require(
-            scale > 0.0 && scale.is_finite(),
-            "a ragdoll's scale",
-            "positive and finite",
-            scale,
-        )?;
+        for (what, value) in [("a ragdoll's scale", scale), ("a ragdoll's density", spec.density)] {
+            require(value > 0.0 && value.is_finite(), what, "positive and finite", value)?;
+        }
         let is_sound = joint_friction >= 0.0 && joint_friction.is_finite();
         require(is_sound, "a ragdoll's joint friction", "finite and not negative", joint_friction)?;
         let placement = valid_pose("a ragdoll's placement", placement)?.precise();
@@ -65,9 +62,9 @@ impl Ragdoll {
 
         let mut bodies = Vec::new();
         let mut add = || {
-            for link in &links {
-                let pose = (placement * link.body(models, scale)).rounded();
-                bodies.push(world.add_body(build::body(spec, link, pose))?);
+            for (link, body) in links.iter().zip(build::bodies(spec, &links)) {
+                let Pose { position, rotation } = (placement * link.body(models, scale)).rounded();
+                bodies.push(world.add_body(body.position(position).rotation(rotation))?);
             }
             build::join(world, spec, &links, &bodies)
         };
@@ -137,10 +134,11 @@ impl Ragdoll {
         share("the strength", strength)?;
         self.muscles.iter().try_for_each(|muscle| world.joint(muscle.joint).map(drop))?;
         let models = self.riders.compose(pose)?;
-        // A damper trails a moving target by this long, so the target is put that far ahead.
+        // A damper trails a moving target by this long, so the target is put that far ahead. Being
+        // held through the step that is to reach it already puts it half a step ahead.
         let lag = 2.0 / FREQUENCY;
         let elapsed = self.followed_at.map_or(0.0, |then| (world.time() - then) as f32);
-        let lead = if elapsed > 0.0 { lag / elapsed } else { 0.0 };
+        let lead = if elapsed > 0.0 { (lag / elapsed - 0.5).max(0.0) } else { 0.0 };
         for (link, muscle) in self.links[1..].iter().zip(&mut self.muscles) {
             let target = link.angles(&self.links, models);
             let change = target - std::mem::replace(&mut muscle.target, target);

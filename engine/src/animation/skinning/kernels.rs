@@ -17,6 +17,9 @@ use super::packs::{Influence, NORMAL, POSITION, TANGENT, Vertices};
 use crate::animation::BoneMatrix;
 use crate::animation::scratch::MatrixPack;
 
+/// A crowd's vertices seldom fit the cache, so their lines are fetched this many vertices early.
+const LOOKAHEAD: usize = 24;
+
 /// A run of vertices, for `N` instances.
 pub(super) struct Task<'a, const N: usize> {
     pub layout: VertexLayout,
@@ -59,6 +62,10 @@ impl Kernel for Task<'_, { Pack::WIDTH }> {
                         matrices,
                         part,
                     ));
+                    if vertex % 2 == 0 {
+                        streams
+                            .prefetch((done * Pack::WIDTH + vertex + LOOKAHEAD) * layout.stride());
+                    }
                     carry(&layout, sum, |number| L::splat(numbers[number].0[vertex]), out);
                 }
                 for (vertex, out) in block.iter_mut().enumerate().filter(|_| is_skewed) {
@@ -70,9 +77,12 @@ impl Kernel for Task<'_, { Pack::WIDTH }> {
                     out.normal =
                         sum.linear * vector(|number| L::splat(numbers[number].0[vertex]), NORMAL);
                 }
-                for (vertex, moved) in block[..vertices.lanes_in(pack)].iter().enumerate() {
-                    layout.write(moved, part, &mut streams, done * Pack::WIDTH + vertex);
-                }
+                layout.write_run(
+                    &block[..vertices.lanes_in(pack)],
+                    part,
+                    &mut streams,
+                    done * Pack::WIDTH,
+                );
             }
         }
     }

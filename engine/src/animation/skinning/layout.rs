@@ -1,6 +1,6 @@
 //! Where a skinned vertex's values go in a buffer.
 
-use phalanx_simd::{Lanes, Row, Streams, Vec3};
+use phalanx_simd::{Lanes, Pack, Row, Streams, Vec3};
 
 use crate::animation::error::{Result, require};
 
@@ -54,6 +54,27 @@ impl VertexLayout {
         require(holds, "a vertex layout", rule, format_args!("{self:?}"))
     }
 
+    /// Writes vertices that follow each other in the streams, from the vertex `index`.
+    #[inline(always)]
+    pub(super) fn write_run<L: Lanes>(
+        &self,
+        run: &[Skinned<L>],
+        part: usize,
+        out: &mut Streams,
+        index: usize,
+    ) {
+        match (*self, run.try_into()) {
+            (Self::POSITIONS, Ok(run)) => write_packed::<L, 3>(run, part, out, index),
+            (Self::NORMALS, Ok(run)) => write_packed::<L, 6>(run, part, out, index),
+            (Self::TANGENTS, Ok(run)) => write_packed::<L, 10>(run, part, out, index),
+            _ => {
+                for (index, moved) in (index..).zip(run) {
+                    self.write(moved, part, out, index);
+                }
+            }
+        }
+    }
+
     /// Normalises one part of eight vertices, and writes each as the vertex `index` of its stream.
     #[inline(always)]
     pub(super) fn write<L: Lanes>(
@@ -80,6 +101,36 @@ impl VertexLayout {
             let tangent = Row::new(moved.tangent.vector.normalize(), moved.tangent.extra);
             out.write::<L, 4>(tangent, part, first + at);
         }
+    }
+}
+
+/// Eight vertices of `N` values, with nothing between them, are `N` whole packs.
+#[inline(always)]
+fn write_packed<L: Lanes, const N: usize>(
+    run: &[Skinned<L>; Pack::WIDTH],
+    part: usize,
+    out: &mut Streams,
+    index: usize,
+) {
+    let mut values = [[L::zero(); N]; Pack::WIDTH];
+    for (values, Skinned { position, normal, tangent }) in values.iter_mut().zip(run) {
+        let (normal, along) = (normal.normalize(), tangent.vector.normalize());
+        let all = [
+            position.x,
+            position.y,
+            position.z,
+            normal.x,
+            normal.y,
+            normal.z,
+            along.x,
+            along.y,
+            along.z,
+            tangent.extra,
+        ];
+        values.copy_from_slice(&all[..N]);
+    }
+    for (pack, &columns) in values.as_flattened().as_chunks().0.iter().enumerate() {
+        out.write_columns(columns, part, index * N + pack * Pack::WIDTH);
     }
 }
 

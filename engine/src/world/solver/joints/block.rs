@@ -234,6 +234,9 @@ impl<L: Lanes> Block<L> {
             changes[row] = -self.rows[row].rate(&velocities);
         }
         self.factors.forward(held, count, &mut changes);
+        // A socket's limits bear the weight of limbs, so they are as firm as the rows that hold.
+        let share = if layout == Layout::Socket { PUSH } else { context.settings.baumgarte };
+        let push = is_steering.then_some(share);
         // What would stop each coordinate, if the others were left alone.
         let alone = changes;
         changes[held..].fill(L::zero());
@@ -248,7 +251,7 @@ impl<L: Lanes> Block<L> {
                     }
                 }
                 let (freedom, coordinate) = (&mut self.freedoms[row - held], self.rows[row].value);
-                let impulse = freedom.impulse(context, coordinate, mass, -stopping, is_steering);
+                let impulse = freedom.impulse(context, coordinate, mass, -stopping, push);
                 changes[row] = impulse - self.impulses[row];
             }
         }

@@ -179,12 +179,13 @@ impl CompoundConstraint {
         }
         let mut changes = self.rotors.solve(count, pushes);
 
+        let push = if is_steering { context.settings.baumgarte } else { 0.0 };
         for _ in 0..self.stops.len().min(LIMIT_ROUNDS) {
             for Stop { extent, range, gradient, response, impulse } in &mut self.stops {
                 let mobility = dot(gradient, response);
                 let rate = dot(gradient, &self.compound.rates) + dot(gradient, &changes)
                     - *impulse * mobility;
-                let allowed = limit::allowed(context, rate, *extent, *range, is_steering);
+                let allowed = limit::allowed(context, rate, *extent, *range, push);
                 let total = (allowed - rate) * reciprocal(mobility);
                 add_scaled(&mut changes, response, total - std::mem::replace(impulse, total));
             }

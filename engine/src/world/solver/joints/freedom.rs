@@ -26,7 +26,8 @@ impl<L: Lanes> Freedom<L> {
         Self { range, force, stiffness, damping, force_range, driven }
     }
 
-    /// What the drive and the limit give a freedom that would have `momentum` without them.
+    /// What the drive and the limit give a freedom that would have `momentum` without them. While
+    /// steering, `push` is the share of an overshoot to take back.
     ///
     /// The drive is implicit, `f = F − k (q + h q̇) − c q̇`, so no gain is too high for the step.
     #[inline(always)]
@@ -36,17 +37,17 @@ impl<L: Lanes> Freedom<L> {
         coordinate: L,
         mass: L,
         momentum: L,
-        is_steering: bool,
+        push: Option<f32>,
     ) -> L {
         let (span, response) = (context.span, reciprocal(mass));
-        if is_steering {
+        if push.is_some() {
             let drag = (self.stiffness * span + self.damping) * response;
             let force = (self.force - self.stiffness * coordinate - drag * momentum)
                 / (L::one() + drag * span);
             self.driven = force.clamp(self.force_range[0], self.force_range[1]) * span;
         }
         let rate = (momentum + self.driven) * response;
-        let allowed = limit::allowed(context, rate, coordinate, self.range, is_steering);
+        let allowed = limit::allowed(context, rate, coordinate, self.range, push.unwrap_or(0.0));
         self.driven + (allowed - rate) * mass
     }
 }

@@ -13,17 +13,16 @@ use phalanx_simd::{Lanes, atan2};
 use super::row::{Row, Stance};
 use crate::world::solver::context::Context;
 
-/// The allowed rate that is nearest to `rate`. An overshoot is taken back only while steering, and no
-/// faster than the push-out speed, which for an angle is in rad/s.
+/// The allowed rate that is nearest to `rate`. Of an overshoot a `share` is taken back, no faster than
+/// the push-out speed, which for an angle is in rad/s.
 #[inline(always)]
 pub(super) fn allowed<L: Lanes>(
     context: &Context,
     rate: L,
     coordinate: L,
     [low, high]: [L; 2],
-    is_steering: bool,
+    share: f32,
 ) -> L {
-    let share = if is_steering { context.settings.baumgarte } else { 0.0 };
     rate.clamp(
         -approach(context, coordinate - low, share),
         approach(context, high - coordinate, share),

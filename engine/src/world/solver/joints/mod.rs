@@ -12,7 +12,7 @@ mod slider;
 mod socket;
 mod weld;
 
-use phalanx_simd::Lanes;
+use phalanx_simd::{Lanes, vectorize};
 
 use self::block::Block;
 use self::compound::CompoundConstraint;
@@ -28,21 +28,20 @@ pub(super) struct JointPack<L> {
     compounds: Vec<CompoundConstraint>,
 }
 
-/// Runs one body for a block or the other for each compound. Ball joints and sockets get copies of
-/// their own, in which the layout is a constant and the loops unroll.
+/// Runs some calls for a block, or one for each compound. The plain ball joint gets copies of its own,
+/// in which the layout is a constant and the loops unroll.
+///
+/// Each call is a function by itself. Unoptimised, they would together overflow a thread's stack.
 macro_rules! dispatch {
-    ($pack:ident, |$layout:ident| $block:expr, |$compound:ident| $alone:expr) => {
+    ($pack:ident, |$layout:ident| [$($call:expr),*], |$compound:ident| $alone:expr) => {
         match Layout::ALL[usize::from($pack.block.seats.kind)] {
             Layout::Compound => $pack.compounds.iter_mut().for_each(|$compound| $alone),
             Layout::Ball => {
-                let $layout = Layout::Ball;
-                $block
+                $(vectorize!(L, { let $layout = Layout::Ball; $call });)*
             }
-            Layout::Socket => {
-                let $layout = Layout::Socket;
-                $block
+            $layout => {
+                $(vectorize!(L, $call);)*
             }
-            $layout => $block,
         }
     };
 }
@@ -62,40 +61,41 @@ impl<L: Lanes> Constraints for JointPack<L> {
     fn prepare(&mut self, context: &Context) {
         dispatch!(
             self,
-            |layout| {
-                self.block.read(layout, context);
-                self.block.linearize(layout, context, 0.0);
-                self.block.look_ahead(layout, context);
-            },
+            |layout| [
+                self.block.read(layout, context),
+                self.block.linearize(layout, context, 0.0),
+                self.block.look_ahead(layout, context)
+            ],
             |compound| compound.prepare(context)
         );
     }
 
     #[inline(always)]
     fn warm_start(&mut self, context: &Context) {
-        dispatch!(self, |layout| self.block.recall(layout, context), |one| one.warm_start(context));
+        dispatch!(self, |layout| [self.block.recall(layout, context)], |one| one
+            .warm_start(context));
     }
 
     #[inline(always)]
     fn solve(&mut self, context: &Context, _elapsed: f32) {
-        dispatch!(self, |layout| self.block.steer(layout, context), |one| one.solve(context));
+        dispatch!(self, |layout| [self.block.steer(layout, context)], |one| one.solve(context));
     }
 
     #[inline(always)]
     fn relax(&mut self, context: &Context, elapsed: f32) {
         dispatch!(
             self,
-            |layout| {
-                self.block.linearize(layout, context, elapsed);
-                self.block.look_ahead(layout, context);
-                self.block.settle(layout, context);
-            },
+            |layout| [
+                self.block.linearize(layout, context, elapsed),
+                self.block.look_ahead(layout, context),
+                self.block.settle(layout, context)
+            ],
             |compound| compound.relax(context, elapsed)
         );
     }
 
     #[inline(always)]
     fn finish(&mut self, context: &Context) {
-        dispatch!(self, |layout| self.block.write(layout, context), |one| one.finish(context));
+        dispatch!(self, |layout| [self.block.write(layout, context)], |one| one.finish(context));
     }
 }
