@@ -21,7 +21,8 @@ impl<'a> Streams<'a> {
         Self { starts: slices.map(|slice| slice.as_mut_ptr()), length, borrow: PhantomData }
     }
 
-    /// The rest of one slice from each of eight places. Where they overlap, the later lane wins.
+    /// The rest of one slice from each of eight places. They may overlap, and then either lane
+    /// may win.
     ///
     /// # Panics
     ///

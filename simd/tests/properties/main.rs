@@ -13,5 +13,6 @@ mod particles;
 mod rotations;
 mod solids;
 mod spatial;
+mod streams;
 mod support;
 mod trigonometry;

@@ -76,7 +76,7 @@ impl RagdollSpec {
             limbs,
             scale: 1.0,
             density: 1000.0,
-            joint_friction: 0.05,
+            joint_friction: 0.1,
             material: ContactMaterial::new(0.8, 0.0),
             groups: CollisionGroups::ALL,
         }

@@ -15,6 +15,7 @@ use phalanx_simd::{Force, Lanes, Mat3, Motion, Quat, Vec3};
 
 use super::factors::{Factors, MOST_ROWS};
 use super::freedom::Freedom;
+use super::limit::Recovery;
 use super::row::{Row, Stance};
 use super::{angular, limit, point, slider, socket, weld};
 use crate::world::joints::{JointRecord, Layout, MOST_FREEDOMS};
@@ -23,6 +24,10 @@ use crate::world::solver::schedule::ConstraintSeats;
 
 /// The share of a rigid joint's error that one substep removes.
 pub(super) const PUSH: f32 = 0.3;
+
+/// A socket's limits bear the weight of limbs, so they push back as the rows that hold do. A lower
+/// speed would cap their torque, and leave a light limb pinned beyond them.
+const FIRM: Recovery = Recovery { share: PUSH, speed: 30.0 };
 
 /// Passes over the coordinates of a joint that has several.
 const FREEDOM_ROUNDS: usize = 2;
@@ -234,9 +239,8 @@ impl<L: Lanes> Block<L> {
             changes[row] = -self.rows[row].rate(&velocities);
         }
         self.factors.forward(held, count, &mut changes);
-        // A socket's limits bear the weight of limbs, so they are as firm as the rows that hold.
-        let share = if layout == Layout::Socket { PUSH } else { context.settings.baumgarte };
-        let push = is_steering.then_some(share);
+        let recovery = if layout == Layout::Socket { FIRM } else { Recovery::gentle(context) };
+        let recovery = is_steering.then_some(recovery);
         // What would stop each coordinate, if the others were left alone.
         let alone = changes;
         changes[held..].fill(L::zero());
@@ -251,7 +255,7 @@ impl<L: Lanes> Block<L> {
                     }
                 }
                 let (freedom, coordinate) = (&mut self.freedoms[row - held], self.rows[row].value);
-                let impulse = freedom.impulse(context, coordinate, mass, -stopping, push);
+                let impulse = freedom.impulse(context, coordinate, mass, -stopping, recovery);
                 changes[row] = impulse - self.impulses[row];
             }
         }

@@ -19,7 +19,7 @@ use phalanx_simd::{Motion, Quat, Vec3};
 
 use super::block::{Block, PUSH, rigid_memory, travel};
 use super::factors::{Factors, MOST_ROWS};
-use super::limit;
+use super::limit::{self, Recovery};
 use super::row::Stance;
 use crate::world::joints::{Compound, Layout, Reach};
 use crate::world::solver::context::Context;
@@ -179,13 +179,13 @@ impl CompoundConstraint {
         }
         let mut changes = self.rotors.solve(count, pushes);
 
-        let push = if is_steering { context.settings.baumgarte } else { 0.0 };
+        let recovery = is_steering.then_some(Recovery::gentle(context));
         for _ in 0..self.stops.len().min(LIMIT_ROUNDS) {
             for Stop { extent, range, gradient, response, impulse } in &mut self.stops {
                 let mobility = dot(gradient, response);
                 let rate = dot(gradient, &self.compound.rates) + dot(gradient, &changes)
                     - *impulse * mobility;
-                let allowed = limit::allowed(context, rate, *extent, *range, push);
+                let allowed = limit::allowed(context, rate, *extent, *range, recovery);
                 let total = (allowed - rate) * reciprocal(mobility);
                 add_scaled(&mut changes, response, total - std::mem::replace(impulse, total));
             }

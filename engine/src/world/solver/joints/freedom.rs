@@ -2,7 +2,7 @@
 
 use phalanx_simd::Lanes;
 
-use super::limit;
+use super::limit::{self, Recovery};
 use crate::world::solver::context::Context;
 use crate::world::solver::friction::reciprocal;
 
@@ -26,8 +26,8 @@ impl<L: Lanes> Freedom<L> {
         Self { range, force, stiffness, damping, force_range, driven }
     }
 
-    /// What the drive and the limit give a freedom that would have `momentum` without them. While
-    /// steering, `push` is the share of an overshoot to take back.
+    /// What the drive and the limit give a freedom that would have `momentum` without them. There is a
+    /// `recovery` only while steering.
     ///
     /// The drive is implicit, `f = F − k (q + h q̇) − c q̇`, so no gain is too high for the step.
     #[inline(always)]
@@ -37,17 +37,17 @@ impl<L: Lanes> Freedom<L> {
         coordinate: L,
         mass: L,
         momentum: L,
-        push: Option<f32>,
+        recovery: Option<Recovery>,
     ) -> L {
         let (span, response) = (context.span, reciprocal(mass));
-        if push.is_some() {
+        if recovery.is_some() {
             let drag = (self.stiffness * span + self.damping) * response;
             let force = (self.force - self.stiffness * coordinate - drag * momentum)
                 / (L::one() + drag * span);
             self.driven = force.clamp(self.force_range[0], self.force_range[1]) * span;
         }
         let rate = (momentum + self.driven) * response;
-        let allowed = limit::allowed(context, rate, coordinate, self.range, push.unwrap_or(0.0));
+        let allowed = limit::allowed(context, rate, coordinate, self.range, recovery);
         self.driven + (allowed - rate) * mass
     }
 }

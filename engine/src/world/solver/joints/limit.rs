@@ -13,26 +13,42 @@ use phalanx_simd::{Lanes, atan2};
 use super::row::{Row, Stance};
 use crate::world::solver::context::Context;
 
-/// The allowed rate that is nearest to `rate`. Of an overshoot a `share` is taken back, no faster than
-/// the push-out speed, which for an angle is in rad/s.
+/// How an overshoot is taken back: the share in a substep, and the greatest speed, in m/s or rad/s.
+#[derive(Clone, Copy)]
+pub(super) struct Recovery {
+    pub share: f32,
+    pub speed: f32,
+}
+
+impl Recovery {
+    /// As a contact's overlap is.
+    #[inline(always)]
+    pub fn gentle(context: &Context) -> Self {
+        Self { share: context.settings.baumgarte, speed: context.settings.push_out_speed }
+    }
+}
+
+/// The allowed rate that is nearest to `rate`. An overshoot is taken back only while steering, which
+/// is when there is a `recovery`.
 #[inline(always)]
 pub(super) fn allowed<L: Lanes>(
     context: &Context,
     rate: L,
     coordinate: L,
     [low, high]: [L; 2],
-    share: f32,
+    recovery: Option<Recovery>,
 ) -> L {
+    let recovery = recovery.unwrap_or(Recovery { share: 0.0, ..Recovery::gentle(context) });
     rate.clamp(
-        -approach(context, coordinate - low, share),
-        approach(context, high - coordinate, share),
+        -approach(context, coordinate - low, recovery),
+        approach(context, high - coordinate, recovery),
     )
 }
 
 /// How fast one end may be approached.
 #[inline(always)]
-fn approach<L: Lanes>(context: &Context, room: L, share: f32) -> L {
-    let retreat = (room * (share * context.rate)).max(L::splat(-context.settings.push_out_speed));
+fn approach<L: Lanes>(context: &Context, room: L, Recovery { share, speed }: Recovery) -> L {
+    let retreat = (room * (share * context.rate)).max(L::splat(-speed));
     L::select(room.less(L::zero()), retreat, room * context.rate)
 }
 
