@@ -53,6 +53,18 @@ fn each_character_fades_by_its_own_weight_on_the_masked_branch() {
 }
 
 #[test]
+fn a_crowd_keeps_its_characters_as_it_grows_shrinks_and_is_cloned() {
+    let mut poses = uniform(3, 4.0, about_z(2.0), 3.0);
+    poses.place(1, BonePose::at(Vec3::Z)).unwrap();
+    poses.resize(2).unwrap();
+    poses.resize(4).unwrap();
+    let copy = poses.clone();
+    assert_pose(pose_of(&copy, 1)[10], 4.0, about_z(2.0), 3.0);
+    assert_eq!(copy.placement(1).unwrap().translation(), Vec3::Z);
+    assert_eq!((pose_of(&copy, 2), copy.character_count()), (chain(BONES).rest_pose(), 4));
+}
+
+#[test]
 fn a_mean_weighs_its_layers_in_any_order_and_with_either_sign() {
     let layers = [(1.0, about_z(0.2), 1.0), (2.0, -about_z(0.6), 2.0), (5.0, about_z(1.0), 3.0)];
     let layers = layers.map(|(x, rotation, scale)| uniform(2, x, rotation, scale));

@@ -63,6 +63,16 @@ fn a_clip_moves_to_another_skeleton_by_name() {
 }
 
 #[test]
+fn bones_that_share_a_name_are_matched_in_order() {
+    let twins =
+        Skeleton::new([(); 2].map(|()| Bone::new("toe", None, BonePose::IDENTITY))).unwrap();
+    let tracks =
+        [(0, Vec3::X), (1, Vec3::Y)].map(|(bone, to)| Track::translation(bone, &[0.0], &[to]));
+    let clip = Clip::new("", &twins, tracks).unwrap();
+    assert_eq!(clip.for_skeleton(&twins).unwrap().tracks(), clip.tracks());
+}
+
+#[test]
 fn the_walk_travels_at_its_speed_and_plays_on_the_spot() {
     let walk = character().clips()[0].with_root_motion(RootMotion::new(0, Vec3::Y)).unwrap();
     assert_close(walk.travel(0.3, 10.3).unwrap().position, Vec3::Z * 13.0, 1e-4);

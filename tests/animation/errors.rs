@@ -95,6 +95,7 @@ fn poses_are_untouched_by_a_call_that_is_refused() {
     assert_says(poses.set(2, &pose), &["character", "is 2"]);
     pose[17].scale = Vec3::NAN;
     assert_says(poses.set(0, &pose), &["bone 17"]);
+    assert_says(skeleton.compose(&pose, &mut skeleton.rest_matrices()), &["bone 17"]);
     assert_says(poses.place(0, BoneMatrix([f32::NAN; 12])), &["placement"]);
     assert_says(Poses::new(skeleton, usize::MAX), &["characters"]);
     assert_eq!(pose_of(&poses, 0), skeleton.rest_pose());

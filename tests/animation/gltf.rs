@@ -77,9 +77,13 @@ fn what_is_left_out_is_a_warning() {
     file.json["animations"] =
         json!([{"samplers": [], "channels": [{"sampler": 0, "target": {"path": "pointer"}}]}]);
     file.primitive()["attributes"].as_object_mut().unwrap().remove("JOINTS_0");
+    file.primitive()["attributes"]["TEXCOORD_0"] = file.floats("VEC2", &[f32::NAN; 6]).into();
+    file.primitive()["material"] = json!(-1);
     let character = file.load().unwrap();
-    assert_eq!(character.warnings().len(), 3);
-    for (warning, words) in character.warnings().iter().zip(["no node", "shear", "no joints"]) {
+    assert_eq!(character.warnings().len(), 4);
+    for (warning, words) in
+        character.warnings().iter().zip(["no node", "shear", "no joints", "not finite"])
+    {
         assert!(warning.contains(words), "{warning}");
     }
     assert_eq!(

@@ -9,6 +9,7 @@ mod gltf;
 mod puppets;
 mod ragdolls;
 mod reference;
+mod rigs;
 mod skinning;
 #[allow(dead_code)]
 #[path = "../world/support.rs"]

@@ -93,13 +93,13 @@ fn a_ragdoll_weighs_what_a_person_does_and_reads_back_the_pose_that_it_was_made_
     let mut ragdoll = Ragdoll::new(&mut world, &spec(), placement, &stride).unwrap();
     assert!(widest_angle(&read(&mut ragdoll, &world, 1.0, &stride), &stride) < 1e-3);
     assert_near(world.bodies().map(|body| body.mass()).sum(), 70.0, 25.0);
-    // Nothing overlaps, or is beyond a limit. The neck is no limb, so the head shifts a little.
+    // Nothing overlaps, or is beyond a limit.
     run_for(&mut world, 0.5);
     let pose = read(&mut ragdoll, &world, 1.0, &character.skeleton().rest_pose());
     let [actual, expected] = [pose, stride].map(|pose| composed(character.skeleton(), &pose));
     for (bone, _) in ragdoll.bodies() {
-        assert_close(actual[bone].translation(), expected[bone].translation(), 5e-3);
-        assert_turned(actual[bone].to_pose().rotation, expected[bone].to_pose().rotation, 0.02);
+        assert_close(actual[bone].translation(), expected[bone].translation(), 1e-3);
+        assert_turned(actual[bone].to_pose().rotation, expected[bone].to_pose().rotation, 5e-3);
     }
 }
 
@@ -112,7 +112,7 @@ fn a_blend_goes_from_the_animated_pose_to_the_fallen_one() {
     let [none, half, all] = [0.0, 0.5, 1.0].map(|blend| read(&mut ragdoll, &world, blend, &rest));
     assert!(ragdoll.placement().transform_point(all[0].translation).z < 0.45);
     for bone in 0..17 {
-        assert_turned(none[bone].rotation, rest[bone].rotation, 1e-6);
+        assert_eq!(none[bone], rest[bone]);
         assert_turned(
             half[bone].rotation,
             rest[bone].rotation.slerp(all[bone].rotation, 0.5),
@@ -196,10 +196,12 @@ fn a_ragdoll_that_is_refused_leaves_nothing_in_the_world() {
         assert_says(Ragdoll::new(&mut world, &spec, Pose::IDENTITY, &rest), words);
         assert_eq!((world.body_count(), world.joints().count()), (0, 0));
     };
-    refuse(|spec| spec.limbs[9].limits[1].z = 4.0, &["limits", "3 radians"]);
+    refuse(|spec| spec.limbs[9].limits[1].z = 4.0, &["limits", "2.6 radians"]);
     refuse(|spec| spec.limbs[5].radius = 0.0, &["limb 5", "radius"]);
     refuse(|spec| spec.limbs[5].bone = 99, &["limb 5", "is 99"]);
     refuse(|spec| spec.limbs[5].bone = 0, &["limb 5", "of its own"]);
+    refuse(|spec| spec.limbs[5].parent = Some(17), &["parent of limb 5", "17"]);
+    refuse(|spec| spec.limbs[0].parent = Some(12), &["hips", "its own ancestor"]);
     refuse(|spec| spec.scale = -1.0, &["scale"]);
 
     let mut ragdoll = Ragdoll::new(&mut world, &spec(), Pose::IDENTITY, &rest).unwrap();
@@ -208,6 +210,7 @@ fn a_ragdoll_that_is_refused_leaves_nothing_in_the_world() {
     assert_says(ragdoll.carry(&mut world, Pose::IDENTITY, &rest, 0.0), &["time"]);
     world.remove_body(ragdoll.bodies().last().unwrap().1).unwrap();
     assert_says(ragdoll.read(&world, 1.0, &mut rest.clone()), &["removed"]);
+    assert_says(ragdoll.release(&mut world), &["removed"]);
     ragdoll.remove(&mut world);
     assert_eq!(world.body_count(), 0);
 }

@@ -78,7 +78,7 @@ fn a_socket_refuses_wrong_limits_and_controls() {
     let (mut world, arm, socket) = arm(Vec3::ZERO, JointDrive::motor());
     let cases = [
         (Vec3::X, [Vec3::ONE, Vec3::ZERO], "low to high"),
-        (Vec3::X, [Vec3::ZERO, Vec3::splat(2.5)], "3 radians"),
+        (Vec3::X, [Vec3::ZERO, Vec3::splat(2.5)], "2.6 radians"),
         (Vec3::Z, LIMITS, "square"),
     ];
     for (across, limits, cause) in cases {

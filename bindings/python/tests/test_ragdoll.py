@@ -93,7 +93,7 @@ def test_a_bad_call_or_a_removed_ragdoll_changes_nothing():
     spec.limbs[-1] = spec.limbs[-1]._replace(limits=[[-4] * 3, [4] * 3])
     stranger = Poses(Skeleton([None] * CHARACTER.skeleton.bone_count))
     for call, cause in [
-        (lambda: world.add_ragdoll(spec), "3 radians"),
+        (lambda: world.add_ragdoll(spec), "2.6 radians"),
         (lambda: world.add_ragdoll(CHARACTER, poses=stranger), "another skeleton"),
         (lambda: ragdoll.read(stranger), "another skeleton"),
         (lambda: ragdoll.read(poses, 1), "out of range"),

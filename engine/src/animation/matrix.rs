@@ -195,15 +195,16 @@ impl BonePose {
         Self::new(translation.into(), rotation.into(), scale.into())
     }
 
-    /// The pose with its rotation normalised.
-    pub(super) fn validated(self, what: impl Display) -> Result<Self> {
-        let rotation = self.rotation.as_dquat();
+    pub(super) fn check(self, what: impl Display) -> Result<()> {
+        let Self { translation, rotation, scale } = self;
         let is_finite = self.to_array().iter().all(|value| value.is_finite());
-        let is_sound = is_finite && rotation.length() > SHORTEST_DIRECTION;
-        let Self { translation, rotation: given, scale } = self;
+        let is_sound = is_finite && rotation.as_dquat().length() > SHORTEST_DIRECTION;
         let rule = "finite, with a rotation that is not zero";
-        require(is_sound, what, rule, format_args!("{translation}, {given}, {scale}"))?;
-        Ok(Self { rotation: rotation.normalize().as_quat(), ..self })
+        require(is_sound, what, rule, format_args!("{translation}, {rotation}, {scale}"))
+    }
+
+    pub(super) fn normalized(self) -> Self {
+        Self { rotation: self.rotation.as_dquat().normalize().as_quat(), ..self }
     }
 }
 

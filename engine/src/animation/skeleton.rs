@@ -80,7 +80,8 @@ impl Skeleton {
             if let Some(parent) = *parent {
                 in_range(format_args!("the parent of bone {index} ({name:?})"), parent, count)?;
             }
-            *rest = rest.validated(format_args!("the pose of bone {index} ({name:?})"))?;
+            rest.check(format_args!("the pose of bone {index} ({name:?})"))?;
+            *rest = rest.normalized();
             hash.update(&parent.unwrap_or(index).to_le_bytes());
             hash.update(bytemuck::bytes_of(&rest.to_array()));
         }
@@ -131,15 +132,15 @@ impl Skeleton {
     ///
     /// # Errors
     ///
-    /// If either list is short.
+    /// If the pose has the wrong length or is not finite, or the buffer is short.
     pub fn compose(&self, pose: &[BonePose], matrices: &mut [BoneMatrix]) -> Result<()> {
         self.check_pose(pose)?;
         let matrices = room("the buffer of matrices", matrices, pose.len())?;
-        self.compose_with(|bone| pose[bone], matrices);
+        self.compose_with(|bone| pose[bone].normalized(), matrices);
         Ok(())
     }
 
-    pub(super) fn compose_with(&self, pose: impl Fn(usize) -> BonePose, out: &mut [BoneMatrix]) {
+    fn compose_with(&self, pose: impl Fn(usize) -> BonePose, out: &mut [BoneMatrix]) {
         for bone in self.parents_first() {
             let local = BoneMatrix::from(pose(bone));
             out[bone] = self.bones()[bone].parent.map_or(local, |parent| out[parent] * local);
@@ -178,7 +179,10 @@ impl Skeleton {
     }
 
     pub(super) fn check_pose(&self, pose: &[BonePose]) -> Result<()> {
-        has_length("a pose", pose.len(), self.bones().len())
+        has_length("a pose", pose.len(), self.bones().len())?;
+        let check =
+            |(bone, own): (usize, &BonePose)| own.check(format_args!("the pose of bone {bone}"));
+        pose.iter().enumerate().try_for_each(check)
     }
 
     /// Refuses a clip, a skin or the like whose skeleton is `other`.

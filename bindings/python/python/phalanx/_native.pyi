@@ -13,7 +13,7 @@ _Times: TypeAlias = NDArray[np.float64]
 _Moment: TypeAlias = tuple[float, bool]
 _Layer: TypeAlias = tuple[Poses, _Floats, _Floats | None]
 _Seat: TypeAlias = tuple[Poses, int]
-_Limb: TypeAlias = tuple[int, list[list[float]], float, list[list[float]]]
+_Limb: TypeAlias = tuple[int, list[list[float]], float, list[list[float]], int | None]
 _Property: TypeAlias = Literal["translation", "rotation", "scale", "morph_weights"]
 _Interpolation: TypeAlias = Literal["step", "linear", "cubic"]
 

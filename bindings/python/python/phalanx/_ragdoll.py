@@ -30,6 +30,8 @@ class Limb(NamedTuple):
     radius: float
     limits: ArrayLike = ((-0.6, -0.6, -0.4), (0.6, 0.6, 0.4))
     """(2, 3): the least and the greatest of the socket's two swings and its twist."""
+    parent: Bone | None = None
+    """The bone of the limb that it hangs from, if not the nearest limb above its own."""
 
 
 @dataclass(slots=True)
@@ -38,12 +40,12 @@ class RagdollSpec:
 
     skeleton: Skeleton
     limbs: list[Limb]
-    """Each hangs from the nearest limb above its bone. The first that has none is the root."""
+    """The first that has no parent is the root, and any others that have none hang from that."""
     _: KW_ONLY
     scale: float = 1.0
     """The metres in one of the model's units."""
     density: float = 1000.0
-    joint_friction: float = 0.05
+    joint_friction: float = 0.1
     """A limp joint's, as a share of the torque that would hold its branch level."""
     friction: float = 0.8
     restitution: float = 0.0
@@ -78,8 +80,9 @@ class RagdollSpec:
                 shaped(f"limb {index}'s ends", ends, (2, 3)).tolist(),
                 as_real(f"limb {index}'s radius", radius),
                 shaped(f"limb {index}'s limits", limits, (2, 3)).tolist(),
+                None if parent is None else skeleton.index(parent),
             )
-            for index, (bone, ends, radius, limits) in enumerate(self.limbs)
+            for index, (bone, ends, radius, limits, parent) in enumerate(self.limbs)
         ]
         numbers = "scale", "density", "joint_friction", "friction", "restitution"
         return {

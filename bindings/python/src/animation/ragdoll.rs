@@ -10,8 +10,8 @@ use crate::refused;
 use crate::threads::Threads;
 use crate::world::{Place, World, pose};
 
-/// Its bone, ends, radius and limits.
-type LimbRow = (usize, [[f32; 3]; 2], f32, [[f32; 3]; 2]);
+/// Its bone, ends, radius, limits and parent.
+type LimbRow = (usize, [[f32; 3]; 2], f32, [[f32; 3]; 2], Option<usize>);
 
 /// Poses, and one of their characters.
 type Seat<'py> = (PyRef<'py, Poses>, usize);
@@ -32,9 +32,9 @@ struct Options {
 
 impl Options {
     fn spec(&self) -> RagdollSpec {
-        let limbs = self.limbs.iter().map(|&(bone, ends, radius, limits)| {
+        let limbs = self.limbs.iter().map(|&(bone, ends, radius, limits, parent)| {
             let mut limb = Limb::new(bone, ends.map(Vec3::from), radius);
-            limb.limits = limits.map(Vec3::from);
+            (limb.limits, limb.parent) = (limits.map(Vec3::from), parent);
             limb
         });
         let mut spec = RagdollSpec::new(&self.skeleton.get().0, limbs.collect());
@@ -163,8 +163,8 @@ fn limbs(
     python: Python,
     find: impl FnOnce() -> Result<RagdollSpec, AnimationError> + Send,
 ) -> PyResult<Vec<LimbRow>> {
-    let row = |Limb { bone, ends, radius, limits, .. }| {
-        (bone, ends.map(Into::into), radius, limits.map(Into::into))
+    let row = |Limb { bone, ends, radius, limits, parent, .. }| {
+        (bone, ends.map(Into::into), radius, limits.map(Into::into), parent)
     };
     Ok(Threads(0).run(python, find)?.map_err(refused)?.limbs.into_iter().map(row).collect())
 }

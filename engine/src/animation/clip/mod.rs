@@ -68,17 +68,20 @@ impl Clip {
     }
 
     /// The same tracks on the bones of the same names in another skeleton, as for a clip that is
-    /// kept in a file of its own. Tracks of bones that it lacks are left out, as is root motion.
+    /// kept in a file of its own. Bones that share a name are matched in order. Tracks of bones that
+    /// it lacks are left out, as is root motion.
     ///
     /// # Errors
     ///
     /// If it has none of the bones.
     pub fn for_skeleton(&self, skeleton: &Skeleton) -> Result<Self> {
-        let named = skeleton.bones().iter().enumerate().filter(|(_, bone)| !bone.name.is_empty());
-        let bones: FxHashMap<&str, usize> =
-            named.rev().map(|(at, bone)| (&*bone.name, at)).collect();
-        let name = |track: &Track| &*self.skeleton().bones()[track.bone].name;
-        let moved = |track: &Track| Some(Track { bone: *bones.get(name(track))?, ..track.clone() });
+        let bones: FxHashMap<_, usize> = labels(skeleton).into_iter().zip(0..).collect();
+        let own = labels(self.skeleton());
+        let name = |track: &Track| own[track.bone].0;
+        let moved = |track: &Track| {
+            let bone = *bones.get(&own[track.bone]).filter(|_| !name(track).is_empty())?;
+            Some(Track { bone, ..track.clone() })
+        };
         let tracks: Vec<Track> = self.tracks().iter().filter_map(moved).collect();
         match self.tracks().first().filter(|_| tracks.is_empty()) {
             Some(track) => Err(AnimationError::Unknown { what: "bone", id: name(track).into() }),
@@ -147,6 +150,15 @@ impl fmt::Debug for Clip {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "Clip {:?} of {} s", self.name(), self.duration())
     }
+}
+
+/// Each bone's name, and how many bones up to it have that name.
+fn labels(skeleton: &Skeleton) -> Vec<(&str, usize)> {
+    let mut counts = FxHashMap::<&str, usize>::default();
+    let names = skeleton.bones().iter().map(|bone| bone.name.as_str());
+    names
+        .map(|name| (name, *counts.entry(name).and_modify(|count| *count += 1).or_insert(1)))
+        .collect()
 }
 
 fn bake(skeleton: &Skeleton, tracks: &[Track]) -> Vec<(Vec<f32>, Vec<Curve>)> {

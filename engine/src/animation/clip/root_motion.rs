@@ -25,7 +25,8 @@ impl RootMotion {
         Self { bone, up, turns: false }
     }
 
-    /// Whether its turning about `up` is taken out too.
+    /// Whether its turning about `up` is taken out too. That suits a bone that stays upright: upside
+    /// down, as in a roll, it has no steady heading.
     pub fn turns(self, turns: bool) -> Self {
         Self { turns, ..self }
     }

@@ -128,8 +128,10 @@ fn parse_json(text: &[u8], warnings: &mut Vec<String>) -> Result<Root> {
     if let Some(root) = json.as_object_mut() {
         root.retain(|key, _| !passed_over.contains(&key.as_str()) && key != "extensions");
     }
-    let animations = json.get_mut("animations").and_then(Value::as_array_mut);
-    for (index, animation) in animations.into_iter().flatten().enumerate() {
+    for primitive in items(&mut json, "meshes").flat_map(|mesh| items(mesh, "primitives")) {
+        primitive.as_object_mut().and_then(|members| members.remove("material"));
+    }
+    for (index, animation) in items(&mut json, "animations").enumerate() {
         if let Some(channels) = animation.get_mut("channels").and_then(Value::as_array_mut) {
             let count = channels.len();
             channels.retain(|channel| !channel["target"]["node"].is_null());
@@ -142,6 +144,10 @@ fn parse_json(text: &[u8], warnings: &mut Vec<String>) -> Result<Root> {
     restore_integers(&mut json);
     serde_path_to_error::deserialize(json)
         .map_err(|error| AnimationError::at(error.path(), error.inner()))
+}
+
+fn items<'a>(json: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
+    json.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten()
 }
 
 /// glTF lets an integer be written as `3.0` or `3e0`, which the schema would refuse. The parser has

@@ -1,5 +1,6 @@
 //! Primitives, and the parts that nodes make of them.
 
+use bytemuck::cast_slice_mut;
 use glam::Vec3;
 use gltf::json::mesh::{Mode, Primitive, Semantic, VALID_MODES};
 use gltf::json::validation::Checked;
@@ -56,7 +57,7 @@ impl PartReader<'_> {
 
     fn mesh(
         &mut self,
-        key @ (.., is_skinned): (usize, usize, bool),
+        key @ (index, number, is_skinned): (usize, usize, bool),
         primitive: &Primitive,
         skin: &Skin,
         weights: Option<&[f32]>,
@@ -64,7 +65,12 @@ impl PartReader<'_> {
         let mut mesh = match self.known.get(&key) {
             Some(mesh) => mesh.with_joint_count(skin.joint_count())?,
             None => {
-                SkinnedMesh::new(read(self.document, primitive, is_skinned)?, skin.joint_count())?
+                let mut mesh = read(self.document, primitive, is_skinned)?;
+                if mend_looks(&mut mesh) {
+                    let place = format_args!("mesh {index}, primitive {number}");
+                    self.warnings.push(format!("{place} has normals, tangents, UVs or colours that are not finite, which are read as zero"));
+                }
+                SkinnedMesh::new(mesh, skin.joint_count())?
             }
         };
         self.known.entry(key).or_insert_with(|| mesh.clone());
@@ -114,6 +120,19 @@ fn read(document: &Document, primitive: &Primitive, is_skinned: bool) -> Result<
         read_weights(document, primitive, &mut mesh)?;
     }
     Ok(mesh)
+}
+
+/// Exporters write NaN for a triangle with no area. That spoils only its looks, so it is made zero.
+fn mend_looks(Mesh { normals, tangents, uvs, colors, morph_targets, .. }: &mut Mesh) -> bool {
+    let of_targets = morph_targets.iter_mut().flat_map(|own| [&mut own.normals, &mut own.tangents]);
+    let lists: [&mut [f32]; 4] = [
+        cast_slice_mut(normals),
+        cast_slice_mut(tangents),
+        cast_slice_mut(uvs),
+        cast_slice_mut(colors),
+    ];
+    let numbers = lists.into_iter().chain(of_targets.map(|list| cast_slice_mut(list))).flatten();
+    numbers.filter(|number| !number.is_finite()).map(|number| *number = 0.0).count() > 0
 }
 
 fn read_weights(document: &Document, primitive: &Primitive, mesh: &mut Mesh) -> Result<()> {

@@ -108,7 +108,7 @@ pub(super) fn join(
     let mut muscles = Vec::new();
     for (index, link) in links.iter().enumerate().skip(1) {
         let limb = &spec.limbs[link.limb];
-        let anchor = (link.origin - links[link.parent].origin) * spec.scale;
+        let anchor = link.anchor(links, spec.scale);
         let socket = RigidJoint::socket(Vec3::ZERO, Vec3::Z, Vec3::X, limb.limits)
             .local_frames(Pose::new(anchor, link.frame), Pose::new(Vec3::ZERO, link.frame));
         let joint = world.add_joint(bodies[link.parent], bodies[index], socket)?;

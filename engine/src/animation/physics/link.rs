@@ -39,10 +39,25 @@ impl Link {
         Pose::new(pose.translation * scale, pose.rotation).precise()
     }
 
+    /// Where its socket is on its parent's body.
+    pub fn anchor(&self, links: &[Self], scale: f32) -> Vec3 {
+        (self.origin - links[self.parent].origin) * scale
+    }
+
     /// Its socket's angles, given each bone's matrix.
     pub fn angles(&self, links: &[Self], models: &[BoneMatrix]) -> Vec3 {
         let [first, second] = [&links[self.parent], self]
             .map(|link| link.body(models, 1.0).rotation * self.frame.as_dquat());
         socket_angles((first.conjugate() * second).as_quat())
     }
+}
+
+/// Where each link's body is in the model's frame, turned as its bone is, and with no joint open.
+pub(super) fn jointed(links: &[Link], models: &[BoneMatrix], scale: f32) -> Vec<PrecisePose> {
+    let mut frames = Vec::from_iter(links.iter().map(|link| link.body(models, scale)));
+    for (index, link) in links.iter().enumerate().skip(1) {
+        let (parent, anchor) = (frames[link.parent], link.anchor(links, scale).as_dvec3());
+        frames[index].position = parent.position + parent.rotation * anchor;
+    }
+    frames
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::RagdollSpec;
 use super::build::{self, FREQUENCY, Muscle};
-use super::link::Link;
+use super::link::{Link, jointed};
 use super::riders::{Riders, Seat};
 use crate::animation::error::{Result, require, share};
 use crate::animation::{BoneMatrix, BonePose, Skeleton};
@@ -32,7 +32,7 @@ pub struct Ragdoll {
 
 impl Ragdoll {
     /// Adds one to a world, in a pose. `placement` is the model's frame there: for a glTF character, a
-    /// heading times [`Y_UP`](super::Y_UP).
+    /// heading times [`Y_UP`](super::Y_UP). Its limbs keep the lengths that they have at rest.
     ///
     /// # Errors
     ///
@@ -62,8 +62,10 @@ impl Ragdoll {
 
         let mut bodies = Vec::new();
         let mut add = || {
-            for (link, body) in links.iter().zip(build::bodies(spec, &links)) {
-                let Pose { position, rotation } = (placement * link.body(models, scale)).rounded();
+            for (frame, body) in
+                jointed(&links, models, scale).into_iter().zip(build::bodies(spec, &links))
+            {
+                let Pose { position, rotation } = (placement * frame).rounded();
                 bodies.push(world.add_body(body.position(position).rotation(rotation))?);
             }
             build::join(world, spec, &links, &bodies)
@@ -115,7 +117,7 @@ impl Ragdoll {
     /// If the pose is not valid, or the blend is not from 0 to 1.
     pub fn read(&mut self, world: &World, blend: f32, pose: &mut [BonePose]) -> Result<()> {
         share("the blend", blend)?;
-        self.bodies.iter().try_for_each(|&body| world.body(body).map(drop))?;
+        self.check_whole(world)?;
         let body =
             |link: usize| world.body(self.bodies[link]).map(|body| body.pose()).unwrap_or_default();
         self.riders.follow(self.placement(), body, blend, pose)
@@ -132,7 +134,7 @@ impl Ragdoll {
     /// If the pose is not valid, or the strength is not from 0 to 1.
     pub fn follow(&mut self, world: &mut World, pose: &[BonePose], strength: f32) -> Result<()> {
         share("the strength", strength)?;
-        self.muscles.iter().try_for_each(|muscle| world.joint(muscle.joint).map(drop))?;
+        self.check_whole(world)?;
         let models = self.riders.compose(pose)?;
         // A damper trails a moving target by this long, so the target is put that far ahead. Being
         // held through the step that is to reach it already puts it half a step ahead.
@@ -165,6 +167,7 @@ impl Ragdoll {
         seconds: f32,
     ) -> Result<()> {
         let placement = valid_pose("a ragdoll's placement", placement)?.precise();
+        self.check_whole(world)?;
         let goal = placement * self.links[0].body(self.riders.compose(pose)?, self.scale);
         let root = world.body(self.bodies[0])?;
         let (now, center) = (root.pose().precise(), root.center_of_mass().as_dvec3());
@@ -191,9 +194,15 @@ impl Ragdoll {
     ///
     /// # Errors
     ///
-    /// If the root has been removed.
+    /// If a part of it has been removed.
     pub fn release(&mut self, world: &mut World) -> Result<()> {
+        self.check_whole(world)?;
         Ok(world.body_mut(self.bodies[0])?.set_kind(BodyKind::Dynamic)?)
+    }
+
+    fn check_whole(&self, world: &World) -> Result<()> {
+        self.bodies.iter().try_for_each(|&body| world.body(body).map(drop))?;
+        Ok(self.muscles.iter().try_for_each(|muscle| world.joint(muscle.joint).map(drop))?)
     }
 }
 

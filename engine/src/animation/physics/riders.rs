@@ -41,11 +41,7 @@ impl Riders {
 
     /// Each bone's matrix in a pose.
     pub fn compose(&mut self, pose: &[BonePose]) -> Result<&[BoneMatrix]> {
-        self.skeleton.check_pose(pose)?;
-        for (bone, own) in pose.iter().enumerate() {
-            own.validated(format_args!("the pose of bone {bone}"))?;
-        }
-        self.skeleton.compose_with(|bone| pose[bone], &mut self.models);
+        self.skeleton.compose(pose, &mut self.models)?;
         Ok(&self.models)
     }
 
@@ -65,6 +61,9 @@ impl Riders {
         };
         let root = self.root.0;
         let from = rigid(self.compose(pose)?[root].to_pose());
+        if share == 0.0 {
+            return Ok(());
+        }
         let to = rigid(seated(self.root.1).to_pose());
         let back = BoneMatrix::from(from).inverse();
         let [carried, partly] = [to, from.slerp(to, share)].map(|end| BoneMatrix::from(end) * back);

@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::fit::{self, Capsule};
 use super::link::Link;
-use crate::animation::error::{Result, require};
-use crate::animation::{Character, Clip, Poses, Skeleton};
+use crate::animation::error::{AnimationError, Result, require};
+use crate::animation::{Bone, BonePose, Character, Clip, Part, Poses, Skeleton};
 use crate::world::{CollisionGroups, ContactMaterial, WIDEST_ANGLE};
 
 /// How far a joint swings and twists each way, in radians, unless clips take it further.
@@ -17,6 +17,9 @@ const MARGIN: f32 = 0.1;
 /// Clips are looked at this often, but no more than [`MOST_SAMPLES`] times each.
 const SAMPLES_A_SECOND: f32 = 30.0;
 const MOST_SAMPLES: usize = 256;
+
+/// A vertex shapes the limb of each joint that has this share of its greatest weight.
+const STRONG: f32 = 0.6;
 
 /// With no mesh, a bone's radius is this share of its length, up to [`THICKEST`] of the figure.
 const THICKNESS: f32 = 0.25;
@@ -30,6 +33,8 @@ const THICKEST: f32 = 0.035;
 pub struct Limb {
     /// Its index in the skeleton.
     pub bone: usize,
+    /// The bone of the limb that it hangs from. With `None` that is the nearest limb above its own bone.
+    pub parent: Option<usize>,
     /// The centres of the capsule's caps.
     pub ends: [Vec3; 2],
     /// The capsule's.
@@ -43,7 +48,7 @@ pub struct Limb {
 impl Limb {
     /// One that swings 0.6 radians each way, and twists 0.4.
     pub fn new(bone: usize, ends: [Vec3; 2], radius: f32) -> Self {
-        Self { bone, ends, radius, limits: [-LIMITS, LIMITS] }
+        Self { bone, parent: None, ends, radius, limits: [-LIMITS, LIMITS] }
     }
 }
 
@@ -53,8 +58,7 @@ impl Limb {
 pub struct RagdollSpec {
     /// The skeleton that its limbs are on.
     pub skeleton: Skeleton,
-    /// Each hangs from the nearest limb above its bone. The first that has none is the root, and any
-    /// others hang from that.
+    /// The first that has no parent is the root, and any others that have none hang from that.
     pub limbs: Vec<Limb>,
     /// The metres in one of the model's units. It starts at 1.
     pub scale: f32,
@@ -88,8 +92,7 @@ impl RagdollSpec {
     ///
     /// If the bone is out of range, or its branch has no length.
     pub fn from_skeleton(skeleton: &Skeleton, root: usize) -> Result<Self> {
-        let places: Vec<Vec3> =
-            skeleton.rest_matrices().iter().map(|bone| bone.translation()).collect();
+        let places = fit::origins(skeleton);
         let mut is_in_branch = vec![false; places.len()];
         is_in_branch[skeleton.check_bone("the root", root)?] = true;
         let mut segments = Vec::new();
@@ -113,20 +116,28 @@ impl RagdollSpec {
     }
 
     /// Limbs that fill a character's skin, with limits that [allow](Self::allow) all its clips. Small
-    /// bones, such as fingers, are part of their parents'.
+    /// bones, such as fingers, are part of their parents'. If no part is skinned, all of them count.
     ///
     /// # Errors
     ///
-    /// If it has no skinned mesh of any size.
+    /// If its meshes have no size.
     pub fn from_character(character: &Character) -> Result<Self> {
-        let mut clouds = vec![Vec::new(); character.skeleton().bones().len()];
-        let mut positions = character.surface(None)?.positions.into_iter();
-        for part in character.parts().iter().filter(|part| part.is_skinned) {
-            for (vertex, position) in (0..part.mesh.vertex_count()).zip(&mut positions) {
-                let influences = part.mesh.mesh().influences(vertex);
-                let strongest = influences.max_by(|one, other| one.1.total_cmp(&other.1));
-                let joint = strongest.map_or(0, |(joint, _)| usize::from(joint));
-                clouds[part.skin.bones()[joint]].push(position);
+        let rest = character.skeleton().rest_matrices();
+        let mut clouds = vec![Vec::new(); rest.len()];
+        let has_skin = character.parts().iter().any(|part| part.is_skinned);
+        for Part { mesh, skin, .. } in
+            character.parts().iter().filter(|part| part.is_skinned == has_skin)
+        {
+            for (vertex, &position) in mesh.mesh().positions.iter().enumerate() {
+                let influences = mesh.mesh().influences(vertex);
+                let greatest = influences.clone().map(|(_, weight)| weight).fold(0.0, f32::max);
+                for (joint, _) in influences.filter(|&(_, weight)| weight >= STRONG * greatest) {
+                    let (bone, bind) = (
+                        skin.bones()[usize::from(joint)],
+                        skin.inverse_binds()[usize::from(joint)],
+                    );
+                    clouds[bone].push(rest[bone].transform_point(bind.transform_point(position)));
+                }
             }
         }
         let mut spec = Self::around(character.skeleton(), clouds)?;
@@ -164,9 +175,14 @@ impl RagdollSpec {
     }
 
     fn around(skeleton: &Skeleton, clouds: Vec<Vec<Vec3>>) -> Result<Self> {
-        let limb = |(bone, Capsule { ends, radius })| Limb::new(bone, ends, radius);
-        let spec =
-            Self::new(skeleton, fit::capsules(skeleton, clouds).into_iter().map(limb).collect());
+        let capsules = fit::capsules(skeleton, clouds);
+        require(!capsules.is_empty(), "what a ragdoll is fitted to", "of some size", "empty")?;
+        let parents = fit::adoptions(skeleton, &capsules);
+        let limb = |((bone, Capsule { ends, radius }), parent)| Limb {
+            parent,
+            ..Limb::new(bone, ends, radius)
+        };
+        let spec = Self::new(skeleton, capsules.into_iter().zip(parents).map(limb).collect());
         spec.links().map(|_| spec)
     }
 
@@ -191,22 +207,33 @@ impl RagdollSpec {
                 "a flat one",
             )?;
         }
-        let is_top =
-            |limb: &&Limb| self.skeleton.ancestors(limb.bone).all(|up| limb_of[up].is_none());
-        let root = self.limbs.iter().find(is_top).map_or(0, |limb| limb.bone);
+        let tree = self.tree(&limb_of)?;
+        let link = |index: usize| {
+            let Limb { bone, ends: [start, end], .. } = self.limbs[index];
+            let parent = tree.slot(tree.bones()[index].parent.unwrap_or(index));
+            Link::new(index, bone, parent, start.midpoint(end), rest[bone])
+        };
+        Ok(tree.parents_first().map(link).collect())
+    }
 
-        // For each bone, the link that it goes with.
-        let (mut links, mut link_of) = (Vec::new(), vec![0; rest.len()]);
-        for bone in
-            [root].into_iter().chain(self.skeleton.parents_first().filter(|&bone| bone != root))
-        {
-            link_of[bone] = self.skeleton.bones()[bone].parent.map_or(0, |up| link_of[up]);
-            if let Some(limb) = limb_of[bone] {
-                let parent = std::mem::replace(&mut link_of[bone], links.len());
-                let [start, end] = self.limbs[limb].ends;
-                links.push(Link::new(limb, bone, parent, start.midpoint(end), rest[bone]));
-            }
+    /// A skeleton whose bones stand for the limbs. `limb_of` has each bone's, if it has one.
+    fn tree(&self, limb_of: &[Option<usize>]) -> Result<Skeleton> {
+        let (mut root, mut limbs) = (None, Vec::new());
+        for (index, &Limb { bone, parent, .. }) in self.limbs.iter().enumerate() {
+            let named = parent.and_then(|parent| *limb_of.get(parent)?);
+            let (what, value) = (format_args!("the parent of limb {index}"), parent.unwrap_or(0));
+            require(named.is_some() == parent.is_some(), what, "the bone of a limb", value)?;
+            let parent =
+                named.or_else(|| self.skeleton.ancestors(bone).find_map(|above| limb_of[above]));
+            let parent =
+                parent.or_else(|| Some(*root.get_or_insert(index)).filter(|&root| root != index));
+            limbs.push(Bone::new(&self.skeleton.bones()[bone].name, parent, BonePose::IDENTITY));
         }
-        Ok(links)
+        Skeleton::new(limbs).map_err(|error| match error {
+            AnimationError::Cycle { bone, name } => {
+                AnimationError::Cycle { bone: self.limbs[bone].bone, name }
+            }
+            other => other,
+        })
     }
 }

@@ -21,7 +21,8 @@ impl Poses {
     }
 
     /// Replaces each bone by the weighted mean of the layers', or where all their weights are zero
-    /// leaves it as it is. The mean of rotations is their normalised sum.
+    /// leaves it as it is. The mean of rotations is their normalised sum, which can depend on the
+    /// layers' order if they are over half a turn apart in all.
     ///
     /// # Errors
     ///

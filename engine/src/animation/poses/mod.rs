@@ -7,7 +7,7 @@ mod layer;
 use std::fmt;
 
 pub use layer::{BoneMask, Layer};
-use phalanx_simd::{Backend, Kernel, Lanes};
+use phalanx_simd::{Backend, Kernel, Lanes, Pack};
 use rayon::prelude::*;
 
 use super::error::{Result, all_finite, has_length, in_range, require, room};
@@ -42,13 +42,20 @@ impl Poses {
     ///
     /// If they have over 2²⁸ bones in all, or `PHALANX_SIMD` names a back end that cannot be used.
     pub fn new(skeleton: &Skeleton, count: usize) -> Result<Self> {
-        let rest = skeleton.rest_packs();
-        let most = MOST_BONES / (rest.len() * phalanx_simd::Pack::WIDTH);
-        require(count <= most, "the number of characters", format_args!("at most {most}"), count)?;
-        let (backend, mut table) = (choose_backend(None)?, Columns::default());
-        table.extend((0..count * rest.len()).map(|pack| (rest[pack % rest.len()],)));
-        table.extend((0..count).map(|_| (BoneMatrix::IDENTITY,)));
-        Ok(Self { skeleton: skeleton.clone(), count, backend, table, scratch: Scratch::default() })
+        let (skeleton, backend) = (skeleton.clone(), choose_backend(None)?);
+        let table = filled(&skeleton, count, &[], &[])?;
+        Ok(Self { skeleton, count, backend, table, scratch: Scratch::default() })
+    }
+
+    /// Drops characters from the end, or adds some there at rest at the origin. It copies them all.
+    ///
+    /// # Errors
+    ///
+    /// If they would have over 2²⁸ bones in all.
+    pub fn resize(&mut self, count: usize) -> Result<()> {
+        let table = filled(&self.skeleton, count, &self.table.get(), &self.table.get())?;
+        (self.table, self.count) = (table, count);
+        Ok(())
     }
 
     /// Runs on another back end.
@@ -113,12 +120,10 @@ impl Poses {
     pub fn set(&mut self, character: usize, pose: &[BonePose]) -> Result<()> {
         let first = self.first_pack(character)?;
         self.skeleton.check_pose(pose)?;
-        let valid = |bone: usize| pose[bone].validated(format_args!("the pose of bone {bone}"));
-        (0..pose.len()).try_for_each(|bone| valid(bone).map(drop))?;
         let mut packs = self.table.get_mut::<PosePack>();
-        for bone in 0..pose.len() {
+        for (bone, own) in pose.iter().enumerate() {
             let (pack, lane) = self.skeleton.seat(bone);
-            packs[first + pack].set_lane(lane, valid(bone)?);
+            packs[first + pack].set_lane(lane, own.normalized());
         }
         Ok(())
     }
@@ -160,6 +165,32 @@ impl Poses {
         packs.par_chunks_mut(run * length).enumerate().for_each(|(task, poses)| {
             backend.run(Update { change, first: task * run, length, poses });
         });
+    }
+}
+
+/// A table for so many characters, which begins with these packs and placements.
+fn filled(
+    skeleton: &Skeleton,
+    count: usize,
+    packs: &[PosePack],
+    placements: &[BoneMatrix],
+) -> Result<Columns> {
+    let rest = skeleton.rest_packs();
+    let most = MOST_BONES / (rest.len() * Pack::WIDTH);
+    require(count <= most, "the number of characters", format_args!("at most {most}"), count)?;
+    let mut table = Columns::default();
+    table.extend(
+        (0..count * rest.len()).map(|at| (*packs.get(at).unwrap_or(&rest[at % rest.len()]),)),
+    );
+    table.extend((0..count).map(|at| (placements.get(at).copied().unwrap_or_default(),)));
+    Ok(table)
+}
+
+impl Clone for Poses {
+    fn clone(&self) -> Self {
+        let table = filled(&self.skeleton, self.count, &self.table.get(), &self.table.get());
+        let table = table.expect("there are as many characters as there were");
+        Self { skeleton: self.skeleton.clone(), table, scratch: Scratch::default(), ..*self }
     }
 }
 

@@ -94,8 +94,8 @@ pub fn read_clip(bytes: &[u8], frame_rate: f32, playback: Playback) -> Result<Cl
         let rotation = rotation(u32::from_le_bytes(take(&mut bytes)));
         let (position, scale) = (halves(&mut bytes).into(), halves(&mut bytes).into());
         let (bone, frame) = (index % bones, index / bones);
-        BonePose::new(position, rotation, scale)
-            .validated(format_args!("bone {bone} in frame {frame}"))
+        let pose = BonePose::new(position, rotation, scale);
+        pose.check(format_args!("bone {bone} in frame {frame}")).map(|()| pose.normalized())
     };
     let poses: Vec<_> = body.chunks(POSE_SIZE).enumerate().map(pose).collect::<Result<_>>()?;
     flat_clip(&poses, bones, frame_rate, playback)

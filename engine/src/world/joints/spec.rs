@@ -11,8 +11,9 @@ use crate::world::error::{Result, finite, not_negative, require, valid_pose};
 
 pub(super) const UNBOUNDED: [f32; 2] = [f32::NEG_INFINITY, f32::INFINITY];
 
-/// A socket's twist, and its swing, must stay this far short of half a turn, where they are not defined.
-pub(crate) const WIDEST_ANGLE: f32 = 3.0;
+/// The most twist, and the most swing, that a socket may allow. Its angles are not defined at half a
+/// turn of swing, and nearer to that than this they change so fast that its limits give way.
+pub(crate) const WIDEST_ANGLE: f32 = 2.6;
 
 /// A joint for [`World::add_joint`](crate::World::add_joint), which checks its values.
 ///
@@ -80,7 +81,7 @@ impl RigidJoint {
     /// as a shoulder's are.
     ///
     /// It twists about `axis`, which is its z, and swings about `across`, its x, and about its y. The
-    /// angles stay from `low` to `high`, which allow at most 3 radians of twist and of swing.
+    /// angles stay from `low` to `high`, which allow at most 2.6 radians of twist and of swing.
     pub fn socket(anchor: Vec3, axis: Vec3, across: Vec3, [low, high]: [Vec3; 2]) -> Self {
         let (layout, socket) = (Some(Layout::Socket), [low, high]);
         Self { layout, axis, second_axis: across, socket, ..Self::ball(anchor) }
@@ -160,7 +161,7 @@ impl RigidJoint {
         ranges.into_iter().try_for_each(|range| valid_range(what, range))?;
         let reach = low.abs().max(high.abs());
         let widest = reach.truncate().length().max(reach.z);
-        require(widest <= WIDEST_ANGLE, what, "at most 3 radians of twist and of swing", widest)?;
+        require(widest <= WIDEST_ANGLE, what, "at most 2.6 radians of twist and of swing", widest)?;
         Ok((self, ranges))
     }
 
