@@ -10,7 +10,7 @@
 //! Each moves a block of vertices before it normalises and writes any. A root and a division take
 //! forty cycles, and only short loops let the processor get on with the next vertex meanwhile.
 
-use phalanx_simd::{Affine, Kernel, Lanes, Mask, Pack, Row, Streams, Vec3};
+use phalanx_simd::{Affine, Kernel, Lanes, Mask, Mat3, Pack, Row, Streams, Vec3};
 
 use super::layout::{Skinned, VertexLayout};
 use super::packs::{Influence, NORMAL, POSITION, TANGENT, Vertices};
@@ -18,7 +18,7 @@ use crate::animation::BoneMatrix;
 use crate::animation::scratch::MatrixPack;
 
 /// A crowd's vertices seldom fit the cache, so their lines are fetched this many vertices early.
-const LOOKAHEAD: usize = 24;
+const LOOKAHEAD: usize = 10;
 
 /// A run of vertices, for `N` instances.
 pub(super) struct Task<'a, const N: usize> {
@@ -52,37 +52,24 @@ impl Kernel for Task<'_, { Pack::WIDTH }> {
                 Affine::<L>::load(packs, part).for_normals().store(out, part);
             }
 
-            for (done, pack) in vertices.run.clone().enumerate() {
+            for (first, pack) in (0..).step_by(Pack::WIDTH).zip(vertices.run.clone()) {
                 let (influences, numbers) =
                     (vertices.influences.of_pack(pack), &vertices.packs[pack]);
                 let each = influences.len() / Pack::WIDTH;
+                let own = |vertex: usize| &influences[vertex * each..][..each];
                 for (vertex, out) in block.iter_mut().enumerate() {
-                    let sum = Affine::from_array(blend(
-                        &influences[vertex * each..][..each],
-                        matrices,
-                        part,
-                    ));
+                    let sum = Affine::from_array(blend(own(vertex), matrices, part));
                     if vertex % 2 == 0 {
-                        streams
-                            .prefetch((done * Pack::WIDTH + vertex + LOOKAHEAD) * layout.stride());
+                        streams.prefetch((first + vertex + LOOKAHEAD) * layout.stride());
                     }
                     carry(&layout, sum, |number| L::splat(numbers[number].0[vertex]), out);
                 }
                 for (vertex, out) in block.iter_mut().enumerate().filter(|_| is_skewed) {
-                    let sum = Affine::from_array(blend(
-                        &influences[vertex * each..][..each],
-                        for_normals,
-                        part,
-                    ));
-                    out.normal =
-                        sum.linear * vector(|number| L::splat(numbers[number].0[vertex]), NORMAL);
+                    let sum = Affine::from_array(blend(own(vertex), for_normals, part));
+                    let bound = |number: usize| L::splat(numbers[number].0[vertex]);
+                    out.normal = sum.linear * vector(bound, NORMAL);
                 }
-                layout.write_run(
-                    &block[..vertices.lanes_in(pack)],
-                    part,
-                    &mut streams,
-                    done * Pack::WIDTH,
-                );
+                layout.write_run(&block[..vertices.lanes_in(pack)], part, &mut streams, first);
             }
         }
     }
@@ -206,7 +193,10 @@ fn carry<L: Lanes>(
     bound: impl Fn(usize) -> L + Copy,
     out: &mut Skinned<L>,
 ) {
-    out.position = sum.transform_point(vector(bound, POSITION));
+    // Summed onto the translation, this fits the four registers that the matrix leaves.
+    let Mat3 { x, y, z } = sum.linear;
+    out.position =
+        sum.translation + x * bound(POSITION) + y * bound(POSITION + 1) + z * bound(POSITION + 2);
     out.normal = sum.linear * vector(bound, NORMAL);
     if layout.tangent.is_some() {
         out.tangent = Row::new(

@@ -19,8 +19,8 @@ use super::error::{Result, require, room};
 use super::scratch::Scratch;
 use crate::backend::choose_backend;
 
-/// Fewer vertices than this, of all a task's instances together, are not worth splitting.
-const LEAST_WORK: usize = 16_384;
+/// Fewer vertices than this are not worth splitting.
+const LEAST_VERTICES: usize = 4096;
 
 /// Nor are fewer than this for each joint, since each task prepares the palettes again.
 const LEAST_VERTICES_OF_A_JOINT: usize = 16;
@@ -81,7 +81,7 @@ impl Skinner {
         let length = mesh.vertex_count().saturating_mul(self.layout.stride());
         let out = room("the vertex buffer", out, length.saturating_mul(given / joints))?;
 
-        let is_single_task = given <= joints && mesh.vertex_count() < LEAST_WORK;
+        let is_single_task = given <= joints && mesh.vertex_count() < LEAST_VERTICES;
         self.scratch.reserve(2 * mesh.joints_used(), is_single_task);
         let job = Job { skinner: self, mesh };
         let groups = out.par_chunks_mut(length.saturating_mul(Pack::WIDTH));
@@ -130,7 +130,7 @@ impl Job<'_> {
         for<'a> Task<'a, N>: Kernel<Output = ()>,
     {
         let Skinner { layout, backend, scratch } = self.skinner;
-        let least = (LEAST_WORK / N).max(LEAST_VERTICES_OF_A_JOINT * palettes[0].len());
+        let least = LEAST_VERTICES.max(LEAST_VERTICES_OF_A_JOINT * palettes[0].len());
         if run.len() * Pack::WIDTH < least || rayon::current_num_threads() == 1 {
             let vertices = self.mesh.vertices(run);
             let layout = *layout;
