@@ -33,7 +33,7 @@ impl AnimationKernel {
     ];
 }
 
-/// Eight characters of the [`Rig`], and all their buffers.
+/// Eight characters of a random rig, and all their buffers.
 pub struct Troupe {
     rig: Rig,
     times: Vec<f64>,
