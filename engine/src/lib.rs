@@ -6,7 +6,8 @@
 //! For one large scene whose bodies come and go, add each [`RigidBody`] to a [`World`]. It also
 //! takes a [`SoftBody`], such as cloth, and a fluid with its [`FluidSettings`].
 //!
-//! Skinned characters, their clips and their ragdolls are in [`animation`].
+//! Skinned characters, their clips and their ragdolls are in [`animation`]. Their parts, and a model's
+//! geoms, each have a [`Material`].
 //!
 //! Units are SI and radians, z is up, and values are `f32`. The API's vectors and quaternions are
 //! [`glam`]'s; arrays are laid out as MuJoCo's are.
@@ -19,6 +20,7 @@ mod batch;
 mod columns;
 mod dynamics;
 mod files;
+mod material;
 mod mjcf;
 mod model;
 mod narrow;
@@ -38,8 +40,11 @@ pub mod bench {
     pub use crate::batch::bench::*;
     pub use crate::world::passes::Pass;
 }
-pub use batch::{Batch, BatchError, BatchSettings, Rollout, Snapshot};
+pub use batch::{Batch, BatchContact, BatchError, BatchSettings, Rollout, Snapshot};
 pub use dynamics::{Field, Scanner, Solver, UnknownField};
+pub use material::{
+    Alpha, GpuMaterial, Material, Projection, Sampling, Texture, TextureError, Wrap,
+};
 pub use mjcf::ModelFiles;
 pub use model::{
     Activation, ActivationDynamics, Actuator, ActuatorId, ActuatorSpec, Body, BodyId, BodySpec,

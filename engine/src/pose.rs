@@ -25,11 +25,31 @@ impl Pose {
         Self { position, rotation }
     }
 
+    /// The outer frame in this one.
+    #[must_use]
+    pub fn inverse(self) -> Self {
+        self.precise().inverse().rounded()
+    }
+
+    /// Where a point of this frame is in the outer one.
+    pub fn transform_point(self, point: Vec3) -> Vec3 {
+        (self * Self::new(point, Quat::IDENTITY)).position
+    }
+
     pub(crate) fn precise(self) -> PrecisePose {
         PrecisePose {
             position: self.position.as_dvec3(),
             rotation: self.rotation.as_dquat().normalize(),
         }
+    }
+}
+
+impl Mul for Pose {
+    type Output = Self;
+
+    /// Takes `inner`, which is given in this frame, to the outer one.
+    fn mul(self, inner: Self) -> Self {
+        (self.precise() * inner.precise()).rounded()
     }
 }
 

@@ -1,6 +1,7 @@
 //! A skeleton with its meshes and clips, as a file has them.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::Vec3;
 
@@ -8,6 +9,7 @@ use super::error::{AnimationError, Result};
 use super::{
     BoneMatrix, Clip, Playhead, Poses, Skeleton, Skin, SkinnedMesh, Skinner, VertexLayout, gltf,
 };
+use crate::material::Material;
 
 /// All that a glTF file animates. Each node is the bone of the same index.
 #[derive(Clone, Debug)]
@@ -31,6 +33,8 @@ pub struct Part {
     pub skin: Skin,
     /// Whether the file gives it a skin.
     pub is_skinned: bool,
+    /// How it looks. The mesh's own colours multiply this one's.
+    pub material: Arc<Material>,
 }
 
 /// Skinned vertices.

@@ -41,14 +41,19 @@ impl Crew {
         self.hire(threads);
         let grain = if threads > 1 { packs.div_ceil(threads * TASKS_A_THREAD) } else { packs };
         halve(0..packs, data, grain, &take, &|packs, mut data| {
-            // Other callers may be reading at the same time, and have taken the idle workers.
-            let idle = self.idle().pop();
-            let mut worker = idle.unwrap_or_else(|| self.recruit());
-            for pack in packs {
-                work(&mut *worker, pack, take(&mut data, 1));
-            }
-            self.idle().push(worker);
+            self.with_worker(|worker| {
+                packs.for_each(|pack| work(worker, pack, take(&mut data, 1)))
+            });
         });
+    }
+
+    pub fn with_worker<T>(&self, work: impl FnOnce(&mut dyn Worker) -> T) -> T {
+        // Other callers may be reading at the same time, and have taken the idle workers.
+        let idle = self.idle().pop();
+        let mut worker = idle.unwrap_or_else(|| self.recruit());
+        let result = work(&mut *worker);
+        self.idle().push(worker);
+        result
     }
 
     /// Makes all the scratch at once, so that a thread which first joins in later need not allocate.

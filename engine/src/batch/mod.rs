@@ -3,6 +3,7 @@
 mod archive;
 #[cfg(feature = "bench")]
 pub mod bench;
+mod contacts;
 mod crew;
 mod error;
 mod pack;
@@ -18,6 +19,7 @@ mod write;
 use std::fmt;
 use std::sync::Arc;
 
+pub use contacts::BatchContact;
 pub use error::BatchError;
 use phalanx_simd::{Backend, Pack};
 pub use rollout::Rollout;

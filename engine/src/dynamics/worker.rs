@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use phalanx_simd::{Backend, Kernel, Lanes, Pack, vectorize};
+use phalanx_simd::{Backend, Force, Kernel, Lanes, Pack, Vec3, vectorize};
 
 use super::parameters::Sections;
 use super::pipeline::Stepper;
-use super::sensing::{Report, Scanner, Scratch, Sheet, write_jacobian};
+use super::sensing::{Pressing, Report, Scanner, Scratch, Sheet, write_jacobian};
 use super::state::{Column, Columns, State};
 use super::{Field, Mechanism, Stage};
 use crate::model::BodyId;
@@ -56,6 +56,9 @@ pub(crate) trait Worker: Send {
         steps: usize,
         fields: &[Field],
     ) -> &[Pack];
+
+    /// The contacts that push in one lane, with their points in the world's frame.
+    fn contacts(&mut self, pack: Columns<&[Pack]>, lane: usize) -> Vec<Pressing<f32>>;
 
     /// Brings the derived sections of a pack's parameters up to date.
     fn derive(&mut self, parameters: &mut [Pack]);
@@ -177,6 +180,29 @@ impl<L: Lanes> Worker for LaneWorker<L> {
             self.report(&state.shared(), part, request, None, Field::is_settable);
         }
         &self.output
+    }
+
+    fn contacts(&mut self, pack: Columns<&[Pack]>, lane: usize) -> Vec<Pressing<f32>> {
+        let state = &pack.map(|packs| Column::new(packs, lane / L::WIDTH));
+        self.load(state);
+        let Stepper { mechanism, dynamics, .. } = &mut self.stepper;
+        dynamics.evaluate(mechanism, state, Stage::Solve);
+        let (kinematics, pressings) = (&dynamics.kinematics, &mut self.scratch.pressings);
+        vectorize!(L, dynamics.constraints.contacts.list(kinematics, pressings));
+        let own = |Vec3 { x, y, z }: Vec3<L>| {
+            let [x, y, z] = [x, y, z].map(|wide| wide.lane(lane % L::WIDTH));
+            Vec3 { x, y, z }
+        };
+        let all = pressings.iter().map(|pressing| Pressing {
+            bodies: pressing.bodies,
+            point: own(kinematics.in_world(pressing.point)),
+            normal: own(pressing.normal),
+            wrench: Force {
+                linear: own(pressing.wrench.linear),
+                angular: own(pressing.wrench.angular),
+            },
+        });
+        all.filter(|pressing| pressing.wrench.linear.dot(pressing.normal) > 0.0).collect()
     }
 
     fn derive(&mut self, parameters: &mut [Pack]) {

@@ -224,6 +224,6 @@ impl<'a> SiteSettings<'a> {
         self.refusals.check()?;
         label.require(solid.kind != SolidKind::Plane, "a site cannot be a plane")?;
         label.require(solid.half_extents.min_element() > 0.0, "each size must be positive")?;
-        Ok(SiteSpec { label: label.clone(), pose, shape: solid.rounded() })
+        Ok(SiteSpec { label: label.clone(), pose, shape: solid.rounded(), ..SiteSpec::new("") })
     }
 }

@@ -53,6 +53,7 @@ impl<'a> Context<'a> {
                     &self.conventions,
                     &mut model.warnings,
                 )?,
+                ..TendonSpec::fixed("")
             });
         }
         Ok(())

@@ -51,7 +51,7 @@ impl Aabb {
     }
 
     /// The smallest box around some points. Around none, it overlaps nothing finite.
-    pub(crate) fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
+    pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
         let nothing = Self::new(Vec3::INFINITY, Vec3::NEG_INFINITY);
         points.into_iter().fold(nothing, |bounds, point| bounds.union(&Self::new(point, point)))
     }

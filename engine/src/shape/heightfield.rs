@@ -121,7 +121,18 @@ impl Heightfield {
         self.covers(place).then(|| self.normal_at(self.to_grid(place)).as_vec3())
     }
 
-    pub(crate) fn interpolation(&self) -> Interpolation {
+    /// How many columns and rows of samples it has.
+    pub fn size(&self) -> UVec2 {
+        self.0.cells + 1
+    }
+
+    /// The point of its surface at a column and a row, each of which stops at the last.
+    pub fn point(&self, sample: UVec2) -> Vec3 {
+        self.point_at(sample.min(self.0.cells).as_dvec2()).as_vec3()
+    }
+
+    /// How its surface runs between the samples.
+    pub fn interpolation(&self) -> Interpolation {
         self.0.interpolation
     }
 

@@ -50,7 +50,7 @@ impl PartReader<'_> {
                 let key = (index.value(), number, is_skinned);
                 self.mesh(key, primitive, &skin, weights.map(Vec::as_slice))
             })?;
-            parts.push(Part { bone, mesh, skin, is_skinned });
+            parts.push(Part { bone, mesh, skin, is_skinned, material: Default::default() });
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ mod bias;
 mod drag;
 mod loads;
 mod mass;
+mod path;
 mod route;
 mod springs;
 mod support;

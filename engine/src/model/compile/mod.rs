@@ -17,6 +17,7 @@ use std::sync::Arc;
 use super::error::{Label, Result};
 use super::spec::{Compliance, Description, GeomSpec};
 use super::{BodyId, Compiled, Feature, Medium, Model, Softness};
+use crate::material::Material;
 use crate::pose::{PrecisePose, SHORTEST_DIRECTION};
 
 /// A model under construction.
@@ -110,6 +111,11 @@ pub(crate) fn checked_pose(label: &Label, pose: PrecisePose) -> Result<PrecisePo
     label.finite("the rotation", pose.rotation.to_array())?;
     label.require(pose.rotation.length() >= SHORTEST_DIRECTION, "the quaternion is zero")?;
     Ok(PrecisePose { rotation: pose.rotation.normalize(), ..pose })
+}
+
+fn checked_material(label: &Label, material: &Arc<Material>) -> Result<Arc<Material>> {
+    label.require(material.is_finite(), "the material's numbers must be finite")?;
+    Ok(Arc::clone(material))
 }
 
 fn checked_range(label: &Label, what: &str, range: [f64; 2]) -> Result<[f32; 2]> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Compiler, checked_bounds, checked_range};
+use super::{Compiler, checked_bounds, checked_material, checked_range};
 use crate::model::error::{Label, Quoted, Result};
 use crate::model::spec::{Stop, TendonSpec};
 use crate::model::{GeomId, Route, SiteId, Tendon, Waypoint};
@@ -44,6 +44,9 @@ impl Compiler<'_> {
             slack,
             friction_loss: self.friction_loss(label, restraints)?,
             actuator_force_range: checked_bounds(label, "the actuator force range", force_range)?,
+            width: label.finite("the width", [spec.width])?[0],
+            group: spec.group,
+            material: checked_material(label, &spec.material)?,
         })
     }
 

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::contacts::checked_dimensions;
-use super::{Compiler, checked_pose, not_negative};
+use super::{Compiler, checked_material, checked_pose, not_negative};
 use crate::model::error::Result;
 use crate::model::lookup::NameTable;
 use crate::model::spec::{BodySpec, Form, GeomSpec, Parent, SiteSpec};
@@ -104,6 +104,9 @@ impl<'a> Compiler<'a> {
             is_tangible: false,
             is_visible: spec.is_visible,
             group: spec.group,
+            material: checked_material(label, &spec.material)?,
+            projection: spec.projection,
+            uvs: if let Form::Asset(asset) = &spec.form { asset.uvs.clone() } else { None },
             friction: not_negative(label, "the friction", surface.friction)?,
             priority: surface.priority,
         });
@@ -124,8 +127,14 @@ impl<'a> Compiler<'a> {
         self.model.names.sites.insert(&spec.label, self.model.sites.len())?;
         spec.shape.validate().map_err(|error| spec.label.invalid(error))?;
         spec.label.require(spec.shape.is_solid(), "a site's shape must be a solid")?;
-        let shape = spec.shape.clone();
-        self.model.sites.push(Site { name: spec.label.name.clone(), body, pose, shape });
+        self.model.sites.push(Site {
+            name: spec.label.name.clone(),
+            body,
+            pose,
+            shape: spec.shape.clone(),
+            group: spec.group,
+            material: checked_material(&spec.label, &spec.material)?,
+        });
         Ok(())
     }
 }

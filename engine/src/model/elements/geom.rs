@@ -1,7 +1,10 @@
 //! Shapes on bodies, and the pairs of them that can touch.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 
+use crate::material::{Material, Projection};
 use crate::model::{BodyId, GeomId, Response, Softness};
 use crate::pose::Pose;
 use crate::shape::{Shape, TriangleMesh};
@@ -26,8 +29,14 @@ pub struct Geom {
     pub is_tangible: bool,
     /// Whether rays meet it. They pass through one that is wholly transparent.
     pub is_visible: bool,
-    /// A number by which rays can be made to pass over it.
+    /// A number by which rays can be made to pass over it. As in MuJoCo, 0, 1 and 2 are drawn.
     pub group: i32,
+    /// How it looks.
+    pub material: Arc<Material>,
+    /// How its material's textures are laid on it, unless it has `uvs`.
+    pub projection: Projection,
+    /// Texture coordinates for the corners of each of its `mesh`'s triangles, if the asset has them.
+    pub uvs: Option<Arc<[[Vec2; 3]]>>,
     /// Its coefficients of sliding, torsional and rolling friction. The last two are lengths.
     pub friction: [f32; 3],
     /// Against a geom of lower priority, its friction and softness hold unmixed.
@@ -66,4 +75,8 @@ pub struct Site {
     pub pose: Pose,
     /// The zone in which a touch sensor on it feels contacts.
     pub shape: Shape,
+    /// As for a geom.
+    pub group: i32,
+    /// How it looks.
+    pub material: Arc<Material>,
 }

@@ -1,6 +1,9 @@
 //! Tendons.
 
+use std::sync::Arc;
+
 use super::{FrictionLoss, Limit};
+use crate::material::Material;
 use crate::model::{GeomId, JointId, SiteId};
 
 /// A length that depends on the joints' positions, and the forces along it.
@@ -27,6 +30,12 @@ pub struct Tendon {
     pub friction_loss: FrictionLoss,
     /// Bounds on the sum of the actuators' forces on it.
     pub actuator_force_range: Option<[f32; 2]>,
+    /// The radius with which a spatial one is drawn.
+    pub width: f32,
+    /// As for a geom.
+    pub group: i32,
+    /// How it looks.
+    pub material: Arc<Material>,
 }
 
 /// What a tendon's length is.

@@ -1,8 +1,11 @@
 //! Descriptions of bodies and sites.
 
+use std::sync::Arc;
+
 use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
 
 use super::{GeomSpec, JointSpec, Widen};
+use crate::material::Material;
 use crate::model::Inertial;
 use crate::model::error::Label;
 use crate::pose::PrecisePose;
@@ -151,13 +154,21 @@ pub struct SiteSpec {
     pub(crate) label: Label,
     pub(crate) pose: PrecisePose,
     pub(crate) shape: Shape,
+    pub(crate) group: i32,
+    pub(crate) material: Arc<Material>,
 }
 
 impl SiteSpec {
     /// A site at its body's origin.
     pub fn new(name: impl Into<String>) -> Self {
         let label = Label { name: Some(name.into()), ..Label::new("site") };
-        Self { label, pose: PrecisePose::default(), shape: Shape::sphere(0.005) }
+        let (pose, shape) = (PrecisePose::default(), Shape::sphere(0.005));
+        Self { label, pose, shape, group: 0, material: Material::unpainted() }
+    }
+
+    /// Sets how it looks. The default is grey.
+    pub fn material(self, material: impl Into<Arc<Material>>) -> Self {
+        Self { material: material.into(), ..self }
     }
 
     /// Sets the zone in which a touch sensor on it feels contacts, which must be a solid.

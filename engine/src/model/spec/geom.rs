@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 
 use super::{MeshAsset, Surface, Widen};
+use crate::material::{Material, Projection};
 use crate::model::Softness;
 use crate::model::error::Label;
 use crate::pose::PrecisePose;
@@ -23,6 +24,8 @@ pub struct GeomSpec {
     pub(crate) surface: Surface,
     pub(crate) group: i32,
     pub(crate) is_visible: bool,
+    pub(crate) material: Arc<Material>,
+    pub(crate) projection: Projection,
 }
 
 #[derive(Clone, Debug)]
@@ -59,6 +62,8 @@ impl GeomSpec {
             surface: Surface::default(),
             group: 0,
             is_visible: true,
+            material: Material::unpainted(),
+            projection: Projection::default(),
         }
     }
 
@@ -115,6 +120,16 @@ impl GeomSpec {
     /// Puts it in a group, by which rays can be made to pass over it. The default is 0.
     pub fn group(self, group: i32) -> Self {
         Self { group, ..self }
+    }
+
+    /// Sets how it looks. The default is grey.
+    pub fn material(self, material: impl Into<Arc<Material>>) -> Self {
+        Self { material: material.into(), ..self }
+    }
+
+    /// Sets how its material's textures are laid on it.
+    pub fn projection(self, projection: Projection) -> Self {
+        Self { projection, ..self }
     }
 
     /// Leaves friction out of its contacts with other frictionless geoms, and with geoms of lower

@@ -1,8 +1,8 @@
 //! A mesh that geoms can share, with its mass properties and its convex hull.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 
 use crate::model::error::{Label, ModelError, Result};
 use crate::model::principal_axes;
@@ -31,6 +31,8 @@ pub(crate) struct MeshAsset {
     pub frame: PrecisePose,
     /// In that principal frame.
     pub surface: TriangleMesh,
+    /// For the corners of each of its triangles.
+    pub uvs: Option<Arc<[[Vec2; 3]]>>,
     /// What a density multiplies: its volume, or a shell's area.
     pub measure: f64,
     /// For a mass of one kilogram.
@@ -72,7 +74,16 @@ impl MeshAsset {
         let surface =
             drawn.moved(|at| (rotation.conjugate() * (at.as_dvec3() - mass.center)).as_vec3());
         let (measure, hull) = (mass.mass, OnceLock::new());
-        Ok(Self { frame, surface, measure, unit_moments, blame, most_hull_vertices, hull })
+        Ok(Self {
+            frame,
+            surface,
+            uvs: None,
+            measure,
+            unit_moments,
+            blame,
+            most_hull_vertices,
+            hull,
+        })
     }
 
     /// Made when it is first asked for.

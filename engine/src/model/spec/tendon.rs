@@ -1,7 +1,10 @@
 //! The description of a tendon.
 
+use std::sync::Arc;
+
 use super::joint::restraint_setters;
 use super::{Restraints, Widen};
+use crate::material::Material;
 use crate::model::Softness;
 use crate::model::error::Label;
 
@@ -15,6 +18,9 @@ pub struct TendonSpec {
     pub(crate) stops: Vec<(Label, Stop)>,
     pub(crate) slack: Option<[f64; 2]>,
     pub(crate) restraints: Restraints,
+    pub(crate) width: f64,
+    pub(crate) group: i32,
+    pub(crate) material: Arc<Material>,
 }
 
 #[derive(Clone, Debug)]
@@ -29,8 +35,16 @@ impl TendonSpec {
     /// A tendon whose length is a weighted sum of joint positions. It needs at least one joint.
     pub fn fixed(name: impl Into<String>) -> Self {
         let label = Label { name: Some(name.into()), ..Label::new("tendon") };
-        let restraints = Restraints::default();
-        Self { label, is_spatial: false, stops: Vec::new(), slack: None, restraints }
+        Self {
+            label,
+            is_spatial: false,
+            stops: Vec::new(),
+            slack: None,
+            restraints: Restraints::default(),
+            width: 0.003,
+            group: 0,
+            material: Material::unpainted(),
+        }
     }
 
     /// A tendon that runs through sites. Each of its branches starts and ends at one.
@@ -66,6 +80,16 @@ impl TendonSpec {
     /// Sets the lengths between which its spring is slack, which may be equal.
     pub fn slack(self, shortest: f32, longest: f32) -> Self {
         Self { slack: Some([shortest, longest].widen()), ..self }
+    }
+
+    /// Sets the radius with which a spatial one is drawn. The default is 3 mm.
+    pub fn width(self, radius: f32) -> Self {
+        Self { width: radius.widen(), ..self }
+    }
+
+    /// Sets how it looks. The default is grey.
+    pub fn material(self, material: impl Into<Arc<Material>>) -> Self {
+        Self { material: material.into(), ..self }
     }
 
     restraint_setters!();

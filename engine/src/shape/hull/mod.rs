@@ -130,7 +130,7 @@ impl ConvexHull {
     }
 
     /// Its faces, cut into triangles.
-    pub(crate) fn triangles(&self) -> impl Iterator<Item = [u32; 3]> {
+    pub fn triangles(&self) -> impl Iterator<Item = [u32; 3]> {
         self.faces().flat_map(|face| face[1..].windows(2).map(|side| [face[0], side[0], side[1]]))
     }
 

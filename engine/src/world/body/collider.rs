@@ -7,7 +7,7 @@ use crate::shape::Shape;
 use crate::world::World;
 use crate::world::error::{Result, not_negative, share, valid_pose};
 use crate::world::slots::BodyHandle;
-use crate::world::spawn::GeomTag;
+use crate::world::spawn::{GeomTag, InstanceHandle};
 
 /// How a surface rubs and bounces.
 ///
@@ -238,8 +238,12 @@ impl<'a> ColliderRef<'a> {
 
     /// Its frame in the world.
     pub fn pose(self) -> Pose {
-        (self.world.body_at(self.attached.body).pose().precise() * self.local_pose().precise())
-            .rounded()
+        self.world.body_at(self.attached.body).pose() * self.local_pose()
+    }
+
+    /// The spawned model that it is a geom of, if any.
+    pub fn instance(self) -> Option<InstanceHandle> {
+        self.attached.geom.map(|tag| InstanceHandle(self.world.instances.key(tag.instance)))
     }
 
     /// Its friction and restitution.

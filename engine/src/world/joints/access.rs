@@ -60,6 +60,17 @@ impl<'a> JointRef<'a> {
         ((first.index != GROUND).then(|| first.handle()), second.handle())
     }
 
+    /// Its frame on each of its bodies, in the world.
+    pub fn frames(self) -> [Pose; 2] {
+        let JointInfo { bodies, frames, .. } = self.info();
+        [0, 1].map(|side| self.world.body_at(bodies[side]).pose() * frames[side])
+    }
+
+    /// What a revolute joint turns about, or a prismatic one slides along. Any other has none.
+    pub fn axis(self) -> Option<Vec3> {
+        matches!(self.info().layout, Some(Layout::Revolute | Layout::Prismatic)).then(|| self.z())
+    }
+
     /// A revolute joint's angle with its whole turns, or a prismatic one's travel. A spawned body
     /// that has one hinge or slide gives its `qpos`. Any other gives zero.
     pub fn position(self) -> f32 {
@@ -72,7 +83,7 @@ impl<'a> JointRef<'a> {
                 let angle = 2.0 * libm::atan2f(turn.z, turn.w);
                 angle + ((self.record().coordinate - angle) / TAU).round() * TAU
             }
-            Some(Layout::Prismatic) => self.separation().dot(self.axis()),
+            Some(Layout::Prismatic) => self.separation().dot(self.z()),
             _ => 0.0,
         }
     }
@@ -85,10 +96,10 @@ impl<'a> JointRef<'a> {
         let [first, second] =
             self.info().bodies.map(|body| self.world.tables.get::<Velocity>(body));
         match self.info().layout {
-            Some(Layout::Revolute) => (second.angular - first.angular).dot(self.axis()),
+            Some(Layout::Revolute) => (second.angular - first.angular).dot(self.z()),
             Some(Layout::Prismatic) => {
                 let carried = first.linear + first.angular.cross(self.arm(0) + self.separation());
-                (second.linear + second.angular.cross(self.arm(1)) - carried).dot(self.axis())
+                (second.linear + second.angular.cross(self.arm(1)) - carried).dot(self.z())
             }
             _ => 0.0,
         }
@@ -114,7 +125,7 @@ impl<'a> JointRef<'a> {
         }
         match self.info().layout {
             None => 0.0,
-            Some(Layout::Prismatic) => self.separation().cross(self.axis()).length(),
+            Some(Layout::Prismatic) => self.separation().cross(self.z()).length(),
             Some(_) => self.separation().length(),
         }
     }
@@ -134,7 +145,7 @@ impl<'a> JointRef<'a> {
         offset - self.arm(0) + self.arm(1)
     }
 
-    fn axis(self) -> Vec3 {
+    fn z(self) -> Vec3 {
         self.frame(0) * Vec3::Z
     }
 

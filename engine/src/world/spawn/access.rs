@@ -3,10 +3,9 @@
 use glam::Vec3;
 use phalanx_simd::Force;
 
-use super::build::compose;
 use super::{Instance, InstanceHandle};
 use crate::dynamics::{Field, Pressing};
-use crate::model::{BodyId, Object, Quantity, SiteId};
+use crate::model::{BodyId, Model, Object, Quantity, SiteId};
 use crate::pose::Pose;
 use crate::world::error::{Result, WorldError, require};
 use crate::world::{BodyHandle, BodyRef, QueryFilter, Ray, World};
@@ -20,6 +19,16 @@ pub struct InstanceRef<'a> {
 }
 
 impl<'a> InstanceRef<'a> {
+    /// Its handle.
+    pub fn handle(self) -> InstanceHandle {
+        InstanceHandle(self.world.instances.key(self.index))
+    }
+
+    /// What it was spawned from.
+    pub fn model(self) -> &'a Model {
+        &self.instance.model
+    }
+
     /// `qpos`, as the last step left it or as it was set.
     pub fn positions(self) -> &'a [f32] {
         &self.instance.positions
@@ -65,7 +74,7 @@ impl<'a> InstanceRef<'a> {
     fn range_from(self, site: SiteId) -> Option<f32> {
         let site = &self.instance.model[site];
         let (body, place) = self.body(site.body)?;
-        let frame = compose(self.world.body(body).ok()?.pose(), compose(place, site.pose));
+        let frame = self.world.body(body).ok()?.pose() * (place * site.pose);
         let ray = Ray::new(frame.position, frame.rotation * Vec3::Z);
         Some(self.world.cast_ray(ray, QueryFilter::default().excluding(body)).ok()??.distance)
     }
@@ -78,8 +87,7 @@ impl<'a> InstanceRef<'a> {
             .iter()
             .filter_map(|link| self.world.body(link.body).ok())
             .peekable();
-        let back =
-            bodies.peek().map_or(Pose::IDENTITY, |base| base.pose().precise().inverse().rounded());
+        let back = bodies.peek().map_or(Pose::IDENTITY, |base| base.pose().inverse());
         let mut pressings = Vec::new();
         for contact in bodies.flat_map(BodyRef::contacts) {
             let tag = self.world.colliders[contact.collider.0.index].geom;
@@ -189,6 +197,11 @@ impl World {
     /// If the handle is stale.
     pub fn instance_mut(&mut self, handle: InstanceHandle) -> Result<InstanceMut<'_>> {
         Ok(InstanceMut { index: self.find_instance(handle)?, world: self })
+    }
+
+    /// Every spawned model.
+    pub fn instances(&self) -> impl Iterator<Item = InstanceRef<'_>> {
+        self.instances.iter().map(|(index, instance)| InstanceRef { world: self, index, instance })
     }
 
     pub(super) fn find_instance(&self, handle: InstanceHandle) -> Result<u32> {

@@ -68,7 +68,7 @@ impl World {
         let mut geoms = vec![Vec::new(); heads.len()];
         for (index, geom) in (0..).zip(model.geoms()).filter(|(_, geom)| geom.is_tangible) {
             let (link, place) = places[geom.body.index()];
-            let Pose { position, rotation } = compose(place, geom.pose);
+            let Pose { position, rotation } = place * geom.pose;
             let collider = Collider::new(geom.shape.clone()).position(position).rotation(rotation);
             let material = ContactMaterial::new(geom.friction[0], 0.0);
             geoms[link].push((
@@ -78,8 +78,7 @@ impl World {
         }
         let mut parts = vec![Vec::new(); heads.len()];
         for (body, &(link, place)) in model.bodies().iter().zip(&places) {
-            parts[link]
-                .push(Inertial { frame: compose(place, body.inertial.frame), ..body.inertial });
+            parts[link].push(Inertial { frame: place * body.inertial.frame, ..body.inertial });
         }
 
         for ((head, geoms), parts) in heads.into_iter().zip(geoms).zip(parts) {
@@ -100,8 +99,7 @@ impl World {
             let joints = joints_of(model, head);
             let is_free =
                 model.joints()[joints.clone()].iter().any(|joint| joint.kind == JointKind::Free);
-            let origin =
-                if is_free { Pose::IDENTITY } else { compose(place, model.bodies()[head].pose) };
+            let origin = if is_free { Pose::IDENTITY } else { place * model.bodies()[head].pose };
             self.instances[instance].links.push(Link {
                 body,
                 parent,
@@ -174,7 +172,7 @@ fn fuse_welded(model: &Model) -> (Vec<(usize, Pose)>, Vec<usize>) {
     for (index, body) in model.bodies().iter().enumerate().skip(1) {
         if joints_of(model, index).is_empty() && body.mocap.is_none() {
             let (link, place) = places[body.parent.index()];
-            places.push((link, compose(place, body.pose)));
+            places.push((link, place * body.pose));
         } else {
             places.push((heads.len(), Pose::IDENTITY));
             heads.push(index);
@@ -193,8 +191,4 @@ fn inertial_of(parts: &[Inertial]) -> Inertial {
     let (axes, moments) = principal_axes(whole.inertia);
     let frame = Pose::new(whole.center.as_vec3(), axes.as_quat());
     Inertial { mass: whole.mass as f32, frame, moments: moments.as_vec3() }
-}
-
-pub(super) fn compose(outer: Pose, inner: Pose) -> Pose {
-    (outer.precise() * inner.precise()).rounded()
 }

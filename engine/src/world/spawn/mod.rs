@@ -66,7 +66,7 @@ struct Link {
 /// Which geom of which instance a collider is.
 #[derive(Clone, Copy)]
 pub(crate) struct GeomTag {
-    instance: u32,
+    pub(in crate::world) instance: u32,
     geom: u32,
     body: BodyId,
 }

@@ -2,7 +2,6 @@
 
 use glam::{Quat, Vec3};
 
-use super::build::compose;
 use super::{Instance, Link};
 use crate::dynamics::{Field, Guest};
 use crate::model::Coupling;
@@ -65,10 +64,7 @@ impl World {
         if joint.is_none() {
             let [(first, one), (second, other)] = [0, 1].map(|side| {
                 let (link, place) = instance.places[bodies[side].index()];
-                (
-                    instance.links[link].body,
-                    compose(place, Pose::new(anchors[side], Quat::IDENTITY)),
-                )
+                (instance.links[link].body, place * Pose::new(anchors[side], Quat::IDENTITY))
             });
             // Two points of one link need no joint.
             *joint = self

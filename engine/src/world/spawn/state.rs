@@ -4,7 +4,6 @@ use std::sync::MutexGuard;
 
 use glam::{Quat, Vec3};
 
-use super::build::compose;
 use super::{Instance, Link};
 use crate::dynamics::Section;
 use crate::pose::Pose;
@@ -38,8 +37,8 @@ impl World {
             let mut compound = Compound::new(&instance.guest(), link.joints.clone());
             compound.load(positions, velocities);
             let (reach, (parent, linear, angular)) = (compound.reach(0.0), frames[link.parent]);
-            let (origin, own) = (compose(parent, link.origin), reach.velocity(&compound.rates));
-            let pose = compose(origin, Pose::new(reach.position.into(), reach.rotation.into()));
+            let (origin, own) = (parent * link.origin, reach.velocity(&compound.rates));
+            let pose = origin * Pose::new(reach.position.into(), reach.rotation.into());
             let pose = valid_pose("the pose that qpos gives", pose)?;
             let carried = linear + angular.cross(pose.position - parent.position);
             let linear = carried + origin.rotation * Vec3::from(own.linear);
@@ -78,10 +77,7 @@ impl World {
             // As in a batch, a quaternion of zeros is no turn.
             let rotation =
                 glam::DVec4::from([x, y, z, w].map(f64::from)).normalize_or(glam::DVec4::W);
-            (
-                link.body,
-                compose(base, Pose::new(position.into(), Quat::from_vec4(rotation.as_vec4()))),
-            )
+            (link.body, base * Pose::new(position.into(), Quat::from_vec4(rotation.as_vec4())))
         }));
         drop(guest);
         moves.into_iter().try_for_each(|(body, pose)| self.body_mut(body)?.set_pose(pose))

@@ -1,0 +1,86 @@
+//! PNG and JPEG files.
+
+use std::io::Cursor;
+
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
+
+/// What is wrong with a file.
+pub(super) struct Corrupt(pub String);
+
+type Decoded = ([u32; 2], Vec<[u8; 4]>);
+
+pub(super) fn is_jpeg(bytes: &[u8]) -> bool {
+    bytes.starts_with(&[0xff, 0xd8])
+}
+
+/// The size and the pixels. `admit` sees the size before anything is allocated for it.
+pub(super) fn decode<E: From<Corrupt>>(
+    bytes: &[u8],
+    admit: impl FnOnce([u32; 2]) -> Result<usize, E>,
+) -> Result<Decoded, E> {
+    if is_jpeg(bytes) {
+        decode_jpeg(bytes, admit)
+    } else if bytes.starts_with(b"\x89PNG") {
+        decode_png(bytes, admit)
+    } else {
+        Err(Corrupt("it is neither a PNG nor a JPEG".to_owned()).into())
+    }
+}
+
+fn decode_png<E: From<Corrupt>>(
+    bytes: &[u8],
+    admit: impl FnOnce([u32; 2]) -> Result<usize, E>,
+) -> Result<Decoded, E> {
+    let fault = |error| Corrupt(format!("it is not a whole PNG file: {error}"));
+    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    decoder.set_transformations(png::Transformations::normalize_to_color8());
+    let mut reader = decoder.read_info().map_err(fault)?;
+    let size = [reader.info().width, reader.info().height];
+    admit(size)?;
+    let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];
+    let frame = reader.next_frame(&mut samples).map_err(fault)?;
+    Ok((size, widened(&samples[..frame.buffer_size()], frame.color_type.samples())))
+}
+
+fn decode_jpeg<E: From<Corrupt>>(
+    bytes: &[u8],
+    admit: impl FnOnce([u32; 2]) -> Result<usize, E>,
+) -> Result<Decoded, E> {
+    let fault = |error| Corrupt(format!("it is not a whole JPEG file: {error}"));
+    let options = DecoderOptions::default()
+        .jpeg_set_out_colorspace(ColorSpace::RGB)
+        .set_strict_mode(true)
+        .set_max_width(usize::MAX)
+        .set_max_height(usize::MAX);
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
+    decoder.decode_headers().map_err(fault)?;
+    let size = decoder.info().map_or([0; 2], |info| [info.width.into(), info.height.into()]);
+    let count = admit(size)?;
+    let samples = decoder.decode().map_err(fault)?;
+    Ok((size, widened(&samples, (samples.len() / count).max(1))))
+}
+
+/// Grey, grey and alpha, or red, green and blue, as four channels.
+fn widened(samples: &[u8], channels: usize) -> Vec<[u8; 4]> {
+    let pixel = |samples: &[u8]| match *samples {
+        [grey] => [grey, grey, grey, u8::MAX],
+        [grey, alpha] => [grey, grey, grey, alpha],
+        [red, green, blue] => [red, green, blue, u8::MAX],
+        _ => [samples[0], samples[1], samples[2], samples[3]],
+    };
+    samples.chunks_exact(channels).map(pixel).collect()
+}
+
+pub(super) fn encode_png([width, height]: [u32; 2], pixels: &[[u8; 4]]) -> Vec<u8> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    let written = encoder.write_header().and_then(|mut writer| {
+        writer.write_image_data(pixels.as_flattened()).and_then(|()| writer.finish())
+    });
+    written.expect("the pixels fill the image, and memory takes any write");
+    file
+}
