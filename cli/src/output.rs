@@ -10,7 +10,7 @@ use tempfile::NamedTempFile;
 
 use crate::arrays::{Array, npz};
 
-/// Where an archive is to go.
+/// Where a file is to go.
 pub struct Destination<'a> {
     path: &'a Path,
 }
@@ -25,11 +25,18 @@ impl<'a> Destination<'a> {
 
     /// Writes the arrays that `fill` adds.
     pub fn write(&self, fill: impl FnOnce(&mut npz::Writer<&File>) -> Result<()>) -> Result<()> {
+        self.write_file(|file| {
+            let mut archive = npz::Writer::new(file);
+            fill(&mut archive)?;
+            archive.finish()
+        })
+    }
+
+    /// Writes whatever `fill` does.
+    pub fn write_file(&self, fill: impl FnOnce(&File) -> Result<()>) -> Result<()> {
         let write = || {
             let draft = Draft::beside(self.path)?;
-            let mut archive = npz::Writer::new(draft.file.as_file());
-            fill(&mut archive)?;
-            archive.finish()?;
+            fill(draft.file.as_file())?;
             draft.publish()
         };
         write().with_context(|| self.path.display().to_string())

@@ -1,5 +1,7 @@
 //! A scene's figures in Phalanx: posed by clips or by ragdolls, and skinned after every step.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use phalanx::World;
 use phalanx::animation::{
@@ -15,7 +17,7 @@ type Result<T> = std::result::Result<T, AnimationError>;
 #[derive(Debug)]
 pub struct Cast {
     /// What each of them is.
-    pub character: Character,
+    pub character: Arc<Character>,
     /// What the ragdolls were made from.
     pub spec: RagdollSpec,
     /// One for each figure that is limp, with that figure's index.
@@ -58,7 +60,7 @@ impl Cast {
             waving: figures.iter().map(|figure| f32::from(figure.waves)).collect(),
             skinner: Skinner::new(VertexLayout::NORMALS)?.with_backend(backend)?,
             pose: skeleton.rest_pose(),
-            character,
+            character: Arc::new(character),
         };
         cast.animate(0.0)?;
         for (index, figure) in figures.iter().enumerate().filter(|(_, figure)| figure.is_limp) {

@@ -5,8 +5,8 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use glam::{Quat, Vec2, Vec3};
 
 use crate::{
-    BallJoint, Body, Figure, Fluid, Form, Gait, Measure, Pose, Region, Robot, Scene, SoftBody,
-    Solid,
+    BallJoint, Body, Figure, Fluid, Form, Gait, Measure, Pose, Region, Robot, Scene, Setting,
+    SoftBody, Solid,
 };
 
 const WATER: f32 = 1000.0;
@@ -103,7 +103,7 @@ fn chains(scale: f32) -> Scene {
             let anchors = [if link == 0 { Vec3::ZERO } else { TIP }, -TIP];
             joints.push(BallJoint { bodies: [bodies.len() - 1, bodies.len()], anchors });
             let pose = Pose { position: hook + Vec3::X * (link as f32 + 0.5), rotation: Z_TO_X };
-            bodies.push(Body { solid: LINK, pose, density: Some(WATER) });
+            bodies.push(Body { pose, ..dynamic(LINK, Vec3::ZERO) });
         }
     }
     Scene { bodies, joints, has_collisions: false, measure: Measure::JointGap, ..EMPTY }
@@ -282,7 +282,8 @@ fn on_the_ground(mut bodies: Vec<Body>) -> Scene {
 /// A slab under these places, whose top is at z = 0. Some engines have no planes.
 fn ground(places: impl Iterator<Item = Vec3>) -> Body {
     let reach = places.map(|place| place.abs().max_element()).fold(0.0, f32::max) + 20.0;
-    fixed(Solid::Cuboid { half_extents: Vec3::new(reach, reach, 1.0) }, Vec3::NEG_Z)
+    let slab = Solid::Cuboid { half_extents: Vec3::new(reach, reach, 1.0) };
+    Body { setting: Some(Setting::Ground), ..fixed(slab, Vec3::NEG_Z) }
 }
 
 fn pyramid_at(foot: Vec3, base: usize) -> impl Iterator<Item = Body> {
@@ -297,7 +298,8 @@ fn walls(width: f32, height: f32) -> [Body; 4] {
     [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y].map(|outward| {
         let (along, up) = (outward.cross(Vec3::Z).abs(), Vec3::Z * height / 2.0);
         let half_extents = outward.abs() / 2.0 + along * (width / 2.0 + 1.0) + up;
-        fixed(Solid::Cuboid { half_extents }, outward * (width + 1.0) / 2.0 + up)
+        let wall = fixed(Solid::Cuboid { half_extents }, outward * (width + 1.0) / 2.0 + up);
+        Body { setting: Some(Setting::Wall), ..wall }
     })
 }
 
@@ -324,9 +326,9 @@ fn scaled(count: usize, scale: f32) -> usize {
 }
 
 fn dynamic(solid: Solid, position: Vec3) -> Body {
-    Body { solid, pose: Pose::at(position), density: Some(WATER) }
+    Body { density: Some(WATER), ..fixed(solid, position) }
 }
 
 fn fixed(solid: Solid, position: Vec3) -> Body {
-    Body { solid, pose: Pose::at(position), density: None }
+    Body { solid, pose: Pose::at(position), density: None, setting: None }
 }

@@ -78,6 +78,17 @@ pub struct Body {
     pub pose: Pose,
     /// In kg/m³. A static body has none.
     pub density: Option<f32>,
+    /// What it is, if it is only there to hold the others.
+    pub setting: Option<Setting>,
+}
+
+/// A static body that a picture should not make much of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setting {
+    /// A slab whose top is at z = 0.
+    Ground,
+    /// One side of a bin or a pool.
+    Wall,
 }
 
 /// A model whose controls stay at zero.

@@ -113,7 +113,12 @@ mod tests {
             (cube, cube, Pose::at(Vec3::X * 1.01), 0.0),
         ];
         for (first, second, pose, expected) in cases {
-            let bodies = [first, second].map(|solid| Body { solid, pose, density: Some(1.0) });
+            let bodies = [first, second].map(|solid| Body {
+                solid,
+                pose,
+                density: Some(1.0),
+                setting: None,
+            });
             let found: f32 = depths(&bodies, &[Pose::at(Vec3::ZERO), pose]).iter().sum();
             assert!((found - expected).abs() < 1e-4, "{first:?} and {second:?}: {found}");
         }

@@ -1,0 +1,81 @@
+//! One moment of everything that is to be seen.
+
+use std::sync::Arc;
+
+use phalanx::glam::Vec3;
+use phalanx::{Aabb, Material, Shape};
+
+use crate::meshes::Tessellator;
+use crate::models::Costume;
+use crate::worlds::Wardrobe;
+use crate::{Figure, Floor, Particles, Piece, Prop, Role, Sheet, Skinned};
+
+/// One moment of everything that is to be seen, with z up.
+///
+/// It keeps the meshes that it makes, so use one stage for all the frames of a run.
+#[derive(Default)]
+pub struct Stage {
+    /// Rigid things.
+    pub props: Vec<Prop>,
+    /// Planes.
+    pub floors: Vec<Floor>,
+    /// Cloth and soft solids.
+    pub sheets: Vec<Sheet>,
+    /// Fluids and ropes.
+    pub particles: Vec<Particles>,
+    /// Whole characters.
+    pub figures: Vec<Figure>,
+    /// Skinned meshes that come with their own palettes.
+    pub skinned: Vec<Skinned>,
+    pub(crate) tessellator: Tessellator,
+    pub(crate) costumes: Vec<Arc<Costume>>,
+    pub(crate) wardrobe: Wardrobe,
+}
+
+impl Stage {
+    /// An empty one.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Empties it for the next frame, and forgets the meshes that the last one did not use.
+    pub fn clear(&mut self) {
+        self.costumes.retain(|costume| costume.is_on_stage());
+        self.wardrobe.forget_unworn();
+        self.tessellator.forget_unused();
+        self.props.clear();
+        self.floors.clear();
+        self.sheets.clear();
+        self.particles.clear();
+        self.figures.clear();
+        self.skinned.clear();
+    }
+
+    /// A shape as a piece of a prop. A plane is a [`Floor`] instead, and gives `None`.
+    pub fn piece(&mut self, shape: &Shape, material: Arc<Material>) -> Option<Piece> {
+        self.tessellator.piece(shape, material, phalanx::Projection::default())
+    }
+
+    /// Its skinned meshes and those of its figures.
+    pub fn all_skinned(&self) -> impl Iterator<Item = Skinned> {
+        self.figures.iter().flat_map(Figure::skinned).chain(self.skinned.iter().cloned())
+    }
+
+    /// A box around what a camera should frame, or `None` if there is nothing. Whatever is not finite is
+    /// left out.
+    pub fn bounds(&self) -> Option<Aabb> {
+        let around = |points: &[Vec3]| Aabb::around(points.iter().copied());
+        let actors = self.props.iter().filter(|prop| prop.role == Role::Actor).map(Prop::bounds);
+        let sheets = self.sheets.iter().map(|sheet| around(&sheet.mesh().positions));
+        let balls = self.particles.iter().map(|all| around(&all.positions).grown(all.radius));
+        let all =
+            actors.chain(sheets).chain(balls).chain(self.all_skinned().map(|one| one.bounds()));
+        all.filter(|one| one.min.is_finite() && one.max.is_finite()).reduce(|a, b| a.union(&b))
+    }
+}
+
+impl std::fmt::Debug for Stage {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "Stage of {} props and {} figures", self.props.len(), self.figures.len())
+    }
+}
