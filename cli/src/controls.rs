@@ -6,6 +6,10 @@
 use phalanx::Model;
 use rayon::prelude::*;
 
+/// The steps in a tick, for which one control is held. Noise drawn afresh at each step would
+/// average out, and the robots would hardly move.
+pub const HOLD: u64 = 5;
+
 /// The range of an actuator that has none of its own.
 const DEFAULT_RANGE: [f32; 2] = [-1.0, 1.0];
 

@@ -2,6 +2,8 @@
 
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "render")]
+mod animated_gif;
 mod arrays;
 mod commands;
 mod console;
@@ -11,12 +13,14 @@ mod input;
 mod maximal;
 mod output;
 mod staging;
+#[cfg(feature = "render")]
+mod subjects;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use commands::{Forward, Inspect, Rollout, Run, Scene, Skin};
+use commands::{Forward, Inspect, Render, Rollout, Run, Scene, Skin, View};
 
 /// Steps thousands of copies of an MJCF model at once, and poses glTF characters.
 #[derive(Parser)]
@@ -34,6 +38,10 @@ enum Command {
     Scene(Scene),
     /// Pose a glTF character, and write its skinned vertices
     Skin(Skin),
+    /// Watch a model, a scene or a glTF character in a window
+    View(View),
+    /// Draw a model, a scene or a glTF character to a PNG or an animated GIF
+    Render(Render),
 }
 
 /// The conventional exit status for arguments that make no sense.
@@ -47,6 +55,8 @@ fn main() -> ExitCode {
         Ok(Command::Run(run)) => run.execute(),
         Ok(Command::Scene(scene)) => scene.execute(),
         Ok(Command::Skin(skin)) => skin.execute(),
+        Ok(Command::View(view)) => view.execute(),
+        Ok(Command::Render(render)) => render.execute(),
         Err(help) if !help.use_stderr() => console::print(help.to_string().trim_end()),
         Err(misuse) => {
             console::error(complaint(&misuse));

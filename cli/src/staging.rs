@@ -12,9 +12,7 @@ use phalanx_stage::{Figure, Floor, Look, Origin, Stage};
 /// figure.
 pub fn show_scene(scene: &Scene, built: &SceneWorld, stage: &mut Stage) -> Result<()> {
     stage.clear();
-    let settings =
-        scene.bodies.iter().zip(&built.bodies).filter(|(body, _)| body.setting.is_some());
-    settings.for_each(|(_, &body)| stage.set_look(body, Look::Hidden));
+    hide_setting(scene, built, stage);
     if let Some(cast) = &built.cast {
         let limbs = cast.ragdolls.iter().flat_map(|(_, ragdoll)| ragdoll.bodies());
         limbs.for_each(|(_, limb)| stage.set_look(limb, Look::Hidden));
@@ -35,6 +33,13 @@ pub fn show_scene(scene: &Scene, built: &SceneWorld, stage: &mut Stage) -> Resul
         stage.add_outline(Origin::Other(u64::MAX), bin);
     }
     Ok(())
+}
+
+/// The ground and the walls.
+pub fn hide_setting(scene: &Scene, built: &SceneWorld, stage: &mut Stage) {
+    let settings =
+        scene.bodies.iter().zip(&built.bodies).filter(|(body, _)| body.setting.is_some());
+    settings.for_each(|(_, &body)| stage.set_look(body, Look::Hidden));
 }
 
 fn between_walls(scene: &Scene) -> Option<Aabb> {

@@ -2,10 +2,16 @@
 
 mod forward;
 mod inspect;
+#[cfg(feature = "render")]
+mod render;
 mod rollout;
 mod run;
 mod scene;
 mod skin;
+#[cfg(not(feature = "render"))]
+mod unbuilt;
+#[cfg(feature = "render")]
+mod view;
 
 use std::path::{Path, PathBuf};
 
@@ -26,6 +32,10 @@ pub use rollout::Rollout;
 pub use run::Run;
 pub use scene::Scene;
 pub use skin::Skin;
+#[cfg(not(feature = "render"))]
+pub use unbuilt::{Unbuilt as Render, Unbuilt as View};
+#[cfg(feature = "render")]
+pub use {render::Render, view::View};
 
 #[derive(Args)]
 struct ModelFile {

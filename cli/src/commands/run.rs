@@ -12,11 +12,7 @@ use serde::Serialize;
 use super::{ModelFile, Threads, progress_bar, warn_of_divergence};
 use crate::arrays::Array;
 use crate::console;
-use crate::controls::RandomControls;
-
-/// The steps in a tick, for which one control is held. Noise drawn afresh at each step would
-/// average out, and the robots would hardly move.
-const HOLD: u64 = 5;
+use crate::controls::{HOLD, RandomControls};
 
 /// A run goes in stretches of about this many ticks, summed over the worlds. That bounds the memory
 /// for controls, and moves the progress bar a few times a second.

@@ -47,7 +47,7 @@ impl Skin {
             character.parts().iter().any(|part| part.is_skinned),
             "has no skinned primitive: no node has both a skin and a mesh with joints"
         );
-        let clip = self.clip.as_ref().map(|wanted| find(character, wanted)).transpose()?;
+        let clip = self.clip.as_ref().map(|wanted| find_clip(character, wanted)).transpose()?;
         let playhead =
             clip.map(|clip| if self.repeats { clip.looped(self.time) } else { clip.at(self.time) });
         let surface = character.surface(playhead)?;
@@ -60,7 +60,7 @@ impl Skin {
 }
 
 /// A whole number is always an index, so that a script can count through any file's clips.
-fn find<'a>(character: &'a Character, wanted: &str) -> Result<&'a Clip> {
+pub(super) fn find_clip<'a>(character: &'a Character, wanted: &str) -> Result<&'a Clip> {
     let clips = character.clips();
     let (found, wanted) = match wanted.parse::<usize>() {
         Ok(index) => (clips.get(index), index.to_string()),
