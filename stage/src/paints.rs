@@ -26,7 +26,7 @@ paints! {
     floor = checkered();
     fixture = paint("fixture", 0xa9b1bc, 0.7);
     frame = paint("frame", 0x4a5361, 0.5);
-    water = paint("water", 0x1673d6, 0.25);
+    water = paint("water", 0x0f74c8, 0.25);
     contact = paint("contact", 0xff3b30, 1.0);
     joint = paint("joint", 0x00d5e8, 1.0);
     pull = paint("pull", 0xffd60a, 1.0);

@@ -162,7 +162,7 @@ impl Stage {
         }
     }
 
-    /// Adds the twelve edges of a box, as a backdrop.
+    /// Adds the twelve edges of a box.
     pub fn add_outline(&mut self, origin: Origin, bounds: Aabb) {
         let (corners, radius) = (corners(bounds), bounds.max.distance(bounds.min) / 600.0);
         let unit: Arc<[Piece]> = [Piece::new(self.tessellator.cylinder(), paints::frame())].into();
@@ -174,10 +174,6 @@ impl Stage {
             piece
         });
         let prop = Prop::new(origin, Pose::IDENTITY, Vec::from_iter(pieces));
-        self.props.extend(radius.is_finite().then(|| Prop {
-            name: "outline".into(),
-            role: Role::Backdrop,
-            ..prop
-        }));
+        self.props.extend(radius.is_finite().then(|| Prop { name: "outline".into(), ..prop }));
     }
 }

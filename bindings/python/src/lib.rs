@@ -6,6 +6,7 @@ mod batch;
 mod fluid;
 mod joint;
 mod model;
+mod render;
 mod soft;
 mod threads;
 mod world;
@@ -27,6 +28,8 @@ mod _native {
     use super::fluid::Fluid;
     #[pymodule_export]
     use super::model::{Model, ModelError};
+    #[pymodule_export]
+    use super::render::Renderer;
     #[pymodule_export]
     use super::soft::SoftBody;
     #[pymodule_export]

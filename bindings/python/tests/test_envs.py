@@ -204,8 +204,8 @@ def test_seeds_and_bad_settings_are_treated_as_gymnasium_treats_them():
     assert envs.np_random_seed == (5, 6, 7) and len(envs.np_random) == 3
     with pytest.raises(TypeError, match="seed must be a whole number"):
         envs.reset(seed=1.5)
-    with pytest.raises(TypeError, match="render_mode"):
-        phalanx.Env("Hopper", render_mode="rgb_array")
+    with pytest.raises(ValueError, match="render_mode"):
+        phalanx.Env("Hopper", render_mode="depth_array")
     with pytest.raises(ValueError, match="no body 'x'"):
         phalanx.Env("Ant", main_body="x")
     assert envs.step(np.full((3, 3), 1e20))[1] == pytest.approx(-3e37)

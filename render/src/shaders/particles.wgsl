@@ -44,8 +44,9 @@ fn depth_of(position: vec3<f32>) -> f32 {
 fn lit_particle(disc: Disc) -> Shaded {
     let normal = ball_normal(disc);
     let position = disc.center + normal * disc.radius;
-    let color = mix(material.base_color.rgb, vec3(0.9), disc.foam);
-    let surface = Surface(position, normal, color, material.metallic, material.roughness, material.emissive);
+    // Mixed as the eye sees colours, or blue would pale to violet.
+    let root = mix(sqrt(material.base_color.rgb), vec3(0.95), vec3(disc.foam, sqrt(vec2(disc.foam))));
+    let surface = Surface(position, normal, root * root, material.metallic, material.roughness, material.emissive);
     return Shaded(vec4(shade(surface), 1.0), depth_of(position));
 }
 

@@ -15,6 +15,7 @@ from phalanx._native import ModelError, Shape
 from phalanx._poses import Layer, Poses
 from phalanx._puppet import Puppet
 from phalanx._ragdoll import Y_UP, Limb, Ragdoll, RagdollSpec
+from phalanx._render import Camera, Renderer
 from phalanx._skeleton import Skeleton, Skin
 from phalanx._soft import SoftBody, SoftShape
 from phalanx._task import Data, Outcome, Streams, Task
@@ -27,6 +28,7 @@ del register
 __all__ = [
     "Y_UP",
     "Batch",
+    "Camera",
     "Character",
     "Clip",
     "Collector",
@@ -48,6 +50,7 @@ __all__ = [
     "Puppet",
     "Ragdoll",
     "RagdollSpec",
+    "Renderer",
     "Shape",
     "Skeleton",
     "Skin",

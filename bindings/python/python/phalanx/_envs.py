@@ -14,33 +14,30 @@ from numpy.typing import ArrayLike, NDArray
 
 from phalanx._arrays import Mask, shaped, whole
 from phalanx._episodes import Episodes, Info
+from phalanx._render import Picture, Renderer, configured
 from phalanx._task import Array, Streams, Task
 from phalanx.tasks import TASKS
 
 Observation = NDArray[np.float64]
 
-CAMERA_SETTINGS = {
-    "default_camera_config",
-    "width",
-    "height",
-    "camera_id",
-    "camera_name",
-    "max_geom",
-    "visual_options",
-}
-"""Gymnasium's tasks take these. They change only pictures."""
+UNUSED_SETTINGS = ("camera_id", "camera_name", "max_geom", "visual_options")
+"""Gymnasium's tasks take these. They change only MuJoCo's pictures."""
 
 
 class _Simulated:
     """What the two kinds of environment share."""
 
+    metadata: dict[str, Any] = {"render_modes": ["rgb_array"]}  # noqa: RUF012
+
     def _simulate(
         self, task: Task | str, worlds: int, threads: int | None, settings: dict[str, Any]
     ) -> None:
-        if (mode := settings.pop("render_mode", None)) is not None:
-            # Stable-Baselines3 asks for pictures first, and does without them after a `TypeError`.
-            raise TypeError(f"render_mode={mode!r} is not supported: there is no renderer")
-        settings = {key: value for key, value in settings.items() if key not in CAMERA_SETTINGS}
+        self.render_mode: str | None = settings.pop("render_mode", None)
+        if self.render_mode not in (None, "rgb_array"):
+            raise ValueError(f"render_mode must be 'rgb_array' or None, not {self.render_mode!r}")
+        size = [settings.pop(side, 480) for side in ("width", "height")]
+        aim = settings.pop("default_camera_config", None) or {}
+        settings = {key: value for key, value in settings.items() if key not in UNUSED_SETTINGS}
         if isinstance(task, str):
             if task not in TASKS:
                 hint = ". An id goes to gymnasium.make or make_vec" if "/" in task else ""
@@ -50,7 +47,13 @@ class _Simulated:
             raise TypeError(f"unexpected keyword arguments: {', '.join(settings)}")
         self._episodes = Episodes(task, worlds, threads)
         self.task, self.model, self.batch = task, task.model, self._episodes.batch
-        self.metadata: dict[str, Any] = {"render_modes": [], "render_fps": round(1 / task.dt)}
+        self.renderer = Renderer(size[0], size[1], configured(task.camera, aim))
+        self.metadata = self.metadata | {"render_fps": round(1 / task.dt)}
+
+    def _is_drawn(self) -> bool:
+        if self.render_mode is None:
+            gymnasium.logger.warn("render gives nothing unless render_mode is 'rgb_array'")
+        return self.render_mode is not None
 
     @property
     def dt(self) -> float:
@@ -89,6 +92,12 @@ class Env(_Simulated, gymnasium.Env[Observation, Array]):
         reward, terminated, info = self._episodes.step(own[np.newaxis])
         first = {key: value[0] for key, value in info.items()}
         return self._episodes.observe()[0], float(reward[0]), bool(terminated[0]), False, first
+
+    def render(self) -> Picture | None:
+        return self.renderer.draw(self.batch) if self._is_drawn() else None
+
+    def close(self) -> None:
+        self.renderer.close()
 
 
 class VectorEnv(_Simulated, gymnasium.vector.VectorEnv[Observation, Array, Array]):
@@ -160,6 +169,13 @@ class VectorEnv(_Simulated, gymnasium.vector.VectorEnv[Observation, Array, Array
         if restarts.any():
             _merge(info, self._restart(restarts), restarts)
         return self._episodes.observe(), reward, terminated, truncated, info | final
+
+    def render(self) -> tuple[Picture, ...] | None:
+        """A picture of each world. For many in one, call `renderer.draw(batch)`."""
+        return self.renderer.draw_each(self.batch) if self._is_drawn() else None
+
+    def close_extras(self, **_: Any) -> None:
+        self.renderer.close()
 
     @property  # type: ignore[misc]
     def np_random(self) -> tuple[np.random.Generator, ...]:  # type: ignore[override]

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from phalanx._arrays import Floats
 from phalanx._batch import Batch
 from phalanx._model import Model
+from phalanx._render import Camera
 
 Array = NDArray[Any]
 
@@ -75,6 +76,8 @@ class Task:
     """Fields that read zero until an episode's first step."""
     keyframe: str | int | None = None
     """What a world is reset to, before `start`."""
+    camera: Camera = Camera()
+    """Where its pictures are taken from."""
 
     def start(self, random: Streams) -> Mapping[str, ArrayLike]:
         """The fields to set in the worlds that start an episode: their state, and any parameters."""

@@ -9,6 +9,7 @@ from gymnasium.vector import AutoresetMode
 from stable_baselines3.common import vec_env
 
 from phalanx._envs import VectorEnv
+from phalanx._render import Picture
 from phalanx._task import Array, Task
 from phalanx.tasks import TASKS
 
@@ -60,6 +61,9 @@ class VecEnv(vec_env.VecEnv):  # type: ignore[misc, unused-ignore]
         for own, is_cut in zip(infos, (truncated & ~terminated).tolist(), strict=True):
             own["TimeLimit.truncated"] = is_cut
         return observation, reward.astype(np.float32), ended, infos
+
+    def get_images(self) -> list[Picture | None]:
+        return list(self.env.render() or [None] * self.num_envs)
 
     def close(self) -> None:
         self.env.close()

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phalanx._arrays import Floats
+from phalanx._render import Camera
 from phalanx._task import Array, Data, Outcome, Streams
 from phalanx.tasks._common import GymnasiumTask, Terms, joined, squares, total
 
@@ -46,6 +47,8 @@ class Reacher(Arm):
     xml_file: str = "reacher.xml"
     frame_skip: int = 2
     reward_control_weight: float = 1.0
+
+    camera = Camera(elevation=1.0, target=(0, 0, 0), distance=1.2)
 
     def start(self, random: Streams) -> Terms:
         qpos = self.model.qpos0 + random.uniform(-0.1, 0.1, self.model.nq)

@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from phalanx._arrays import Floats
+from phalanx._render import Camera
 from phalanx._task import Array, Data, Outcome
 from phalanx.tasks._common import Jostled, Range, Terms, inside, joined, squares, total, whereabouts
 
@@ -91,6 +92,7 @@ class Swimmer(Runner):
     reset_noise_scale: float = 0.1
 
     axes = "xy"
+    camera = Camera(elevation=0.9)
 
 
 @dataclass(kw_only=True)

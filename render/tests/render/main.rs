@@ -1,0 +1,7 @@
+//! Tests on pixels. They need a graphics adapter, which may be a software one.
+
+mod lighting;
+mod materials;
+mod shapes;
+mod skinning;
+mod support;
