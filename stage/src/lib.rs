@@ -1,7 +1,7 @@
 //! What Phalanx's worlds look like, as plain data, with no graphics dependency.
 //!
 //! A [`Stage`] holds one moment. For each frame, clear it and add what is to be seen. `phalanx-render`
-//! draws it.
+//! draws it, and a [`Recording`] writes the frames as animated glTF.
 //!
 //! ```
 //! use phalanx::{Batch, Model};
@@ -27,12 +27,14 @@ mod meshes;
 mod models;
 mod paints;
 mod pick;
+mod record;
 mod scenery;
 mod stage;
 mod worlds;
 
 pub use figure::{Figure, Palette, Skinned};
 pub use pick::Pick;
+pub use record::{RecordError, Recording};
 pub use scenery::{Floor, Origin, Owner, Particles, Piece, Prop, Role, Sheet};
 pub use stage::Stage;
 pub use worlds::Look;
