@@ -10,6 +10,7 @@ mod format;
 mod input;
 mod maximal;
 mod output;
+mod record;
 mod staging;
 
 use std::process::ExitCode;

@@ -19,12 +19,16 @@ struct Run {
 }
 
 impl MaximalWorlds {
-    pub fn new(model: &Model, input: &Input) -> Result<Self> {
+    /// Warns of what a model has that this solver approximates.
+    pub fn warn_about(model: &Model) {
         if model.contact_pairs().iter().any(|pair| pair.dimensions > 3) {
             console::warning(
                 "the maximal solver has no torsional or rolling friction, so condim 4 and 6 act as 3",
             );
         }
+    }
+
+    pub fn new(model: &Model, input: &Input) -> Result<Self> {
         let runs = (0..input.worlds).map(|index| {
             let mut world = World::new(WorldSettings::for_model(model))?;
             let instance = world.spawn(model, Pose::IDENTITY)?;

@@ -4,13 +4,15 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum, value_parser};
-use phalanx::{BatchSettings, Field, Integrator, Solver};
+use phalanx::{BatchSettings, Field, Integrator, Model, Solver};
+use phalanx_stage::Stage;
 
 use super::{ModelFile, Threads, field_parser, warn_of_divergence};
 use crate::arrays::Array;
 use crate::input::{ControlShape, Input};
 use crate::maximal::MaximalWorlds;
 use crate::output::Output;
+use crate::record::{RecordWorlds, Recorder, by_tick, step_batch};
 
 #[derive(Args)]
 pub struct Rollout {
@@ -20,8 +22,8 @@ pub struct Rollout {
     #[arg(long, value_name = "IN")]
     input: PathBuf,
     /// The .npz file to write, with an array (N, T, ...) for each field
-    #[arg(long, value_name = "OUT")]
-    output: PathBuf,
+    #[arg(long, value_name = "OUT", required_unless_present = "record")]
+    output: Option<PathBuf>,
     /// How many steps to hold each control for
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
     hold: u32,
@@ -43,6 +45,18 @@ pub struct Rollout {
     /// The coordinates to solve in
     #[arg(long, value_name = "NAME", default_value = "joint-space")]
     solver: Coordinates,
+    #[command(flatten)]
+    recorded: RecordWorlds,
+}
+
+/// What is to be rolled out.
+#[derive(Clone, Copy)]
+struct Job<'a> {
+    model: &'a Model,
+    settings: BatchSettings,
+    input: &'a Input,
+    /// (N, T, nu)
+    controls: &'a Array,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -63,37 +77,90 @@ impl Rollout {
         let settings = self.settings()?;
         let model = self.model.load()?;
         let mut input = Input::read(&self.input, &model, ControlShape::Sequence)?;
-        let output = Output::new(&self.output, &model, &self.fields)?;
+        let output = self.output.as_deref().map(|path| Output::new(path, &model, &self.fields));
+        let output = output.transpose()?;
+        let mut recorder = self.recorded.record.start(self.output.as_ref())?;
+        let controls = match input.controls.take() {
+            Some(controls) => controls,
+            None => Array::zeros(&[input.worlds, 1, model.actuators().len()])?,
+        };
+        if let Coordinates::Maximal = self.solver {
+            MaximalWorlds::warn_about(&model);
+        }
+        let job = Job { model: &model, settings, input: &input, controls: &controls };
         self.threads.install(|| {
-            let controls = match input.controls.take() {
-                Some(controls) => controls,
-                None => Array::zeros(&[input.worlds, 1, model.actuators().len()])?,
-            };
-            let ticks = controls.shape[1];
-            if let Coordinates::Maximal = self.solver {
-                return self.roll_maximal(MaximalWorlds::new(&model, &input)?, &controls, &output);
-            }
-            let mut batch = input.batch(&model, settings)?;
-            let rollout = phalanx::Rollout::new(ticks, &controls.values).hold(self.hold as usize);
-            if self.last {
-                batch.rollout(rollout)?;
-                output.write_current(&batch)?;
-            } else {
-                let mut table = output.table(&[batch.worlds(), ticks])?;
-                batch.rollout(rollout.record(output.fields(), &mut table.values))?;
-                output.write(&table)?;
-            }
-            warn_of_divergence(batch.diverged(), batch.worlds());
-            Ok(())
-        })
+            recorder.as_mut().map_or(Ok(()), |recorder| self.record(job, recorder))?;
+            output.as_ref().map_or(Ok(()), |output| match self.solver {
+                Coordinates::JointSpace => self.roll_batch(job, output),
+                Coordinates::Maximal => self.roll_maximal(job, output),
+            })
+        })?;
+        recorder.map_or(Ok(()), Recorder::write)
     }
 
-    fn roll_maximal(
-        &self,
-        mut maximal: MaximalWorlds,
-        controls: &Array,
-        output: &Output,
-    ) -> Result<()> {
+    /// A world has the same bits in any company, so the recorded ones are stepped apart. They can then
+    /// stop for a frame in the middle of a tick.
+    fn record(&self, job: Job, recorder: &mut Recorder) -> Result<()> {
+        let Job { model, controls, .. } = job;
+        let input = first_worlds(job.input, self.recorded.among(job.input.worlds));
+        let (ticks, width, hold) = (controls.shape[1], controls.shape[2], u64::from(self.hold));
+        let (steps, timestep) = (hold.saturating_mul(ticks as u64), model.options().timestep);
+        let diverged = match self.solver {
+            Coordinates::JointSpace => {
+                let mut batch = input.batch(model, job.settings)?;
+                let fill = |tick: u64, out: &mut [f32]| {
+                    for (world, out) in out.chunks_exact_mut(width.max(1)).enumerate() {
+                        let first = (world * ticks + tick as usize) * width;
+                        out.copy_from_slice(&controls.values[first..][..width]);
+                    }
+                };
+                recorder.follow(steps, timestep, |steps, stage| {
+                    step_batch(&mut batch, steps, hold, fill)?;
+                    stage.clear();
+                    stage.add_batch(&batch, input.worlds);
+                    Ok(())
+                })?;
+                Vec::from_iter(batch.diverged())
+            }
+            Coordinates::Maximal => {
+                let mut maximal = MaximalWorlds::new(model, &input)?;
+                let mut rows = vec![0.0; input.worlds * Field::total_len(&Stage::FIELDS, model)];
+                recorder.follow(steps, timestep, |steps, stage| {
+                    for (tick, count) in by_tick(steps, hold) {
+                        maximal.step(controls, tick as usize, count as u32)?;
+                    }
+                    maximal.read(&Stage::FIELDS, &mut rows)?;
+                    stage.clear();
+                    stage.add_worlds(model, &rows);
+                    Ok(())
+                })?;
+                Vec::from_iter(maximal.diverged())
+            }
+        };
+        // Otherwise the rollout of all the worlds will name them.
+        if self.output.is_none() {
+            warn_of_divergence(diverged.into_iter(), input.worlds);
+        }
+        Ok(())
+    }
+
+    fn roll_batch(&self, job: Job, output: &Output) -> Result<()> {
+        let (mut batch, ticks) = (job.input.batch(job.model, job.settings)?, job.controls.shape[1]);
+        let rollout = phalanx::Rollout::new(ticks, &job.controls.values).hold(self.hold as usize);
+        if self.last {
+            batch.rollout(rollout)?;
+            output.write_current(&batch)?;
+        } else {
+            let mut table = output.table(&[batch.worlds(), ticks])?;
+            batch.rollout(rollout.record(output.fields(), &mut table.values))?;
+            output.write(&table)?;
+        }
+        warn_of_divergence(batch.diverged(), batch.worlds());
+        Ok(())
+    }
+
+    fn roll_maximal(&self, job: Job, output: &Output) -> Result<()> {
+        let (mut maximal, controls) = (MaximalWorlds::new(job.model, job.input)?, job.controls);
         let (worlds, ticks) = (controls.shape[0], controls.shape[1]);
         let mut table = output.table(&[worlds, if self.last { 0 } else { ticks }])?;
         let mut now = output.table(&[worlds])?;
@@ -127,4 +194,13 @@ impl Rollout {
             None => settings,
         })
     }
+}
+
+/// Without their controls.
+fn first_worlds(input: &Input, worlds: usize) -> Input {
+    let fields = input.fields.iter().map(|(field, Array { shape, values })| {
+        let values = values[..values.len() / input.worlds * worlds].to_vec();
+        (*field, Array { shape: [&[worlds], &shape[1..]].concat(), values })
+    });
+    Input { worlds, fields: fields.collect(), controls: None }
 }

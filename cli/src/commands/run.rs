@@ -13,6 +13,7 @@ use super::{ModelFile, Threads, progress_bar, warn_of_divergence};
 use crate::arrays::Array;
 use crate::console;
 use crate::controls::RandomControls;
+use crate::record::{RecordWorlds, Recorder, step_batch};
 
 /// The steps in a tick, for which one control is held. Noise drawn afresh at each step would
 /// average out, and the robots would hardly move.
@@ -44,13 +45,34 @@ pub struct Run {
     /// Print one JSON object instead of text
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    recorded: RecordWorlds,
 }
 
 impl Run {
     pub fn execute(&self) -> Result<()> {
         let model = self.model.load()?;
-        let report = self.threads.install(|| self.measure(&model))?;
+        let mut recorder = self.recorded.record.start(None)?;
+        let report = self.threads.install(|| {
+            recorder.as_mut().map_or(Ok(()), |recorder| self.record(&model, recorder))?;
+            self.measure(&model)
+        })?;
+        recorder.map_or(Ok(()), Recorder::write)?;
         if self.json { console::print_json(&report) } else { console::print(report) }
+    }
+
+    /// A world has the same bits in any batch, so the recorded ones are stepped in one of their own. The
+    /// run that is timed then need not stop for frames.
+    fn record(&self, model: &Model, recorder: &mut Recorder) -> Result<()> {
+        let mut batch = Batch::new(model, self.recorded.among(self.worlds as usize))?;
+        let (random, progress) = (RandomControls::new(model, self.seed), progress_bar(self.steps)?);
+        recorder.follow(self.steps, model.options().timestep, |steps, stage| {
+            progress.set_position(steps.start);
+            step_batch(&mut batch, steps, HOLD, |tick, controls| random.fill(controls, tick, 1))?;
+            stage.clear();
+            stage.add_batch(&batch, batch.worlds());
+            Ok(())
+        })
     }
 
     fn measure(&self, model: &Model) -> Result<Report> {

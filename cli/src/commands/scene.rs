@@ -15,6 +15,8 @@ use serde::Serialize;
 use super::{Threads, progress_bar};
 use crate::console;
 use crate::output::Destination;
+use crate::record::{Record, Recorder};
+use crate::staging::show_scene;
 
 /// A day, in seconds.
 const LONGEST_RUN: f64 = 86_400.0;
@@ -38,12 +40,16 @@ pub struct Scene {
     /// figures' `vertices`
     #[arg(long, value_name = "OUT")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    record: Record,
 }
 
 impl Scene {
     pub fn execute(&self) -> Result<()> {
         let destination = self.output.as_deref().map(Destination::new).transpose()?;
-        let (report, arrays) = self.threads.install(|| self.measure())?;
+        let mut recorder = self.record.start(self.output.as_ref())?;
+        let (report, arrays) = self.threads.install(|| self.measure(recorder.as_mut()))?;
+        recorder.map_or(Ok(()), Recorder::write)?;
         if let Some(destination) = destination {
             destination.write(|archive| {
                 arrays.iter().try_for_each(|(name, points)| {
@@ -59,13 +65,25 @@ impl Scene {
     }
 
     /// The report, and where the dynamic bodies, the particles and the vertices ended.
-    fn measure(&self) -> Result<(Report, [NamedPoints; 3])> {
+    fn measure(&self, recorder: Option<&mut Recorder>) -> Result<(Report, [NamedPoints; 3])> {
         let scene = self.recipe.scene(1.0);
         let timestep = f64::from(TIMESTEP);
         let steps =
             self.seconds.map_or(scene.steps.into(), |time| (time / timestep).round() as u64);
         let mut trial = Trial::new(&scene, SceneWorld::new(&scene, SceneWorld::settings())?);
-        let spent: Duration = progress_bar(steps)?.wrap_iter(0..steps).map(|_| trial.step()).sum();
+        let (progress, mut spent) = (progress_bar(steps)?, Duration::ZERO);
+        let mut step = |trial: &mut Trial<SceneWorld>| {
+            spent += trial.step();
+            progress.inc(1);
+        };
+        match recorder {
+            Some(recorder) => recorder.follow(steps, TIMESTEP, |steps, stage| {
+                steps.for_each(|_| step(&mut trial));
+                show_scene(&scene, trial.simulation(), stage)
+            })?,
+            None => (0..steps).for_each(|_| step(&mut trial)),
+        }
+        progress.finish_and_clear();
 
         let placed = scene.bodies.iter().zip(trial.simulation().poses());
         let dynamic = placed.filter(|(body, _)| body.density.is_some());

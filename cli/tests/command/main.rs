@@ -5,6 +5,7 @@ mod failures;
 mod forward;
 mod gltf;
 mod inspect;
+mod record;
 mod rollout;
 mod run;
 mod scene;
