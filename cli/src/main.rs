@@ -12,6 +12,7 @@ mod format;
 mod input;
 mod maximal;
 mod output;
+mod record;
 mod staging;
 #[cfg(feature = "render")]
 mod subjects;
