@@ -182,3 +182,32 @@ fn no_contact_is_dropped_when_everything_touches_everything() {
     assert!(pushes.is_sorted() && pushes[59] > 0.0, "{pushes:?}");
     assert_all_near(&pushes, &mirrored, 1e-3 * pushes[59], "the forces");
 }
+
+#[test]
+fn each_worlds_listed_contacts_bear_its_weight_where_it_stands() {
+    let bodies = r#"<geom type="plane" size="1 1 1"/><body name="ball"><freejoint/><geom size="0.1" mass="2"/></body>"#;
+    let model = model("", bodies, "");
+    for backend in [phalanx::Backend::Scalar, phalanx::Backend::Portable] {
+        let mut batch =
+            Batch::with_settings(&model, 11, BatchSettings::default().backend(backend)).unwrap();
+        let height = |world| if world == 5 { 100.0 } else { 0.1 };
+        let places =
+            (0..11).flat_map(|world| [world as f32, 3.0, height(world), 1.0, 0.0, 0.0, 0.0]);
+        batch.set(Field::Qpos, &Vec::from_iter(places)).unwrap();
+        run_for(&mut batch, 1.0);
+        for world in [0, 6, 10] {
+            let [contact] = batch.contacts(world).unwrap()[..] else { panic!("not one contact") };
+            assert_eq!(contact.bodies, [model.body_id("ball").unwrap(), phalanx::BodyId::WORLD]);
+            assert_all_near(
+                contact.position.as_ref(),
+                &[world as f32, 3.0, 0.0],
+                1e-3,
+                "the point",
+            );
+            assert_all_near(contact.normal.as_ref(), &[0.0, 0.0, 1.0], 1e-6, "the normal");
+            assert_all_near(contact.force.as_ref(), &[0.0, 0.0, 2.0 * GRAVITY], 0.01, "the force");
+        }
+        assert_eq!(batch.contacts(5).unwrap(), []);
+        assert!(matches!(batch.contacts(11), Err(phalanx::BatchError::UnknownWorld(11))));
+    }
+}

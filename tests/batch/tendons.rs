@@ -86,3 +86,25 @@ fn coincident_sites_and_sites_in_the_obstacle_pull_finitely() {
         }
     }
 }
+
+#[test]
+fn the_drawn_path_is_unbroken_clears_the_obstacle_and_is_as_long_as_the_tendon() {
+    use phalanx::Pose;
+
+    let places = [[2.0, 0.3, 0.0], [2.0, -0.5, 0.4], [1.0, -1.5, -0.3], [-2.0, 2.0, 0.0]];
+    for (obstacle, side) in [("sphere", ""), ("cylinder", ""), ("cylinder", r#"sidesite="above""#)]
+    {
+        let batch = tendon(obstacle, side, &places);
+        for (place, length) in places.into_iter().zip(batch.get(Field::TenLength)) {
+            let bodies = [Pose::IDENTITY, Pose { position: place.into(), ..Pose::IDENTITY }];
+            let path = batch.model().tendons()[0].path(batch.model(), &bodies);
+            assert!(path.windows(2).all(|pair| pair[0][1] == pair[1][0]));
+            assert!(path.iter().all(|[_, end]| end.length() > 0.999));
+            assert_within(
+                path.iter().map(|[start, end]| start.distance(*end)).sum(),
+                length,
+                0.005,
+            );
+        }
+    }
+}

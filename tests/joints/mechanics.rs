@@ -159,3 +159,14 @@ fn a_long_chain_holds_together_as_it_whips() {
         assert!(gap < 0.073);
     }
 }
+
+#[test]
+fn a_swinging_hinges_frames_stay_on_its_anchor() {
+    let (mut world, anchor) = (restless(WorldSettings::default()), Vec3::new(1.0, 2.0, 3.0));
+    let body = bob(&mut world, anchor + Vec3::X);
+    let hinge = world.add_joint(None, body, RigidJoint::revolute(anchor, Vec3::Y)).unwrap();
+    run(&mut world, 0.3);
+    let hinge = world.joint(hinge).unwrap();
+    assert!(hinge.frames().iter().all(|frame| frame.position.abs_diff_eq(anchor, 1e-3)));
+    assert!(hinge.axis().unwrap().abs_diff_eq(Vec3::Y, 1e-5) && hinge.position() > 0.3);
+}
