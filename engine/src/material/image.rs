@@ -7,34 +7,53 @@ use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
-/// What is wrong with a file.
-pub(super) struct Corrupt(pub String);
+/// An image with the channels that its file has, at eight bits each.
+pub(crate) struct Decoded {
+    pub size: [u32; 2],
+    pub channels: usize,
+    /// Row after row, from the top.
+    pub samples: Vec<u8>,
+}
 
-type Decoded = ([u32; 2], Vec<[u8; 4]>);
+impl Decoded {
+    /// Grey, grey and alpha, or red, green and blue, as four channels.
+    pub fn widened(self) -> Vec<[u8; 4]> {
+        let pixel = |samples: &[u8]| match *samples {
+            [grey] => [grey, grey, grey, u8::MAX],
+            [grey, alpha] => [grey, grey, grey, alpha],
+            [red, green, blue] => [red, green, blue, u8::MAX],
+            _ => [samples[0], samples[1], samples[2], samples[3]],
+        };
+        self.samples.chunks_exact(self.channels).map(pixel).collect()
+    }
+}
 
 pub(super) fn is_jpeg(bytes: &[u8]) -> bool {
     bytes.starts_with(&[0xff, 0xd8])
 }
 
-/// The size and the pixels. `admit` sees the size before anything is allocated for it.
-pub(super) fn decode<E: From<Corrupt>>(
+/// `admit` sees the size before anything is allocated for it, and `fault` is told what is wrong with a file.
+pub(super) fn decode<E>(
     bytes: &[u8],
-    admit: impl FnOnce([u32; 2]) -> Result<usize, E>,
+    admit: impl FnOnce([u32; 2]) -> Result<(), E>,
+    fault: impl Fn(String) -> E,
 ) -> Result<Decoded, E> {
     if is_jpeg(bytes) {
-        decode_jpeg(bytes, admit)
+        decode_jpeg(bytes, admit, fault)
     } else if bytes.starts_with(b"\x89PNG") {
-        decode_png(bytes, admit)
+        decode_png(bytes, admit, fault)
     } else {
-        Err(Corrupt("it is neither a PNG nor a JPEG".to_owned()).into())
+        Err(fault("it is neither a PNG nor a JPEG".to_owned()))
     }
 }
 
-fn decode_png<E: From<Corrupt>>(
+/// As [`decode`], for a PNG alone.
+pub(crate) fn decode_png<E>(
     bytes: &[u8],
-    admit: impl FnOnce([u32; 2]) -> Result<usize, E>,
+    admit: impl FnOnce([u32; 2]) -> Result<(), E>,
+    fault: impl Fn(String) -> E,
 ) -> Result<Decoded, E> {
-    let fault = |error| Corrupt(format!("it is not a whole PNG file: {error}"));
+    let fault = |error| fault(format!("it is not a whole PNG file: {error}"));
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(png::Transformations::normalize_to_color8());
     let mut reader = decoder.read_info().map_err(fault)?;
@@ -42,14 +61,16 @@ fn decode_png<E: From<Corrupt>>(
     admit(size)?;
     let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];
     let frame = reader.next_frame(&mut samples).map_err(fault)?;
-    Ok((size, widened(&samples[..frame.buffer_size()], frame.color_type.samples())))
+    samples.truncate(frame.buffer_size());
+    Ok(Decoded { size, channels: frame.color_type.samples(), samples })
 }
 
-fn decode_jpeg<E: From<Corrupt>>(
+fn decode_jpeg<E>(
     bytes: &[u8],
-    admit: impl FnOnce([u32; 2]) -> Result<usize, E>,
+    admit: impl FnOnce([u32; 2]) -> Result<(), E>,
+    fault: impl Fn(String) -> E,
 ) -> Result<Decoded, E> {
-    let fault = |error| Corrupt(format!("it is not a whole JPEG file: {error}"));
+    let fault = |error| fault(format!("it is not a whole JPEG file: {error}"));
     let options = DecoderOptions::default()
         .jpeg_set_out_colorspace(ColorSpace::RGB)
         .set_strict_mode(true)
@@ -58,20 +79,10 @@ fn decode_jpeg<E: From<Corrupt>>(
     let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
     decoder.decode_headers().map_err(fault)?;
     let size = decoder.info().map_or([0; 2], |info| [info.width.into(), info.height.into()]);
-    let count = admit(size)?;
+    admit(size)?;
     let samples = decoder.decode().map_err(fault)?;
-    Ok((size, widened(&samples, (samples.len() / count).max(1))))
-}
-
-/// Grey, grey and alpha, or red, green and blue, as four channels.
-fn widened(samples: &[u8], channels: usize) -> Vec<[u8; 4]> {
-    let pixel = |samples: &[u8]| match *samples {
-        [grey] => [grey, grey, grey, u8::MAX],
-        [grey, alpha] => [grey, grey, grey, alpha],
-        [red, green, blue] => [red, green, blue, u8::MAX],
-        _ => [samples[0], samples[1], samples[2], samples[3]],
-    };
-    samples.chunks_exact(channels).map(pixel).collect()
+    let channels = samples.len() / (size[0] as usize * size[1] as usize).max(1);
+    Ok(Decoded { size, channels: channels.max(1), samples })
 }
 
 pub(super) fn encode_png([width, height]: [u32; 2], pixels: &[[u8; 4]]) -> Vec<u8> {

@@ -1,6 +1,7 @@
 //! How surfaces look: materials and their textures, as plain data. Nothing here changes the physics.
 
-mod image;
+mod budget;
+pub(crate) mod image;
 mod packed;
 mod patterns;
 mod texture;
@@ -9,6 +10,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
+pub(crate) use budget::TextureBudget;
 pub use packed::GpuMaterial;
 pub use texture::{Sampling, Texture, TextureError, Wrap};
 

@@ -6,8 +6,6 @@ use std::hash::{Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 
-use xxhash_rust::xxh3::xxh3_64;
-
 use super::image;
 use crate::files;
 
@@ -21,8 +19,6 @@ pub struct Texture {
 }
 
 struct Image {
-    /// Of the pixels.
-    digest: u64,
     size: [u32; 2],
     pixels: Vec<[u8; 4]>,
     /// What it was decoded from.
@@ -31,7 +27,7 @@ struct Image {
 
 impl PartialEq for Image {
     fn eq(&self, other: &Self) -> bool {
-        (self.digest, self.size, &self.pixels) == (other.digest, other.size, &other.pixels)
+        (self.size, &self.pixels) == (other.size, &other.pixels)
     }
 }
 
@@ -115,7 +111,16 @@ impl Texture {
     ///
     /// If they are neither, are corrupt or cut short, or the image is too large.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, TextureError> {
-        let (size, pixels) = image::decode(bytes, pixel_count)?;
+        Self::decode(bytes, pixel_count)
+    }
+
+    /// `admit` sees the size before anything is allocated for it.
+    pub(super) fn decode(
+        bytes: &[u8],
+        admit: impl FnOnce([u32; 2]) -> Result<usize, TextureError>,
+    ) -> Result<Self, TextureError> {
+        let image = image::decode(bytes, |size| admit(size).map(drop), TextureError::File)?;
+        let (size, pixels) = (image.size, image.widened());
         Self::of(size, pixels, Some(bytes.to_vec()))
     }
 
@@ -141,7 +146,7 @@ impl Texture {
         if needed != given {
             return Err(TextureError::Length { needed, given });
         }
-        let image = Image { digest: xxh3_64(pixels.as_flattened()), size, pixels, file };
+        let image = Image { size, pixels, file };
         Ok(Self { image: Arc::new(image), sampling: Sampling::default() })
     }
 
@@ -166,6 +171,10 @@ impl Texture {
         &self.image.pixels
     }
 
+    pub(crate) fn pixel(&self, column: u32, row: u32) -> [u8; 4] {
+        self.pixels()[(row * self.width() + column) as usize]
+    }
+
     /// How it is read between and beyond its pixels.
     pub fn sampling(&self) -> Sampling {
         self.sampling
@@ -180,22 +189,19 @@ impl Texture {
     }
 }
 
-fn pixel_count(size: [u32; 2]) -> Result<usize, TextureError> {
+pub(super) fn pixel_count(size: [u32; 2]) -> Result<usize, TextureError> {
     match size.iter().all(|side| (1..=Texture::LONGEST_SIDE).contains(side)) {
         true => Ok(size[0] as usize * size[1] as usize),
         false => Err(TextureError::Size(size)),
     }
 }
 
-impl From<image::Corrupt> for TextureError {
-    fn from(image::Corrupt(cause): image::Corrupt) -> Self {
-        Self::File(cause)
-    }
-}
-
+/// It takes a few pixels, so that it costs the same at any size.
 impl Hash for Texture {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (self.image.digest, self.sampling).hash(hasher);
+        (self.image.size, self.sampling).hash(hasher);
+        let stride = (self.pixels().len() / 61) | 1;
+        self.pixels().iter().step_by(stride).for_each(|pixel| pixel.hash(hasher));
     }
 }
 

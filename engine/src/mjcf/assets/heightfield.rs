@@ -1,10 +1,9 @@
 //! `<hfield>`, from a PNG, from MuJoCo's binary format or from its own numbers.
 
-use std::io::Cursor;
-
 use glam::Vec2;
 
 use super::{File, Files};
+use crate::material::image::{Decoded, decode_png};
 use crate::mjcf::element::Element;
 use crate::mjcf::limits::MOST_HEIGHTS;
 use crate::model::error::{Label, Result};
@@ -58,16 +57,12 @@ type Admit<'a> = &'a mut dyn FnMut(usize, usize) -> Result<()>;
 
 /// As in MuJoCo, a height is the top eight bits of a pixel's first channel.
 fn read_png(file: &File, label: &Label, admit: Admit) -> Result<Samples> {
-    let fault = |error| file.fault(label, format_args!("it is not a whole PNG file: {error}"));
-    let mut decoder = png::Decoder::new(Cursor::new(&file.bytes));
-    decoder.set_transformations(png::Transformations::normalize_to_color8());
-    let mut reader = decoder.read_info().map_err(fault)?;
-    let (rows, columns) = (reader.info().height as usize, reader.info().width as usize);
-    admit(rows, columns)?;
-    let mut pixels = vec![0; reader.output_buffer_size().unwrap_or(0)];
-    let frame = reader.next_frame(&mut pixels).map_err(fault)?;
-    let lines = pixels[..frame.buffer_size()].chunks(frame.line_size).rev();
-    let greys = lines.flat_map(|line| line.iter().step_by(frame.color_type.samples()));
+    let admit = |[columns, rows]: [u32; 2]| admit(rows as usize, columns as usize);
+    let Decoded { size, channels, samples } =
+        decode_png(&file.bytes, admit, |cause| file.fault(label, cause))?;
+    let [columns, rows] = size.map(|side| side as usize);
+    let lines = samples.chunks(columns * channels).rev();
+    let greys = lines.flat_map(|line| line.iter().step_by(channels));
     Ok((rows, columns, greys.map(|&grey| grey.into()).collect()))
 }
 
