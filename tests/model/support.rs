@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use phalanx::glam::{Quat, Vec3};
-use phalanx::{Model, ModelError, ModelErrorKind};
+use phalanx::{Model, ModelError, ModelErrorKind, ModelFiles, Texture};
 
 pub const BALL: &str = r#"<geom size="0.1"/>"#;
 
@@ -18,6 +18,32 @@ pub fn load(sections: &str) -> Model {
         Ok(model) => model,
         Err(error) => panic!("{error}"),
     }
+}
+
+/// With these files in memory.
+#[track_caller]
+pub fn load_with(sections: &str, files: &[(&str, &[u8])]) -> Model {
+    let mut held = ModelFiles::default();
+    files.iter().for_each(|(path, contents)| held.insert(path, contents.to_vec()));
+    Model::from_xml_with(&format!("<mujoco>{sections}</mujoco>"), &mut held).unwrap()
+}
+
+/// A PNG file of opaque greys.
+pub fn grey_png(width: u32, greys: &[u8]) -> Vec<u8> {
+    let pixels = greys.iter().map(|&grey| [grey, grey, grey, 255]).collect();
+    Texture::new(width, greys.len() as u32 / width, pixels).unwrap().to_file().0.into_owned()
+}
+
+pub fn reds(texture: &Texture) -> Vec<u8> {
+    texture.pixels().iter().map(|pixel| pixel[0]).collect()
+}
+
+/// There must be one warning for each of `causes`, in that order.
+#[track_caller]
+pub fn assert_warns(model: &Model, causes: &[&str]) {
+    let warnings = model.warnings();
+    let each_says = warnings.iter().zip(causes).all(|(warning, cause)| warning.contains(cause));
+    assert!(warnings.len() == causes.len() && each_says, "{warnings:?} do not say {causes:?}");
 }
 
 /// A world with one body, named "a", that holds `contents`.

@@ -66,14 +66,14 @@ fn a_class_is_refused_only_through_an_element_that_keeps_its_value() {
 }
 
 #[test]
-fn empty_sections_looks_and_solver_tuning_change_nothing() {
+fn empty_sections_unused_looks_and_solver_tuning_change_nothing() {
     let dressed = load(
         r#"<option solver="PGS" iterations="3" tolerance="0"><flag energy="enable"/></option>
            <size nconmax="9"/> <statistic extent="2"/> <visual><map znear="0.1"/></visual>
            <custom><numeric name="n" data="1"/></custom> <sensor/> <equality/> <keyframe/>
            <asset><texture name="t" file="absent.png"/><material name="m" texture="t"/></asset>
            <worldbody><body name="a" user="1">
-             <light pos="0 0 1"/> <camera fovy="30"/> <geom size="0.1" material="m" rgba="1 0 0 1"/>
+             <light pos="0 0 1"/> <camera fovy="30"/> <geom size="0.1"/>
            </body></worldbody>"#,
     );
     assert_eq!(dressed, load(&body(BALL)));

@@ -142,14 +142,14 @@ impl<'a> Context<'a> {
                 let (class, attributes) = classes.open(element, framed.class)?;
                 let mut geom = class.geom.clone();
                 geom.update(attributes, conventions)?;
-                let geom = geom.into_spec(label, conventions, assets)?;
+                let geom = geom.into_spec(label, conventions, assets, warnings)?;
                 body.geoms.push(GeomSpec { pose: framed.place(geom.pose), ..geom });
             }
             "site" => {
                 let (class, attributes) = classes.open(element, framed.class)?;
                 let mut site = class.site.clone();
-                site.update(attributes, conventions)?;
-                let site = site.into_spec(label, &assets.materials)?;
+                site.update(attributes, conventions, warnings)?;
+                let site = site.into_spec(label, assets, warnings)?;
                 body.sites.push(SiteSpec { pose: framed.place(site.pose), ..site });
             }
             "camera" | "light" => cosmetic::check(element)?,

@@ -1,41 +1,63 @@
 //! Elements that cannot change the physics: looks, MuJoCo's memory sizes, and user data.
 //!
-//! Their values are passed over. Their spelling is checked, so that a file which loads here also
-//! loads in MuJoCo, and so that nothing physical can hide inside one.
-
-use std::collections::BTreeMap;
+//! Their spelling is checked, so that a file which loads here also loads in MuJoCo, and so that nothing
+//! physical can hide inside one. Materials and textures are read in `assets`, where a bad value is a
+//! warning. The values of the rest are passed over.
 
 use super::element::{Attributes, Element};
-use crate::model::error::{Label, Result};
+use super::limits::MOST_BYTES_OF_ONE_NAME;
+use crate::model::error::Result;
 
-/// The names of a model's materials, each with its opacity.
-pub type Materials<'a> = BTreeMap<&'a str, f64>;
-
-/// The looks of a geom or site, as far as rays depend on them.
+/// The looks of a geom, a site or a tendon, as a class hands them down.
 #[derive(Clone, Copy)]
 pub struct Looks<'a> {
-    material: Option<&'a str>,
-    pub opacity: f64,
+    pub material: Option<&'a str>,
+    pub rgba: [f64; 4],
 }
 
 impl Default for Looks<'_> {
     fn default() -> Self {
-        Self { material: None, opacity: 1.0 }
+        Self { material: None, rgba: Self::GREY }
     }
 }
 
 impl<'a> Looks<'a> {
-    pub fn update(&mut self, attributes: &mut Attributes<'a>) -> Result<()> {
-        self.material = attributes.text("material").or(self.material);
-        self.opacity = attributes.get::<[f64; 4]>("rgba")?.map_or(self.opacity, |rgba| rgba[3]);
-        Ok(())
-    }
+    pub const GREY: [f64; 4] = [0.5, 0.5, 0.5, 1.0];
 
-    /// Whether it can be seen at all. It fails if the material is unknown.
-    pub fn is_visible(&self, label: &Label, materials: &Materials) -> Result<bool> {
-        let Some(name) = self.material else { return Ok(self.opacity != 0.0) };
-        let unknown = || label.unknown("material", name, materials.keys().copied());
-        Ok(*materials.get(name).ok_or_else(unknown)? != 0.0)
+    pub fn update(&mut self, attributes: &mut Attributes<'a>) -> Result<()> {
+        let material = reference(attributes, "material", &mut self.material);
+        attributes.set("rgba", &mut self.rgba).and(material)
+    }
+}
+
+/// Overwrites `target` with the name of an asset or a file, if it is given.
+pub fn reference<'a>(
+    attributes: &mut Attributes<'a>,
+    attribute: &'static str,
+    target: &mut Option<&'a str>,
+) -> Result<()> {
+    let name = attributes.text(attribute);
+    if name.is_some_and(|name| name.len() > MOST_BYTES_OF_ONE_NAME) {
+        return Err(attributes.element.label.too_many("bytes in a name", MOST_BYTES_OF_ONE_NAME));
+    }
+    *target = name.or(*target);
+    Ok(())
+}
+
+/// Turns the errors of what only changes the looks into warnings.
+pub trait Warnings {
+    fn excuse<T>(&mut self, result: Result<T>) -> Option<T>;
+
+    fn excuse_all(&mut self, results: impl IntoIterator<Item = Result<()>>) {
+        for result in results {
+            self.excuse(result);
+        }
+    }
+}
+
+impl Warnings for Vec<String> {
+    fn excuse<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.push(error.to_string())).ok()
     }
 }
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::actuator::{self, ActuatorSettings};
-use super::assets::MeshSettings;
+use super::assets::{MaterialSettings, MeshSettings, TextureSettings};
 use super::contact::PairSettings;
-use super::cosmetic::{self, Looks};
+use super::cosmetic;
 use super::element::{Attributes, Element};
 use super::equality::EqualitySettings;
 use super::geom::{GeomSettings, SiteSettings};
@@ -22,17 +22,23 @@ pub struct Class<'a> {
     pub joint: JointSettings,
     pub geom: GeomSettings<'a>,
     pub site: SiteSettings<'a>,
-    pub tendon: TendonSettings,
+    pub tendon: TendonSettings<'a>,
     pub actuator: ActuatorSettings,
     pub pair: PairSettings,
     pub equality: EqualitySettings,
     pub mesh: MeshSettings,
-    pub material: Looks<'a>,
+    pub material: MaterialSettings<'a>,
+    pub texture: TextureSettings<'a>,
 }
 
 impl<'a> Class<'a> {
     /// Reads the children of a `<default>`, except for nested classes.
-    fn update(&mut self, element: &'a Element, conventions: &Conventions) -> Result<()> {
+    fn update(
+        &mut self,
+        element: &'a Element,
+        conventions: &Conventions,
+        warnings: &mut Vec<String>,
+    ) -> Result<()> {
         let tags = [
             "default joint geom site tendon",
             actuator::SUPPORTED_TAGS,
@@ -46,16 +52,22 @@ impl<'a> Class<'a> {
             match child.tag() {
                 "joint" => self.joint.update(attributes)?,
                 "geom" => self.geom.update(attributes, conventions)?,
-                "site" => self.site.update(attributes, conventions)?,
+                "site" => self.site.update(attributes, conventions, warnings)?,
                 "tendon" => {
                     child.check_children("", "")?;
-                    self.tendon.update(attributes)?;
+                    self.tendon.update(attributes, warnings)?;
                 }
                 "pair" => self.pair.update(attributes)?,
                 "equality" => self.equality.update(attributes)?,
                 "mesh" => self.mesh.update(&mut attributes).and(attributes.finish_leaf())?,
-                "material" => cosmetic::check(child).and(self.material.update(&mut attributes))?,
-                "camera" | "light" | "texture" => cosmetic::check(child)?,
+                "material" => {
+                    cosmetic::check(child).and(self.material.update(&mut attributes, warnings))?
+                }
+                "texture" => {
+                    cosmetic::check(child)?;
+                    self.texture.update(&mut attributes, warnings);
+                }
+                "camera" | "light" => cosmetic::check(child)?,
                 // Whatever could inherit from it is refused.
                 "flex" => {}
                 _ => self.actuator.update(attributes)?,
@@ -69,7 +81,11 @@ impl<'a> Class<'a> {
 pub struct Classes<'a>(BTreeMap<&'a str, Class<'a>>);
 
 impl<'a> Classes<'a> {
-    pub fn read(root: &'a Element, conventions: &Conventions) -> Result<Self> {
+    pub fn read(
+        root: &'a Element,
+        conventions: &Conventions,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self> {
         let mut classes = BTreeMap::from([(MAIN, Class::default())]);
         // In the order of the text: a later top-level section changes `main`, but not the classes
         // that were already made from it.
@@ -81,7 +97,7 @@ impl<'a> Classes<'a> {
             if parent.is_some() {
                 class.actuator = class.actuator.for_child();
             }
-            class.update(element, conventions)?;
+            class.update(element, conventions, warnings)?;
             if classes.insert(name, class).is_some() && parent.is_some() {
                 let cause = format_args!("the class {} is repeated", Quoted(name));
                 return Err(element.label.invalid(cause));

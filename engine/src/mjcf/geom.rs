@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::assets::Assets;
-use super::cosmetic::{Looks, Materials};
+use super::cosmetic::{Looks, Warnings};
 use super::element::Attributes;
 use super::settings::Conventions;
 use super::unsupported::{Neutral, Refusals};
@@ -139,12 +139,20 @@ impl<'a> GeomSettings<'a> {
         self,
         label: &Label,
         conventions: &Conventions,
-        assets: &Assets,
+        assets: &Assets<'a>,
+        warnings: &mut Vec<String>,
     ) -> Result<GeomSpec> {
         let (form, pose) = self.form(label, conventions, assets)?;
-        let is_visible = self.figure.looks.is_visible(label, &assets.materials)?;
+        let (mut palette, mut looks) = (assets.palette.borrow_mut(), self.figure.looks);
+        let is_visible = palette.is_visible(&looks, label)?;
         self.refusals.check()?;
-        let mut spec = GeomSpec { label: label.clone(), form, pose, is_visible, ..self.spec };
+        if looks.material.is_none() && self.mesh.is_some() && self.figure.kind != "hfield" {
+            looks.material = assets.meshes.find("mesh", self.mesh, label)?.1;
+        }
+        let (material, projection) = palette.dress(&looks, label, warnings);
+        let label = label.clone();
+        let mut spec =
+            GeomSpec { label, form, pose, is_visible, material, projection, ..self.spec };
         if !conventions.weighs_group(spec.group) {
             spec.mass = Some(0.0);
         }
@@ -171,7 +179,7 @@ impl<'a> GeomSettings<'a> {
             return Ok((Form::Primitive(solid), pose));
         }
 
-        let mesh = assets.meshes.find("mesh", self.mesh, label)?;
+        let (mesh, _) = assets.meshes.find("mesh", self.mesh, label)?;
         label.require(segment.is_none(), "fromto cannot be given with a mesh")?;
         let pose = checked_pose(label, pose)? * mesh.frame;
         if kind == "mesh" {
@@ -197,12 +205,13 @@ pub fn read_gap(attributes: &mut Attributes, refusals: &mut Refusals) -> Result<
 #[derive(Clone)]
 pub struct SiteSettings<'a> {
     figure: Figure<'a>,
+    group: i32,
     refusals: Refusals,
 }
 
 impl Default for SiteSettings<'_> {
     fn default() -> Self {
-        Self { figure: Figure::sphere(0.005), refusals: Refusals::default() }
+        Self { figure: Figure::sphere(0.005), group: 0, refusals: Refusals::default() }
     }
 }
 
@@ -211,19 +220,34 @@ impl<'a> SiteSettings<'a> {
         &mut self,
         mut attributes: Attributes<'a>,
         conventions: &Conventions,
+        warnings: &mut Vec<String>,
     ) -> Result<()> {
         self.figure.update(&mut attributes, conventions)?;
         self.refusals.read(&mut attributes, &[("mesh", Neutral::Absent)])?;
-        attributes.pass_over("group user");
+        warnings.excuse(attributes.set("group", &mut self.group));
+        attributes.pass_over("user");
         attributes.finish_leaf()
     }
 
-    pub fn into_spec(self, label: &Label, materials: &Materials) -> Result<SiteSpec> {
+    pub fn into_spec(
+        self,
+        label: &Label,
+        assets: &Assets<'a>,
+        warnings: &mut Vec<String>,
+    ) -> Result<SiteSpec> {
         let (solid, pose) = self.figure.resolve(label)?;
-        self.figure.looks.is_visible(label, materials)?;
+        let mut palette = assets.palette.borrow_mut();
+        palette.is_visible(&self.figure.looks, label)?;
         self.refusals.check()?;
         label.require(solid.kind != SolidKind::Plane, "a site cannot be a plane")?;
         label.require(solid.half_extents.min_element() > 0.0, "each size must be positive")?;
-        Ok(SiteSpec { label: label.clone(), pose, shape: solid.rounded(), ..SiteSpec::new("") })
+        let (material, _) = palette.dress(&self.figure.looks, label, warnings);
+        Ok(SiteSpec {
+            label: label.clone(),
+            pose,
+            shape: solid.rounded(),
+            group: self.group,
+            material,
+        })
     }
 }

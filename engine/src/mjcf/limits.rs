@@ -17,7 +17,7 @@ pub const MOST_BYTES_OF_ONE_NAME: usize = 1024;
 pub const MOST_INCLUDE_DEPTH: usize = 32;
 pub const MOST_FILES: usize = 4096;
 pub const MOST_CLASSES: usize = 10_000;
-/// Of a model's meshes and heightfields together.
+/// Of a model's meshes and heightfields together, and again of its textures.
 pub const MOST_ASSET_BYTES: usize = 1 << 30;
 /// Of a model's heightfields together.
 pub const MOST_HEIGHTS: usize = 1 << 25;

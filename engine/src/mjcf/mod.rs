@@ -41,7 +41,7 @@ use files::Store;
 use settings::Conventions;
 
 impl Model {
-    /// Loads an MJCF file with the files that it includes, and its meshes and heightfields.
+    /// Loads an MJCF file with the files that it includes, and its meshes, heightfields and textures.
     ///
     /// # Errors
     ///
@@ -115,7 +115,7 @@ fn describe(Document { root, directory, warnings }: Document, store: Store) -> R
 
     let conventions = Conventions::read(&root, &mut model.mass_rules)?;
     settings::read_options(&root, &mut model)?;
-    let classes = Classes::read(&root, &conventions)?;
+    let classes = Classes::read(&root, &conventions, &mut model.warnings)?;
     let assets =
         Assets::read(&root, (store, &directory), &conventions, &classes, &mut model.warnings)?;
     let context = Context { conventions, classes, assets };

@@ -19,8 +19,8 @@ pub struct Conventions {
     /// `inertiafromgeom`, with `None` for "auto".
     inertia_from_geoms: Option<bool>,
     inertia_groups: RangeInclusive<f64>,
-    /// `meshdir`, and `assetdir`, which stands in for it.
-    directories: [Option<String>; 2],
+    /// `meshdir`, `texturedir`, and `assetdir`, which stands in for either.
+    directories: [Option<String>; 3],
     pub strips_paths: bool,
     /// Whether a primitive is fitted to a mesh's bounds, and not to its inertia.
     pub fits_bounds: bool,
@@ -34,7 +34,7 @@ impl Conventions {
             infers_limits: true,
             inertia_from_geoms: None,
             inertia_groups: 0.0..=5.0,
-            directories: [None, None],
+            directories: [None, None, None],
             strips_paths: false,
             fits_bounds: false,
         };
@@ -45,7 +45,7 @@ impl Conventions {
             update_mass_rules(rules, &mut attributes)?;
             refusals.read(&mut attributes, UNSUPPORTED_IN_COMPILER)?;
             attributes.pass_over(
-                "texturedir usethread conflict passthrough saveinertial savecompiled savecanonical",
+                "usethread conflict passthrough saveinertial savecompiled savecanonical",
             );
             attributes.finish()?;
             section.check_children("lengthrange", "")?;
@@ -63,7 +63,9 @@ impl Conventions {
         if let Some([first, last]) = attributes.get::<[f64; 2]>("inertiagrouprange")? {
             self.inertia_groups = first..=last;
         }
-        for (directory, name) in self.directories.iter_mut().zip(["meshdir", "assetdir"]) {
+        for (directory, name) in
+            self.directories.iter_mut().zip(["meshdir", "texturedir", "assetdir"])
+        {
             *directory = attributes.owned(name).or(directory.take());
         }
         attributes.set("strippath", &mut self.strips_paths)?;
@@ -72,7 +74,13 @@ impl Conventions {
 
     /// Where meshes and heightfields are, from the main file's directory.
     pub fn mesh_directory(&self) -> &str {
-        self.directories.iter().flatten().next().map_or("", String::as_str)
+        let [meshes, _, assets] = &self.directories;
+        meshes.as_ref().or(assets.as_ref()).map_or("", String::as_str)
+    }
+
+    /// Where textures are, from the main file's directory.
+    pub fn texture_directory(&self) -> &str {
+        self.directories[1..].iter().flatten().next().map_or("", String::as_str)
     }
 
     /// Whether the geoms of this group give their bodies mass.

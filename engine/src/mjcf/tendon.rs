@@ -1,6 +1,7 @@
 //! `<fixed>` and `<spatial>` tendons.
 
 use super::Context;
+use super::cosmetic::{Looks, Warnings};
 use super::element::{Attributes, Element};
 use super::restraints::RestraintSettings;
 use super::unsupported::{Neutral, Refusals};
@@ -10,13 +11,20 @@ use crate::model::spec::{Description, Stop};
 
 /// A tendon's attributes, as a class hands them down.
 #[derive(Clone, Default)]
-pub struct TendonSettings {
+pub struct TendonSettings<'a> {
     restraints: RestraintSettings,
     slack: Option<[f64; 2]>,
+    looks: Looks<'a>,
+    width: Option<f64>,
+    group: i32,
 }
 
-impl TendonSettings {
-    pub fn update(&mut self, mut attributes: Attributes) -> Result<()> {
+impl<'a> TendonSettings<'a> {
+    pub fn update(
+        &mut self,
+        mut attributes: Attributes<'a>,
+        warnings: &mut Vec<String>,
+    ) -> Result<()> {
         self.restraints.update(&mut attributes)?;
         self.restraints.refusals.read(&mut attributes, &[("armature", Neutral::ZERO)])?;
         let mut lengths = [f64::NAN; 2];
@@ -25,8 +33,13 @@ impl TendonSettings {
             let lengths = if lengths[1].is_nan() { [lengths[0]; 2] } else { lengths };
             self.slack = (lengths != [-1.0; 2]).then_some(lengths);
         }
+        warnings.excuse_all([
+            self.looks.update(&mut attributes),
+            attributes.set("width", &mut self.width),
+            attributes.set("group", &mut self.group),
+        ]);
         // The last acts only through capstan friction.
-        attributes.pass_over("group user material rgba width tensionref");
+        attributes.pass_over("user tensionref");
         attributes.finish()
     }
 }
@@ -38,11 +51,14 @@ impl<'a> Context<'a> {
         for element in &section.children {
             let (class, attributes) = self.classes.open(element, self.classes.main())?;
             let (label, mut settings) = (&element.label, class.tendon.clone());
-            settings.update(attributes)?;
+            settings.update(attributes, &mut model.warnings)?;
             let is_spatial = element.tag() == "spatial";
             element.check_children(if is_spatial { "site geom pulley" } else { "joint" }, "")?;
             let stops =
                 element.children.iter().map(|child| Ok((child.label.clone(), read_stop(child)?)));
+            let (material, _) =
+                self.assets.palette.borrow_mut().dress(&settings.looks, label, &mut model.warnings);
+            let usual = TendonSpec::fixed("");
             model.tendons.push(TendonSpec {
                 label: label.clone(),
                 is_spatial,
@@ -53,7 +69,9 @@ impl<'a> Context<'a> {
                     &self.conventions,
                     &mut model.warnings,
                 )?,
-                ..TendonSpec::fixed("")
+                width: settings.width.map_or(usual.width, |width| width.max(0.0)),
+                group: settings.group,
+                material,
             });
         }
         Ok(())

@@ -1,16 +1,26 @@
-//! `<asset>`: meshes and heightfields, and the names of materials.
+//! `<asset>`: meshes, heightfields, materials and textures.
 
+mod builtin;
 mod heightfield;
+mod material;
 mod mesh;
+mod mesh_files;
+mod palette;
+mod texture;
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use material::MaterialSettings;
 pub use mesh::MeshSettings;
+use palette::{Declared, Palette};
+use texture::Images;
+pub use texture::TextureSettings;
 
-use super::cosmetic::{self, Materials};
+use super::cosmetic::{self, Warnings};
 use super::defaults::Classes;
 use super::element::Element;
 use super::files::Store;
@@ -20,10 +30,10 @@ use crate::model::error::{Label, ModelError, ModelErrorKind, Quoted, Result};
 use crate::model::spec::MeshAsset;
 use crate::shape::Heightfield;
 
-#[derive(Default)]
 pub struct Assets<'a> {
-    pub materials: Materials<'a>,
-    pub meshes: Shelf<Arc<MeshAsset>>,
+    pub palette: RefCell<Palette<'a>>,
+    /// Each with the material of the geoms that name none.
+    pub meshes: Shelf<(Arc<MeshAsset>, Option<&'a str>)>,
     pub heightfields: Shelf<Heightfield>,
 }
 
@@ -44,42 +54,55 @@ impl<T> Shelf<T> {
         self.0.get(name).ok_or_else(|| geom.unknown(kind, name, self.0.keys().map(String::as_str)))
     }
 
-    /// An asset with no name has its file's.
     fn insert(&mut self, element: &Element, asset: T) -> Result<()> {
-        let file = element.attributes().text("file").map(|file| file.replace('\\', "/"));
-        let stem = || Some(Path::new(&file?).file_stem()?.to_string_lossy().into_owned());
-        let name = element.required("name", element.label.name.clone().or_else(stem))?;
+        let name = element.required("name", name_of(element))?;
         let repeated =
             element.label.invalid(format_args!("the name {} is repeated", Quoted(&name)));
         self.0.insert(name, asset).map_or(Ok(()), |_| Err(repeated))
     }
 }
 
+/// An asset with no name has its file's.
+fn name_of(element: &Element) -> Option<String> {
+    let file = element.attributes().text("file").map(|file| file.replace('\\', "/"));
+    let stem = || Some(Path::new(&file?).file_stem()?.to_string_lossy().into_owned());
+    element.label.name.clone().or_else(stem)
+}
+
 impl<'a> Assets<'a> {
     /// Reads every `<asset>` section. `directory` is the main file's.
     pub fn read(
         root: &'a Element,
-        (store, directory): (Store, &Path),
+        (store, directory): (Store<'a>, &Path),
         conventions: &Conventions,
         classes: &Classes<'a>,
         warnings: &mut Vec<String>,
     ) -> Result<Self> {
+        let folder = |name: &str| directory.join(name.replace('\\', "/"));
         let mut files = Files {
             store,
-            directory: directory.join(conventions.mesh_directory().replace('\\', "/")),
+            directory: folder(conventions.mesh_directory()),
             strips_paths: conventions.strips_paths,
             bytes: 0,
+            counted: "MiB of meshes and heightfields",
         };
-        let (mut assets, mut heights, mut has_warned) = (Self::default(), 0, false);
+        let (mut meshes, mut heightfields) = (Shelf::default(), Shelf::default());
+        let (mut declared, mut heights, mut has_warned) = (Declared::default(), 0, false);
         for section in root.children_tagged("asset") {
             section.attributes().finish()?;
             section.check_children("texture material skin mesh hfield", "model")?;
             for element in &section.children {
                 match element.tag() {
                     "mesh" => {
-                        let (class, attributes) = classes.open(element, classes.main())?;
+                        let (class, mut attributes) = classes.open(element, classes.main())?;
+                        let mut material = None;
+                        warnings.excuse(cosmetic::reference(
+                            &mut attributes,
+                            "material",
+                            &mut material,
+                        ));
                         let (mesh, is_limited) =
-                            class.mesh.clone().read_asset(attributes, &mut files)?;
+                            class.mesh.clone().read_asset(attributes, &mut files, warnings)?;
                         if is_limited && !std::mem::replace(&mut has_warned, true) {
                             warnings.push(
                                 element.label.warning(
@@ -87,24 +110,45 @@ impl<'a> Assets<'a> {
                                 ),
                             );
                         }
-                        assets.meshes.insert(element, Arc::new(mesh))?;
+                        meshes.insert(element, (Arc::new(mesh), material))?;
                     }
                     "hfield" => {
                         let field = heightfield::read(element, &mut files, &mut heights)?;
-                        assets.heightfields.insert(element, field)?;
+                        heightfields.insert(element, field)?;
                     }
-                    _ => cosmetic::check(element)?,
-                }
-                if let ("material", Some(name)) = (element.tag(), &element.label.name) {
-                    let (class, mut attributes) = classes.open(element, classes.main())?;
-                    let mut looks = class.material;
-                    looks.update(&mut attributes)?;
-                    assets.materials.insert(name, looks.opacity);
+                    _ => declare(element, classes, &mut declared, warnings)?,
                 }
             }
         }
-        Ok(assets)
+        let directory = folder(conventions.texture_directory());
+        let images =
+            Images::new(Files { directory, bytes: 0, counted: "MiB of textures", ..files });
+        Ok(Self { palette: Palette::new(declared, images).into(), meshes, heightfields })
     }
+}
+
+/// Notes a material or a texture. Nothing can refer to one that has no name, such as a skybox.
+fn declare<'a>(
+    element: &'a Element,
+    classes: &Classes<'a>,
+    declared: &mut Declared<'a>,
+    warnings: &mut Vec<String>,
+) -> Result<()> {
+    cosmetic::check(element)?;
+    let label = &element.label;
+    if let ("material", Some(name)) = (element.tag(), &label.name) {
+        let (class, mut attributes) = classes.open(element, classes.main())?;
+        let mut settings = class.material.clone();
+        settings.update(&mut attributes, warnings)?;
+        declared.materials.insert(name, (label, settings));
+    } else if let ("texture", Some(name)) = (element.tag(), name_of(element)) {
+        let mut attributes = element.attributes();
+        let class = warnings.excuse(classes.named_by(&mut attributes, "class")).flatten();
+        let mut settings = class.unwrap_or(classes.main()).texture.clone();
+        settings.update(&mut attributes, warnings);
+        declared.textures.insert(name, (label, settings));
+    }
+    Ok(())
 }
 
 /// Finds and reads assets' files, within a limit on their total size.
@@ -113,6 +157,8 @@ pub struct Files<'a> {
     directory: PathBuf,
     strips_paths: bool,
     bytes: usize,
+    /// What the limit is of, for its message.
+    counted: &'static str,
 }
 
 struct File {
@@ -121,12 +167,16 @@ struct File {
 }
 
 impl Files<'_> {
-    fn read(&mut self, name: &str, blame: &Label) -> Result<File> {
+    fn locate(&self, name: &str, blame: &Label) -> PathBuf {
         let bare = name.rsplit(['/', '\\']).next().filter(|_| self.strips_paths);
-        let path = self.store.locate(&self.directory, bare.unwrap_or(name), blame);
+        self.store.locate(&self.directory, bare.unwrap_or(name), blame)
+    }
+
+    fn read(&mut self, name: &str, blame: &Label) -> Result<File> {
+        let path = self.locate(name, blame);
         let room = MOST_ASSET_BYTES - self.bytes;
         if self.store.length(&path).is_ok_and(|length| length > room as u64) {
-            return Err(blame.too_many("MiB of meshes and heightfields", MOST_ASSET_BYTES >> 20));
+            return Err(blame.too_many(self.counted, MOST_ASSET_BYTES >> 20));
         }
         let bytes = self.store.read_at_most(&path, room).map_err(|error| {
             let cause = format_args!("cannot read {}: {error}", path.display());

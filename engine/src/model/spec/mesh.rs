@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, Vec2, Vec3};
+use rustc_hash::FxHashMap;
 
 use crate::model::error::{Label, ModelError, Result};
 use crate::model::principal_axes;
@@ -25,6 +26,71 @@ pub(crate) enum MeshInertia {
     Shell,
 }
 
+/// A mesh as its file gives it.
+pub(crate) struct MeshGeometry {
+    pub vertices: Vec<Vec3>,
+    pub triangles: Vec<[u32; 3]>,
+    pub uvs: Option<Uvs>,
+}
+
+/// Texture coordinates, from an image's top left.
+pub(crate) enum Uvs {
+    OfVertices(Vec<Vec2>),
+    /// For each triangle.
+    OfCorners(Vec<[Vec2; 3]>),
+}
+
+impl MeshGeometry {
+    /// Reverses each triangle, which a mirrored mesh needs.
+    pub fn turn_inside_out(&mut self) {
+        self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        if let Some(Uvs::OfCorners(corners)) = &mut self.uvs {
+            corners.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        }
+    }
+
+    /// Says what was wrong with them, if anything.
+    pub fn drop_faulty_uvs(&mut self) -> Option<&'static str> {
+        let (uvs, needed) = match self.uvs.as_ref()? {
+            Uvs::OfVertices(uvs) => (&uvs[..], self.vertices.len()),
+            Uvs::OfCorners(uvs) => (uvs.as_flattened(), 3 * self.triangles.len()),
+        };
+        let fault = if uvs.len() != needed {
+            "each vertex needs two numbers"
+        } else if !uvs.iter().all(|uv| uv.is_finite()) {
+            "they are not all finite"
+        } else {
+            return None;
+        };
+        self.uvs = None;
+        Some(fault)
+    }
+
+    /// The surface of a hull of its vertices.
+    fn wrapped(self, hull: &ConvexHull) -> Self {
+        let key = |vertex: &Vec3| (vertex + 0.0).to_array().map(f32::to_bits);
+        let uvs = self.uvs.and_then(|uvs| {
+            let Uvs::OfVertices(uvs) = uvs else { return None };
+            let uv_at = FxHashMap::from_iter(self.vertices.iter().map(key).zip(uvs));
+            hull.vertices().iter().map(|vertex| uv_at.get(&key(vertex)).copied()).collect()
+        });
+        let (vertices, triangles) = (hull.vertices().to_vec(), hull.triangles().collect());
+        Self { vertices, triangles, uvs: uvs.map(Uvs::OfVertices) }
+    }
+
+    /// For the triangles that a [`TriangleMesh`] has kept.
+    fn corner_uvs(&self) -> Option<Arc<[[Vec2; 3]]>> {
+        let (uvs, triangles) = (self.uvs.as_ref()?, self.triangles.iter().enumerate());
+        let kept =
+            triangles.filter(|&(_, &triangle)| TriangleMesh::keeps(&self.vertices, triangle));
+        let corners = kept.map(|(index, triangle)| match uvs {
+            Uvs::OfVertices(uvs) => triangle.map(|vertex| uvs[vertex as usize]),
+            Uvs::OfCorners(uvs) => uvs[index],
+        });
+        Some(corners.collect())
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct MeshAsset {
     /// Its centre of mass and principal axes, in the frame that it was drawn in.
@@ -44,9 +110,9 @@ pub(crate) struct MeshAsset {
 }
 
 impl MeshAsset {
-    /// With no triangles, the surface is the vertices' hull.
+    /// With no triangles, the surface is the vertices' hull. Faulty texture coordinates must have been dropped.
     pub fn new(
-        (mut vertices, mut triangles): (Vec<Vec3>, Vec<[u32; 3]>),
+        mut geometry: MeshGeometry,
         inertia: MeshInertia,
         most_hull_vertices: usize,
         blame: (Label, String),
@@ -54,11 +120,11 @@ impl MeshAsset {
         let fault = |error: ShapeError| fault(&blame, error);
         let hull_of =
             |vertices: &[Vec3]| ConvexHull::coarse(vertices, most_hull_vertices).map_err(fault);
-        if triangles.is_empty() {
-            let hull = hull_of(&vertices)?;
-            (vertices, triangles) = (hull.vertices().to_vec(), hull.triangles().collect());
+        if geometry.triangles.is_empty() {
+            let hull = hull_of(&geometry.vertices)?;
+            geometry = geometry.wrapped(&hull);
         }
-        let drawn = TriangleMesh::new(&vertices, &triangles).map_err(fault)?;
+        let drawn = TriangleMesh::new(&geometry.vertices, &geometry.triangles).map_err(fault)?;
         let mass = match inertia {
             MeshInertia::Convex => hull_of(drawn.vertices())?.mass_properties(),
             _ => weigh(&drawn, inertia),
@@ -77,7 +143,7 @@ impl MeshAsset {
         Ok(Self {
             frame,
             surface,
-            uvs: None,
+            uvs: geometry.corner_uvs(),
             measure,
             unit_moments,
             blame,

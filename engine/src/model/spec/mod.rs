@@ -30,7 +30,7 @@ pub(crate) use body::{Inertia, InertialSpec, Parent};
 pub(crate) use equality::{Ends, EqualityKind};
 pub(crate) use geom::Form;
 pub(crate) use joint::Restraints;
-pub(crate) use mesh::{MeshAsset, MeshInertia};
+pub(crate) use mesh::{MeshAsset, MeshGeometry, MeshInertia, Uvs};
 pub(crate) use surface::{Compliance, Surface};
 pub(crate) use tendon::Stop;
 

@@ -67,14 +67,17 @@ impl TriangleMesh {
         require_at_most(Self::MOST_TRIANGLES, "triangles in a mesh", triangles.len())?;
         require_finite("vertex", vertices)?;
         let (vertices, mut triangles) = weld(vertices, triangles)?;
-        triangles.retain(|triangle| {
-            let [a, b, c] = triangle.map(|corner| vertices[corner as usize].as_dvec3());
-            (b - a).cross(c - a) != DVec3::ZERO
-        });
+        triangles.retain(|&triangle| Self::keeps(&vertices, triangle));
         if triangles.is_empty() {
             return Err(ShapeError::NoTriangles);
         }
         Ok(Self::of_welded(vertices, triangles))
+    }
+
+    /// Whether a triangle has an area, and so is among those of a mesh, which stay in their order.
+    pub(crate) fn keeps(vertices: &[Vec3], triangle: [u32; 3]) -> bool {
+        let [a, b, c] = triangle.map(|corner| vertices[corner as usize].as_dvec3());
+        (b - a).cross(c - a) != DVec3::ZERO
     }
 
     /// The same surface in another place.
