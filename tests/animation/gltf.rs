@@ -80,9 +80,9 @@ fn what_is_left_out_is_a_warning() {
     file.primitive()["attributes"]["TEXCOORD_0"] = file.floats("VEC2", &[f32::NAN; 6]).into();
     file.primitive()["material"] = json!(-1);
     let character = file.load().unwrap();
-    assert_eq!(character.warnings().len(), 4);
+    assert_eq!(character.warnings().len(), 5);
     for (warning, words) in
-        character.warnings().iter().zip(["no node", "shear", "no joints", "not finite"])
+        character.warnings().iter().zip(["material", "no node", "shear", "no joints", "not finite"])
     {
         assert!(warning.contains(words), "{warning}");
     }

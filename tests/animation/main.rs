@@ -6,6 +6,7 @@ mod clips;
 mod errors;
 mod files;
 mod gltf;
+mod materials;
 mod puppets;
 mod ragdolls;
 mod reference;

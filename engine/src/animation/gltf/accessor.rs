@@ -104,11 +104,7 @@ impl Document<'_> {
         length: usize,
     ) -> Result<impl Iterator<Item = &[u8]>> {
         let view = item("the buffer view", &self.root.buffer_views, index)?;
-        let buffer =
-            &self.buffers[in_range("the buffer", view.buffer.value(), self.buffers.len())?];
-        let start = size(view.byte_offset.unwrap_or_default());
-        let bytes =
-            span(buffer, start, size(view.byte_length), format_args!("buffer {}", view.buffer))?;
+        let bytes = self.view_bytes(index)?;
         // A stride of zero is how glTF 1 said that there are no gaps, and converters leave it in.
         let stride = view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0);
         let stride = stride.unwrap_or(length);
@@ -118,6 +114,14 @@ impl Document<'_> {
             .map_or(0, |gaps| gaps.saturating_mul(stride).saturating_add(length));
         let bytes = span(bytes, size(offset), extent, format_args!("buffer view {index}"))?;
         Ok(bytes.chunks(stride).map(move |element| &element[..length]))
+    }
+
+    pub fn view_bytes(&self, index: Index<View>) -> Result<&[u8]> {
+        let view = item("the buffer view", &self.root.buffer_views, index)?;
+        let buffer =
+            &self.buffers[in_range("the buffer", view.buffer.value(), self.buffers.len())?];
+        let start = size(view.byte_offset.unwrap_or_default());
+        span(buffer, start, size(view.byte_length), format_args!("buffer {}", view.buffer))
     }
 }
 

@@ -15,6 +15,7 @@ use gltf::json::{Buffer, Index, Root};
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
+use super::fields::Field;
 use crate::animation::error::{AnimationError, Result, in_range, require};
 use crate::files;
 
@@ -43,6 +44,8 @@ type Bytes<'a> = Cow<'a, [u8]>;
 
 pub(super) struct Document<'a> {
     pub root: Root,
+    /// The lists of materials, textures, samplers and images, which have not been checked.
+    pub looks: Value,
     /// One that is only a stand-in for compressed data is empty.
     pub buffers: Vec<Bytes<'a>>,
     allowance: Cell<usize>,
@@ -56,7 +59,7 @@ impl<'a> Document<'a> {
         warnings: &mut Vec<String>,
     ) -> Result<Self> {
         let (json, mut binary) = split(bytes)?;
-        let root = parse_json(&json, warnings)?;
+        let (root, looks) = parse_json(&json, warnings)?;
         let (mut buffers, mut total) = (Vec::new(), bytes.len());
         for (index, Buffer { uri, .. }) in root.buffers.iter().enumerate() {
             let buffer = match uri {
@@ -69,7 +72,7 @@ impl<'a> Document<'a> {
             buffers.push(buffer);
         }
         let allowance = FREE_NUMBERS.saturating_add(total.saturating_mul(NUMBERS_OF_A_BYTE));
-        Ok(Self { root, buffers, allowance: Cell::new(allowance) })
+        Ok(Self { root, looks, buffers, allowance: Cell::new(allowance) })
     }
 
     /// Accounts for numbers that are about to be made.
@@ -108,7 +111,7 @@ fn split(bytes: &[u8]) -> Result<(Bytes<'_>, Option<Bytes<'_>>)> {
     Ok((json, bin))
 }
 
-fn parse_json(text: &[u8], warnings: &mut Vec<String>) -> Result<Root> {
+fn parse_json(text: &[u8], warnings: &mut Vec<String>) -> Result<(Root, Value)> {
     let text = String::from_utf8_lossy(text);
     let mut json: Value = serde_json::from_str(text.trim_matches(['\u{feff}', '\0']))
         .map_err(|cause| AnimationError::at("neither a .glb nor JSON", cause))?;
@@ -123,13 +126,11 @@ fn parse_json(text: &[u8], warnings: &mut Vec<String>) -> Result<Root> {
             ));
         }
     }
+    restore_integers(&mut json);
+    let looks = take_looks(&mut json, warnings);
     // The schema refuses valid forms of these, and they have no bearing on poses.
-    let passed_over = ["scene", "scenes", "cameras", "images", "materials", "samplers", "textures"];
     if let Some(root) = json.as_object_mut() {
-        root.retain(|key, _| !passed_over.contains(&key.as_str()) && key != "extensions");
-    }
-    for primitive in items(&mut json, "meshes").flat_map(|mesh| items(mesh, "primitives")) {
-        primitive.as_object_mut().and_then(|members| members.remove("material"));
+        root.retain(|key, _| !["scene", "scenes", "cameras", "extensions"].contains(&key.as_str()));
     }
     for (index, animation) in items(&mut json, "animations").enumerate() {
         if let Some(channels) = animation.get_mut("channels").and_then(Value::as_array_mut) {
@@ -141,9 +142,25 @@ fn parse_json(text: &[u8], warnings: &mut Vec<String>) -> Result<Root> {
             }
         }
     }
-    restore_integers(&mut json);
-    serde_path_to_error::deserialize(json)
-        .map_err(|error| AnimationError::at(error.path(), error.inner()))
+    let root = serde_path_to_error::deserialize(json)
+        .map_err(|error| AnimationError::at(error.path(), error.inner()))?;
+    Ok((root, looks))
+}
+
+/// Keeps from the schema what only says how surfaces look, so that no fault in it is an error.
+fn take_looks(json: &mut Value, warnings: &mut Vec<String>) -> Value {
+    let lists = ["materials", "textures", "samplers", "images"].into_iter();
+    let looks: Value =
+        lists.filter_map(|key| Some((key, json.as_object_mut()?.remove(key)?))).collect();
+    for (index, mesh) in items(json, "meshes").enumerate() {
+        for (number, primitive) in items(mesh, "primitives").enumerate() {
+            let place = Field::new(primitive, format!("mesh {index}, primitive {number}"));
+            if place.at("material").index_into(&looks["materials"], warnings).is_none() {
+                primitive.as_object_mut().and_then(|members| members.remove("material"));
+            }
+        }
+    }
+    looks
 }
 
 fn items<'a>(json: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
@@ -166,7 +183,11 @@ fn restore_integers(json: &mut Value) {
 }
 
 /// The bytes that a URI holds, or names. Nothing is fetched from a network.
-fn fetch(uri: &str, folder: Option<&Path>, limit: usize) -> std::result::Result<Vec<u8>, String> {
+pub(super) fn fetch(
+    uri: &str,
+    folder: Option<&Path>,
+    limit: usize,
+) -> std::result::Result<Vec<u8>, String> {
     if let Ok(data) = DataUrl::process(uri) {
         return data.decode_to_vec().map(|(bytes, _)| bytes).map_err(|cause| cause.to_string());
     }

@@ -8,6 +8,7 @@ use gltf::json::{Accessor, Index, Node};
 use rustc_hash::FxHashMap;
 
 use super::document::{Document, item, known, within};
+use super::materials::MaterialReader;
 use crate::animation::error::{Result, has_length, in_range, require};
 use crate::animation::{BoneMatrix, Mesh, MorphTarget, Part, Skeleton, Skin, SkinnedMesh};
 
@@ -19,6 +20,7 @@ pub(super) struct PartReader<'a> {
     pub document: &'a Document<'a>,
     pub skeleton: &'a Skeleton,
     pub skins: &'a [Skin],
+    pub materials: MaterialReader<'a>,
     pub warnings: &'a mut Vec<String>,
     /// By mesh, primitive, and whether it is skinned.
     pub known: FxHashMap<(usize, usize, bool), SkinnedMesh>,
@@ -50,7 +52,9 @@ impl PartReader<'_> {
                 let key = (index.value(), number, is_skinned);
                 self.mesh(key, primitive, &skin, weights.map(Vec::as_slice))
             })?;
-            parts.push(Part { bone, mesh, skin, is_skinned, material: Default::default() });
+            let material = primitive.material.map(|index| index.value());
+            let material = self.materials.get(material, self.warnings);
+            parts.push(Part { bone, mesh, skin, is_skinned, material });
         }
         Ok(())
     }

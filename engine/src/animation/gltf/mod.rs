@@ -1,7 +1,9 @@
-//! Reading glTF 2.0: nodes, skins, meshes and animations.
+//! Reading glTF 2.0: nodes, skins, meshes, materials and animations.
 
 mod accessor;
 mod document;
+mod fields;
+mod materials;
 mod meshes;
 
 use std::path::Path;
@@ -11,6 +13,7 @@ use gltf::json::{self, Node, animation};
 use phalanx_simd::Pack;
 
 use self::document::{Document, MOST_BYTES, item, known, within};
+use self::materials::MaterialReader;
 use self::meshes::PartReader;
 use super::error::{AnimationError, Result, has_length, in_range, require};
 use super::{
@@ -44,6 +47,7 @@ pub(super) fn parse(bytes: &[u8], folder: Option<&Path>) -> Result<Character> {
         document: &document,
         skeleton: &skeleton,
         skins: &skins,
+        materials: MaterialReader::new(&document, folder),
         warnings: &mut warnings,
         known,
     };
