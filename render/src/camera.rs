@@ -43,14 +43,27 @@ impl Camera {
 
         let ([right, up, back], slopes) = (self.axes(), self.slopes(aspect) * FILL);
         let (middle, half) = (bounds.min.midpoint(bounds.max), (bounds.max - bounds.min) / 2.0);
-        // Two opposite sides of the view each touch the box, and meet where the eye can be at its nearest.
-        let [across, upward] = [(right, slopes.x), (up, slopes.y)].map(|(axis, slope)| {
-            let [high, low] = [axis, -axis].map(|side| (side + back * slope).abs().dot(half));
-            (axis * (high - low) / 2.0, (high + low) / (2.0 * slope))
+        let corners: [Vec3; 8] = std::array::from_fn(|corner| {
+            Vec3::select([1, 2, 4].map(|axis| corner & axis != 0).into(), half, -half)
         });
-        self.target = middle + across.0 + upward.0;
-        let distance = across.1.max(upward.1);
+        // Two opposite sides of the view each touch the box, and meet where the eye can be at its nearest.
+        let nearest = |axis: Vec3, slope: f32| {
+            let [high, low] = [axis, -axis].map(|side| (side + back * slope).abs().dot(half));
+            (high + low) / (2.0 * slope)
+        };
+        let distance = nearest(right, slopes.x).max(nearest(up, slopes.y));
         self.distance = if distance.is_normal() { distance } else { Self::default().distance };
+        // Perspective enlarges the near corners, so the middle of the box is not that of its picture.
+        let centering = |axis: Vec3| {
+            (0..4).fold(0.0, |shift, _| {
+                let seen =
+                    corners.map(|at| (at.dot(axis) - shift) / (self.distance - at.dot(back)));
+                let [low, high] =
+                    [f32::min, f32::max].map(|pick| seen.into_iter().fold(seen[0], pick));
+                shift + low.midpoint(high) * (self.distance - back.abs().dot(half) / 2.0)
+            })
+        };
+        self.target = middle + right * centering(right) + up * centering(up);
     }
 
     /// Turns it about the target. It stops short of straight up and straight down.

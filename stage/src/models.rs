@@ -87,7 +87,8 @@ impl Costume {
 /// `None` for a plane.
 fn piece_of(geom: &Geom, tessellator: &mut Tessellator) -> Option<Piece> {
     let material = Arc::clone(&geom.material);
-    match (&geom.mesh, &geom.uvs) {
+    let is_cubic = matches!(geom.projection, Projection::Cube | Projection::CubeUniform);
+    match (&geom.mesh, geom.uvs.as_ref().filter(|_| !is_cubic)) {
         (Some(mesh), Some(uvs)) => Some(Piece::new(tessellator.mapped(mesh, uvs), material)),
         (Some(mesh), None) => {
             tessellator.piece(&Shape::Mesh(mesh.clone()), material, geom.projection)

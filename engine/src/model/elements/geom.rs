@@ -33,7 +33,7 @@ pub struct Geom {
     pub group: i32,
     /// How it looks.
     pub material: Arc<Material>,
-    /// How its material's textures are laid on it, unless it has `uvs`.
+    /// How its material's textures are laid on it. `uvs` take the place of a flat projection.
     pub projection: Projection,
     /// Texture coordinates for the corners of each of its `mesh`'s triangles, if the asset has them.
     pub uvs: Option<Arc<[[Vec2; 3]]>>,
