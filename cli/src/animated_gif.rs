@@ -20,22 +20,26 @@ pub struct AnimatedGif<W: Write> {
 }
 
 impl<W: Write> AnimatedGif<W> {
-    /// The size and the palette are those of `samples`, of which there is at least one.
-    pub fn new(out: W, samples: &[Texture], fps: f64) -> Result<Self> {
+    /// Its palette suits `samples`.
+    pub fn new(out: W, [width, height]: [u32; 2], samples: &[Texture], fps: f64) -> Result<Self> {
         let pixels =
             Vec::from_iter(samples.iter().map(|sample| sample.pixels().as_flattened())).concat();
         // It learns from one pixel in so many.
         let stride = (pixels.len() / 800_000).clamp(1, 30) as i32;
         let palette = NeuQuant::new(stride, UNCHANGED.into(), &pixels);
-        let (width, height) = (samples[0].width().try_into()?, samples[0].height().try_into()?);
-        let mut encoder = gif::Encoder::new(out, width, height, &palette.color_map_rgb())?;
+        let mut encoder = gif::Encoder::new(
+            out,
+            width.try_into()?,
+            height.try_into()?,
+            &palette.color_map_rgb(),
+        )?;
         encoder.set_repeat(gif::Repeat::Infinite)?;
         Ok(Self {
             encoder,
             palette,
             fps,
             frames: 0,
-            shown: vec![UNCHANGED; samples[0].pixels().len()],
+            shown: vec![UNCHANGED; width as usize * height as usize],
         })
     }
 

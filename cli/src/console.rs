@@ -33,3 +33,17 @@ fn report(severity: &str, message: impl Display) {
     // If this fails, there is nowhere left to say so.
     let _ = writeln!(io::stderr(), "{severity}: {}", pieces.join(" "));
 }
+
+/// Names the worlds whose state has stopped being finite, if there are any.
+pub fn divergence(diverged: impl Iterator<Item = usize>, worlds: usize) -> Option<String> {
+    let diverged: Vec<usize> = diverged.collect();
+    let (count, named) = (diverged.len(), some_of(diverged.iter().map(usize::to_string)));
+    (count > 0).then(|| format!("{count} of {worlds} worlds diverged: {named}"))
+}
+
+/// The start of a list, for a message.
+pub fn some_of(items: impl ExactSizeIterator<Item = String>) -> String {
+    const MOST_NAMED: usize = 8;
+    let more = if items.len() > MOST_NAMED { ", ..." } else { "" };
+    Vec::from_iter(items.take(MOST_NAMED)).join(", ") + more
+}

@@ -25,6 +25,12 @@ impl Pose {
         Self { position, rotation }
     }
 
+    /// A frame as MuJoCo's arrays give one, in `xpos` and `xquat`, say. The quaternion has w first.
+    pub const fn from_arrays(position: [f32; 3], quaternion: [f32; 4]) -> Self {
+        let [w, x, y, z] = quaternion;
+        Self::new(Vec3::from_array(position), Quat::from_xyzw(x, y, z, w))
+    }
+
     /// The outer frame in this one.
     #[must_use]
     pub fn inverse(self) -> Self {

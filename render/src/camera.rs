@@ -43,9 +43,7 @@ impl Camera {
 
         let ([right, up, back], slopes) = (self.axes(), self.slopes(aspect) * FILL);
         let (middle, half) = (bounds.min.midpoint(bounds.max), (bounds.max - bounds.min) / 2.0);
-        let corners: [Vec3; 8] = std::array::from_fn(|corner| {
-            Vec3::select([1, 2, 4].map(|axis| corner & axis != 0).into(), half, -half)
-        });
+        let corners = Aabb::new(-half, half).corners();
         // Two opposite sides of the view each touch the box, and meet where the eye can be at its nearest.
         let nearest = |axis: Vec3, slope: f32| {
             let [high, low] = [axis, -axis].map(|side| (side + back * slope).abs().dot(half));
@@ -63,7 +61,14 @@ impl Camera {
                 shift + low.midpoint(high) * (self.distance - back.abs().dot(half) / 2.0)
             })
         };
-        self.target = middle + right * centering(right) + up * centering(up);
+        let aside = right * centering(right) + up * centering(up);
+        // The target slides along the gaze to midway through the box, so that zooming in stays on it.
+        let [one, other] = [-half, half].map(|side| (side - aside) / back);
+        let (behind, before) = (one.min(other).max_element(), one.max(other).min_element());
+        let along = Some(behind.midpoint(before))
+            .filter(|along| along.abs() < self.distance)
+            .unwrap_or(0.0);
+        (self.target, self.distance) = (middle + aside + back * along, self.distance - along);
     }
 
     /// Turns it about the target. It stops short of straight up and straight down.

@@ -15,7 +15,7 @@
 //! let mut camera = Camera::default();
 //! camera.frame(stage.bounds().ok_or("nothing to see")?, 4.0 / 3.0);
 //! let picture = Renderer::new()?.picture(&stage, &camera, [640, 480])?;
-//! std::fs::write("robots.png", picture.to_file().0)?;
+//! std::fs::write("robots.png", picture.encoded())?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -26,6 +26,7 @@ mod camera;
 mod canvas;
 mod draws;
 mod error;
+mod follower;
 mod globals;
 mod gpu;
 mod materials;
@@ -38,6 +39,7 @@ mod viewer;
 
 pub use camera::Camera;
 pub use error::RenderError;
+pub use follower::Follower;
 pub use renderer::Renderer;
 #[cfg(feature = "window")]
 pub use viewer::{Overlays, Subject, SubjectError, view};

@@ -48,7 +48,7 @@ impl Renderer {
         self.gpu.adapter.get_info().name
     }
 
-    /// A picture of this width and height, in sRGB. [`Texture::to_file`] makes a PNG of it.
+    /// A picture of this width and height, in sRGB. [`Texture::encoded`] makes a PNG of it.
     ///
     /// # Errors
     ///

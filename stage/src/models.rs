@@ -1,17 +1,35 @@
 //! Putting models on a stage: one at a time, or a batch's worlds in a grid.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use phalanx::glam::{Quat, Vec2, Vec3};
+use phalanx::glam::{Vec2, Vec3};
 use phalanx::{Aabb, Batch, BodyId, Field, Geom, Model, Pose, Projection, Shape};
 
 use crate::markers::rod;
 use crate::meshes::Tessellator;
 use crate::{Floor, Origin, Owner, Piece, Prop, Role, Stage};
 
-/// As in MuJoCo, which leaves the rest for collision shapes and the like.
-const DRAWN_GROUPS: RangeInclusive<i32> = i32::MIN..=2;
+/// The groups of geoms, sites and tendons that are drawn.
+#[derive(Clone, Copy)]
+pub(crate) struct Groups([bool; 6]);
+
+impl Groups {
+    /// As in MuJoCo, a group beyond either end counts as that end.
+    fn index(group: i32) -> usize {
+        group.clamp(0, 5) as usize
+    }
+
+    fn has(self, group: i32) -> bool {
+        self.0[Self::index(group)]
+    }
+}
+
+impl Default for Groups {
+    /// As in MuJoCo, which leaves the rest for collision shapes and the like.
+    fn default() -> Self {
+        Self([true, true, true, false, false, false])
+    }
+}
 
 /// What a model looks like.
 pub(crate) struct Costume {
@@ -25,19 +43,15 @@ pub(crate) struct Costume {
 }
 
 impl Costume {
-    fn new(model: &Model, tessellator: &mut Tessellator) -> Self {
+    fn new(model: &Model, groups: Groups, tessellator: &mut Tessellator) -> Self {
         let (mut pieces, mut floors) = (vec![Vec::new(); model.bodies().len()], Vec::new());
-        for geom in model
-            .geoms()
-            .iter()
-            .filter(|geom| geom.is_visible && DRAWN_GROUPS.contains(&geom.group))
-        {
+        for geom in model.geoms().iter().filter(|geom| geom.is_visible && groups.has(geom.group)) {
             match piece_of(geom, tessellator) {
                 Some(piece) => pieces[geom.body.index()].push(named(piece, &geom.name, geom.pose)),
                 None => floors.push((geom.body, floor_of(geom))),
             }
         }
-        for site in model.sites().iter().filter(|site| DRAWN_GROUPS.contains(&site.group)) {
+        for site in model.sites().iter().filter(|site| groups.has(site.group)) {
             let piece =
                 tessellator.piece(&site.shape, Arc::clone(&site.material), Projection::Flat);
             let piece = piece.filter(|piece| piece.material.base_color.w > 0.0);
@@ -59,8 +73,7 @@ impl Costume {
             }
         }
         let tendons = model.tendons().iter().map(|tendon| {
-            let is_drawn =
-                DRAWN_GROUPS.contains(&tendon.group) && tendon.material.base_color.w > 0.0;
+            let is_drawn = groups.has(tendon.group) && tendon.material.base_color.w > 0.0;
             is_drawn
                 .then(|| [Piece::new(tessellator.cylinder(), Arc::clone(&tendon.material))].into())
         });
@@ -74,7 +87,13 @@ impl Costume {
     /// Where each of so many copies stands: in a square about the origin, with room between them.
     fn plots(&self, count: usize) -> impl Iterator<Item = Vec3> + use<> {
         let boxes = self.bodies.iter().map(|(_, prop)| prop.bounds());
-        let Aabb { min, max } = Aabb::around(boxes.flat_map(|one| [one.min, one.max]));
+        let walls = self.floors.iter().filter(|(_, plane)| !is_level(plane.pose));
+        let walls = walls
+            .filter(|(_, wall)| wall.extent.is_finite())
+            .filter_map(|(_, wall)| wall.mesh_under(Aabb::new(Vec3::ZERO, Vec3::ZERO).grown(1e6)));
+        let points =
+            boxes.flat_map(|one| [one.min, one.max]).chain(walls.flat_map(|wall| wall.positions));
+        let Aabb { min, max } = Aabb::around(points);
         let size = (max - min).max(Vec3::ZERO);
         let spacing = size.truncate().max(Vec2::splat(0.7 * size.max_element())) * 1.4;
         let columns = count.saturating_sub(1).isqrt() + 1;
@@ -82,6 +101,10 @@ impl Costume {
         let place = move |at: usize| Vec2::new((at % columns) as f32, (at / columns) as f32);
         (0..count).map(move |at| ((place(at) - middle) * spacing).extend(0.0))
     }
+}
+
+fn is_level(plane: Pose) -> bool {
+    (plane.rotation * Vec3::Z).z > 0.9999
 }
 
 /// `None` for a plane.
@@ -120,7 +143,7 @@ fn floor_of(geom: &Geom) -> Floor {
 fn poses_of(row: &[f32]) -> impl Iterator<Item = Pose> {
     let (positions, rotations) = row.split_at(row.len() / 7 * 3);
     let pairs = positions.as_chunks().0.iter().zip(rotations.as_chunks().0);
-    pairs.map(|(&at, &[w, x, y, z])| Pose::new(at.into(), Quat::from_xyzw(x, y, z, w)))
+    pairs.map(|(&position, &rotation)| Pose::from_arrays(position, rotation))
 }
 
 /// A row of [`Stage::FIELDS`] for each of the first worlds.
@@ -136,6 +159,17 @@ pub(crate) fn batch_poses(batch: &Batch, count: usize) -> Vec<f32> {
 impl Stage {
     /// The fields that [`add_worlds`](Self::add_worlds) takes.
     pub const FIELDS: [Field; 2] = [Field::Xpos, Field::Xquat];
+
+    /// Whether a model's geoms, sites and tendons in a group are added. At first 0, 1 and 2 are.
+    pub fn shows_group(&self, group: i32) -> bool {
+        self.groups.has(group)
+    }
+
+    /// Shows or hides a group from now on. Those over 5 go with 5.
+    pub fn set_group(&mut self, group: i32, is_shown: bool) {
+        self.groups.0[Groups::index(group)] = is_shown;
+        self.costumes.clear();
+    }
 
     /// Adds a batch's first `count` worlds, or all if it has fewer, in a grid.
     pub fn add_batch(&mut self, batch: &Batch, count: usize) {
@@ -176,7 +210,7 @@ impl Stage {
     pub(crate) fn costume(&mut self, model: &Model) -> Arc<Costume> {
         let kept = self.costumes.iter().find(|costume| costume.model == *model).cloned();
         kept.unwrap_or_else(|| {
-            let costume = Arc::new(Costume::new(model, &mut self.tessellator));
+            let costume = Arc::new(Costume::new(model, self.groups, &mut self.tessellator));
             self.costumes.push(Arc::clone(&costume));
             costume
         })
@@ -196,7 +230,7 @@ impl Stage {
         }
         for (body, floor) in &costume.floors {
             let mut floor = Floor { pose: poses[body.index()] * floor.pose, ..floor.clone() };
-            let is_shared = is_one_of_many && (floor.pose.rotation * Vec3::Z).z > 0.9999;
+            let is_shared = is_one_of_many && is_level(floor.pose);
             if is_shared {
                 floor.extent = Vec2::INFINITY;
             }
@@ -219,8 +253,7 @@ impl Stage {
     pub(crate) fn add_floor(&mut self, floor: Floor) {
         let covers = |other: &Floor| {
             let within = other.pose.inverse() * floor.pose;
-            let is_level = (within.rotation * Vec3::Z).z > 0.9999;
-            other.extent == Vec2::INFINITY && is_level && within.position.z.abs() < 1e-4
+            other.extent == Vec2::INFINITY && is_level(within) && within.position.z.abs() < 1e-4
         };
         if !self.floors.iter().any(covers) {
             self.floors.push(floor);

@@ -163,7 +163,7 @@ impl Floor {
     /// The part of it that is under a box, as two triangles on the stage. There may be none.
     pub fn mesh_under(&self, bounds: Aabb) -> Option<Mesh> {
         let back = self.pose.inverse();
-        let Aabb { min, max } = Aabb::around(corners(bounds).map(|at| back.transform_point(at)));
+        let Aabb { min, max } = Aabb::around(bounds.corners().map(|at| back.transform_point(at)));
         let (min, max) = (min.truncate().max(-self.extent), max.truncate().min(self.extent));
         (min.cmplt(max).all() && (max - min).is_finite()).then(|| {
             let places = [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)];
@@ -174,12 +174,6 @@ impl Floor {
             mesh
         })
     }
-}
-
-pub(crate) fn corners(Aabb { min, max }: Aabb) -> [Vec3; 8] {
-    std::array::from_fn(|index| {
-        Vec3::select([1, 2, 4].map(|axis| index & axis != 0).into(), max, min)
-    })
 }
 
 /// A surface whose every vertex moves: cloth, or the skin of a soft solid.

@@ -6,7 +6,7 @@ use phalanx::glam::Vec3;
 use phalanx::{Aabb, Material, Shape};
 
 use crate::meshes::Tessellator;
-use crate::models::Costume;
+use crate::models::{Costume, Groups};
 use crate::worlds::Wardrobe;
 use crate::{Figure, Floor, Particles, Piece, Prop, Role, Sheet, Skinned};
 
@@ -29,6 +29,7 @@ pub struct Stage {
     pub skinned: Vec<Skinned>,
     pub(crate) tessellator: Tessellator,
     pub(crate) costumes: Vec<Arc<Costume>>,
+    pub(crate) groups: Groups,
     pub(crate) wardrobe: Wardrobe,
 }
 

@@ -11,7 +11,6 @@ use phalanx::{
 use rustc_hash::FxHashMap;
 
 use crate::markers::rod;
-use crate::scenery::corners;
 use crate::{Floor, Origin, Owner, Particles, Piece, Prop, Role, Sheet, Stage, paints};
 
 /// How a world's body is shown. Without one, a body that moves is brightly coloured, and a fixed one grey.
@@ -164,7 +163,7 @@ impl Stage {
 
     /// Adds the twelve edges of a box.
     pub fn add_outline(&mut self, origin: Origin, bounds: Aabb) {
-        let (corners, radius) = (corners(bounds), bounds.max.distance(bounds.min) / 600.0);
+        let (corners, radius) = (bounds.corners(), bounds.max.distance(bounds.min) / 600.0);
         let unit: Arc<[Piece]> = [Piece::new(self.tessellator.cylinder(), paints::frame())].into();
         let edges = (0..8).flat_map(|from| [1, 2, 4].map(|axis| (from, from | axis)));
         let pieces = edges.filter(|(from, to)| from != to).map(|(from, to)| {

@@ -15,7 +15,7 @@ use crate::files::File;
 const PIXELS: [[u8; 4]; 2] = [[1, 2, 3, 4], [5, 6, 7, 8]];
 
 fn png() -> Vec<u8> {
-    Texture::new(2, 1, PIXELS.into()).unwrap().to_file().0.into_owned()
+    Texture::new(2, 1, PIXELS.into()).unwrap().encoded().into_owned()
 }
 
 /// Its triangle has this material, and its texture 0 is an image in a buffer view.

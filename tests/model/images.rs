@@ -58,8 +58,11 @@ fn a_jpeg_gives_its_colours_and_is_kept_as_it_was() {
         assert_eq!((texture.width(), texture.height()), (32, 16));
         assert!(is_near(texture.pixels()[0], [200, 40, 40, 255]));
         assert!(is_near(texture.pixels()[511], [40, 40, 200, 255]));
-        assert_eq!(texture.to_file(), (file.into(), "image/jpeg"));
+        assert_eq!((&*texture.encoded(), texture.media_type()), (file, "image/jpeg"));
     }
+    let inked = Texture::from_bytes(include_bytes!("images/cmyk.jpg")).unwrap();
+    assert!(is_near(inked.pixels()[0], [200, 40, 40, 255]));
+    assert!(inked.encoded().starts_with(b"\x89PNG") && inked.media_type() == "image/png");
     let grey = Texture::from_bytes(include_bytes!("images/grey.jpg")).unwrap();
     assert!(grey.pixels().iter().all(|&pixel| is_near(pixel, [90, 90, 90, 255])));
 }

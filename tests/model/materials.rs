@@ -137,7 +137,7 @@ fn only_an_rgba_layer_shows_through() {
             r#"<texture type="2d" file="veil.png"/>
                <material name="m"><layer role="{role}" texture="veil"/></material>"#
         );
-        let model = dressed(&assets, &[("veil.png", &veil.to_file().0)]);
+        let model = dressed(&assets, &[("veil.png", &veil.encoded())]);
         assert_eq!(model.geoms()[0].material.alpha, alpha);
     }
 }

@@ -31,7 +31,7 @@ pub fn load_with(sections: &str, files: &[(&str, &[u8])]) -> Model {
 /// A PNG file of opaque greys.
 pub fn grey_png(width: u32, greys: &[u8]) -> Vec<u8> {
     let pixels = greys.iter().map(|&grey| [grey, grey, grey, 255]).collect();
-    Texture::new(width, greys.len() as u32 / width, pixels).unwrap().to_file().0.into_owned()
+    Texture::new(width, greys.len() as u32 / width, pixels).unwrap().encoded().into_owned()
 }
 
 pub fn reds(texture: &Texture) -> Vec<u8> {

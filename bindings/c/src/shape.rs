@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use phalanx::glam::{Quat, Vec2, Vec3};
+use phalanx::glam::{Vec2, Vec3};
 use phalanx::{ConvexHull, Heightfield, Interpolation, Pose, Shape, TriangleMesh};
 
 use crate::boundary::{Outcome, PhalanxStatus, array, given, guard, text};
@@ -22,8 +22,8 @@ pub struct PhalanxPose {
 }
 
 impl From<&PhalanxPose> for Pose {
-    fn from(&PhalanxPose { position, quaternion: [w, x, y, z] }: &PhalanxPose) -> Self {
-        Self::new(position.into(), Quat::from_xyzw(x, y, z, w))
+    fn from(&PhalanxPose { position, quaternion }: &PhalanxPose) -> Self {
+        Self::from_arrays(position, quaternion)
     }
 }
 

@@ -29,7 +29,7 @@ mod _native {
     #[pymodule_export]
     use super::model::{Model, ModelError};
     #[pymodule_export]
-    use super::render::Renderer;
+    use super::render::{Follower, Renderer};
     #[pymodule_export]
     use super::soft::SoftBody;
     #[pymodule_export]

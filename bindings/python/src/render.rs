@@ -3,7 +3,6 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use numpy::{IntoPyArray, PyArray1};
-use phalanx::Aabb;
 use phalanx_render::{Camera, RenderError};
 use phalanx_stage::Stage;
 use pyo3::exceptions::PyRuntimeError;
@@ -13,9 +12,19 @@ use crate::model::Model;
 use crate::refused;
 use crate::world::{Floats, World};
 
-type Corners = [[f32; 3]; 2];
+#[pyclass(module = "phalanx._native")]
+#[derive(Default)]
+pub struct Follower(phalanx_render::Follower);
 
-/// The azimuth and the elevation, and the target and the distance if they are not to come from a box.
+#[pymethods]
+impl Follower {
+    #[new]
+    fn new() -> Self {
+        Self::default()
+    }
+}
+
+/// The azimuth and the elevation, and the target and the distance if they are not to come from a follower.
 type Aim = (f32, f32, Option<[f32; 3]>, Option<f32>);
 
 #[pyclass(frozen, module = "phalanx._native")]
@@ -30,13 +39,14 @@ impl Renderer {
     }
 
     /// From rows of `xpos` and `xquat`.
-    fn set_worlds(&self, model: &Model, rows: Floats) -> PyResult<Option<Corners>> {
+    fn set_worlds(&self, model: &Model, rows: Floats) -> PyResult<()> {
         let rows = rows.as_slice()?;
-        Ok(self.set(|stage| stage.add_worlds(&model.model, rows)))
+        self.set(|stage| stage.add_worlds(&model.model, rows));
+        Ok(())
     }
 
-    fn set_world(&self, world: &World) -> Option<Corners> {
-        self.set(|stage| stage.add_world(&world.world))
+    fn set_world(&self, world: &World) {
+        self.set(|stage| stage.add_world(&world.world));
     }
 
     /// Red, green and blue, row after row.
@@ -44,13 +54,14 @@ impl Renderer {
         &self,
         python: Python<'py>,
         size: [u32; 2],
-        corners: Corners,
+        follower: &mut Follower,
         aim: Aim,
     ) -> PyResult<Bound<'py, PyArray1<u8>>> {
-        let ([min, max], (azimuth, elevation, target, distance)) = (corners, aim);
+        let (azimuth, elevation, target, distance) = aim;
+        let view = follower.0.follow(self.lock().1.bounds());
         let mut camera = Camera::default();
         (camera.azimuth, camera.elevation) = (azimuth, elevation);
-        camera.frame(Aabb::new(min.into(), max.into()), size[0] as f32 / size[1] as f32);
+        camera.frame(view, size[0] as f32 / size[1] as f32);
         camera.target = target.map_or(camera.target, Into::into);
         camera.distance = distance.unwrap_or(camera.distance);
         let picture = python.detach(|| {
@@ -68,12 +79,10 @@ impl Renderer {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Returns the box around what `fill` has added.
-    fn set(&self, fill: impl FnOnce(&mut Stage)) -> Option<Corners> {
+    fn set(&self, fill: impl FnOnce(&mut Stage)) {
         let (_, stage) = &mut *self.lock();
         stage.clear();
         fill(stage);
-        stage.bounds().map(|bounds| [bounds.min.into(), bounds.max.into()])
     }
 }
 

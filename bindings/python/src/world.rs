@@ -1,7 +1,7 @@
 //! One large scene. Its handles cross as numbers, and its quaternions have w first.
 
 use numpy::{PyReadonlyArray1, PyReadwriteArray1};
-use phalanx::glam::{Quat, Vec2, Vec3};
+use phalanx::glam::{Vec2, Vec3};
 use phalanx::{
     BodyHandle, BodyKind, Collider, ContactMaterial, ConvexHull, Event, Heightfield,
     InstanceHandle, Interpolation, JointDrive, JointHandle, Pose, QueryFilter, Ray, RigidBody,
@@ -371,8 +371,8 @@ impl World {
     }
 }
 
-pub fn pose((position, [w, x, y, z]): Place) -> Pose {
-    Pose::new(position.into(), Quat::from_xyzw(x, y, z, w))
+pub fn pose((position, quaternion): Place) -> Pose {
+    Pose::from_arrays(position, quaternion)
 }
 
 fn split([x, y, z, w, i, j, k, rates @ ..]: [f32; 13]) -> (Pose, Vec3, Vec3) {

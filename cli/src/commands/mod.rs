@@ -23,7 +23,7 @@ use phalanx::animation::Character;
 use phalanx::{Field, Model};
 use rayon::ThreadPoolBuilder;
 
-use crate::console;
+use crate::console::{self, some_of};
 use crate::format::Format;
 
 pub use forward::Forward;
@@ -102,19 +102,6 @@ fn progress_bar(steps: u64) -> Result<ProgressBar> {
     Ok(bar)
 }
 
-/// Names the worlds whose state has stopped being finite, if there are any.
 fn warn_of_divergence(diverged: impl Iterator<Item = usize>, worlds: usize) {
-    let diverged: Vec<usize> = diverged.collect();
-    let count = diverged.len();
-    if count > 0 {
-        let named = some_of(diverged.iter().map(usize::to_string));
-        console::warning(format_args!("{count} of {worlds} worlds diverged: {named}"));
-    }
-}
-
-/// The start of a list, for a message.
-fn some_of(items: impl ExactSizeIterator<Item = String>) -> String {
-    const MOST_NAMED: usize = 8;
-    let more = if items.len() > MOST_NAMED { ", ..." } else { "" };
-    Vec::from_iter(items.take(MOST_NAMED)).join(", ") + more
+    console::divergence(diverged, worlds).into_iter().for_each(console::warning);
 }

@@ -13,7 +13,11 @@ use phalanx_stage::Stage;
 use super::progress_bar;
 use super::view::{Choice, within};
 use crate::animated_gif::AnimatedGif;
+use crate::console;
 use crate::output::Destination;
+
+/// A GIF's colours are learnt from about this many small pictures, spread over its length.
+const PALETTE_SAMPLES: usize = 12;
 
 #[derive(Args)]
 pub struct Render {
@@ -65,16 +69,16 @@ impl Render {
         let mut studio = Studio {
             subject,
             steps: 0,
-            stage: Stage::new(),
+            stage: self.choice.stage(),
             renderer: Renderer::new()?,
             wanted: self,
         };
-        if is_film {
-            return studio.film(self.seconds.or(period).unwrap_or(3.0), &destination);
+        match is_film {
+            true => studio.film(self.seconds.or(period).unwrap_or(3.0), &destination)?,
+            false => studio.still(&destination)?,
         }
-        let bounds = studio.bounds_at(self.time)?;
-        let picture = studio.shoot(self.time, &self.camera(bounds))?;
-        destination.write_file(|mut file| Ok(file.write_all(&picture.to_file().0)?))
+        studio.subject.warning().into_iter().for_each(console::warning);
+        Ok(())
     }
 
     fn camera(&self, bounds: Aabb) -> Camera {
@@ -114,24 +118,36 @@ struct Studio<'a> {
 }
 
 impl Studio<'_> {
-    /// It runs twice: once to see where the subject goes, and once to be drawn.
+    fn still(&mut self, destination: &Destination) -> Result<()> {
+        let Render { time, size, .. } = *self.wanted;
+        let camera = self.wanted.camera(self.bounds_at(time)?);
+        let picture = self.shoot(time, &camera, size)?;
+        destination.write_file(|mut file| Ok(file.write_all(&picture.encoded())?))
+    }
+
+    /// It runs twice: once to see where the subject goes and what colours it shows, and once to be drawn.
     fn film(&mut self, seconds: f64, destination: &Destination) -> Result<()> {
         let fps = self.wanted.fps.unwrap_or(20.0);
         let frames = 0..((seconds * fps).round() as u64).max(1);
         let times = Vec::from_iter(frames.map(|frame| self.wanted.time + frame as f64 / fps));
-        let bounds = times.iter().map(|&time| self.bounds_at(time)).collect::<Result<Vec<_>>>()?;
-        let (cameras, last) = (self.wanted.cameras(&bounds, fps), times.len() - 1);
-        let end = self.shoot(times[last], &cameras[last])?;
+        let (size, mut bounds, mut samples) = (self.wanted.size, Vec::new(), Vec::new());
+        for (frame, &time) in times.iter().enumerate() {
+            bounds.push(self.bounds_at(time)?);
+            if frame % times.len().div_ceil(PALETTE_SAMPLES) == 0 || frame == times.len() - 1 {
+                let small = size.map(|side| side.div_ceil(size[0].max(size[1]).div_ceil(200)));
+                samples.push(self.shoot(time, &self.wanted.camera(bounds[frame]), small)?);
+            }
+        }
+        let cameras = self.wanted.cameras(&bounds, fps);
         self.subject.reset().map_err(|error| anyhow!(error))?;
         self.steps = 0;
-        let start = self.shoot(times[0], &cameras[0])?;
 
         destination.write_file(|file| {
-            let mut gif = AnimatedGif::new(BufWriter::new(file), &[start, end], fps)?;
+            let mut gif = AnimatedGif::new(BufWriter::new(file), size, &samples, fps)?;
             for (&time, camera) in
                 progress_bar(times.len() as u64)?.wrap_iter(times.iter().zip(&cameras))
             {
-                gif.add(&self.shoot(time, camera)?)?;
+                gif.add(&self.shoot(time, camera, size)?)?;
             }
             gif.finish()
         })
@@ -142,11 +158,11 @@ impl Studio<'_> {
         Ok(self.stage.bounds().unwrap_or(Aabb::new(Vec3::NEG_ONE, Vec3::ONE)))
     }
 
-    fn shoot(&mut self, time: f64, camera: &Camera) -> Result<Texture> {
+    fn shoot(&mut self, time: f64, camera: &Camera, size: [u32; 2]) -> Result<Texture> {
         let mut overlays = Overlays::for_camera(camera);
         (overlays.contacts, overlays.joints) = (self.wanted.contacts, self.wanted.joints);
         self.set_stage(time, overlays)?;
-        Ok(self.renderer.picture(&self.stage, camera, self.wanted.size)?)
+        Ok(self.renderer.picture(&self.stage, camera, size)?)
     }
 
     /// Steps on to the step that is nearest to a time.

@@ -7,6 +7,7 @@ use clap::{Args, value_parser};
 use phalanx::{KeyframeId, Model};
 use phalanx_render::{Camera, Subject};
 use phalanx_scenes::Recipe;
+use phalanx_stage::Stage;
 
 use super::skin::find_clip;
 use super::{load_character, load_model, some_of};
@@ -21,7 +22,11 @@ pub struct View {
 
 impl View {
     pub fn execute(&self) -> Result<()> {
-        Ok(phalanx_render::view(&mut *self.choice.load()?.0, self.choice.camera())?)
+        Ok(phalanx_render::view(
+            &mut *self.choice.load()?.0,
+            self.choice.stage(),
+            self.choice.camera(),
+        )?)
     }
 }
 
@@ -43,6 +48,10 @@ pub struct Choice {
     /// The clip that a character plays, by its index or its name [default: the first]
     #[arg(long, value_name = "INDEX")]
     clip: Option<String>,
+    /// The groups of a model's geoms, sites and tendons to draw, separated by commas
+    #[arg(long, value_name = "A,B", value_delimiter = ',', default_value = "0,1,2")]
+    #[arg(value_parser = value_parser!(i32).range(0..=5))]
+    groups: Vec<i32>,
     /// Where the camera is around the subject, anticlockwise from x
     #[arg(long, value_name = "DEGREES", value_parser = within(-360.0, 360.0), allow_negative_numbers = true)]
     #[arg(default_value_t = Camera::default().azimuth.to_degrees().round().into())]
@@ -97,6 +106,12 @@ impl Choice {
                 None,
             ))
         }
+    }
+
+    pub fn stage(&self) -> Stage {
+        let mut stage = Stage::new();
+        (0..=5).for_each(|group| stage.set_group(group, self.groups.contains(&group)));
+        stage
     }
 
     pub fn camera(&self) -> Camera {

@@ -97,6 +97,14 @@ impl Subject for Performer {
         Ok(())
     }
 
+    fn warning(&self) -> Option<String> {
+        let unseen =
+            self.character.parts().iter().filter(|part| part.mesh.mesh().triangles.is_empty());
+        Some(unseen.count())
+            .filter(|&count| count > 0)
+            .map(|count| format!("{count} primitives are points or lines, which are not drawn"))
+    }
+
     fn status(&self) -> String {
         let clip = self.character.clips().get(self.clip);
         clip.map_or_else(String::new, |clip| format!("clip {} {} (N)", self.clip, clip.name()))

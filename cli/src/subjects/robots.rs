@@ -7,6 +7,7 @@ use phalanx_stage::{Origin, Owner, Stage};
 
 use super::Outcome;
 use super::leash::{Leash, Load};
+use crate::console::divergence;
 use crate::controls::{HOLD, RandomControls};
 
 pub struct Robots {
@@ -65,10 +66,9 @@ impl Robots {
     /// A body's frame in its own world.
     fn pose(batch: &Batch, world: usize, body: BodyId) -> Pose {
         let at = world * batch.model().bodies().len() + body.index();
-        let [w, x, y, z] = batch.get(Field::Xquat).as_chunks().0[at];
-        Pose::new(
-            batch.get(Field::Xpos).as_chunks().0[at].into(),
-            phalanx::glam::Quat::from_xyzw(x, y, z, w),
+        Pose::from_arrays(
+            batch.get(Field::Xpos).as_chunks().0[at],
+            batch.get(Field::Xquat).as_chunks().0[at],
         )
     }
 
@@ -174,10 +174,13 @@ impl Subject for Robots {
         Ok(())
     }
 
+    fn warning(&self) -> Option<String> {
+        divergence(self.batch.diverged(), self.batch.worlds())
+    }
+
     fn status(&self) -> String {
-        let (worlds, diverged) = (self.batch.worlds(), self.batch.diverged().count());
-        let controls = if self.is_driven { "random" } else { "at rest" };
-        let diverged = if diverged > 0 { format!(", {diverged} diverged") } else { String::new() };
-        format!("worlds {worlds}{diverged}   controls {controls} (N)")
+        let (worlds, controls) =
+            (self.batch.worlds(), if self.is_driven { "random" } else { "at rest" });
+        format!("worlds {worlds}   controls {controls} (N)")
     }
 }

@@ -156,6 +156,11 @@ impl Subject for Running {
         }
     }
 
+    fn warning(&self) -> Option<String> {
+        (self.built.diverged > 0)
+            .then(|| format!("{} bodies or fluids diverged", self.built.diverged))
+    }
+
     fn release(&mut self) {
         self.held = None;
     }

@@ -17,6 +17,20 @@ fn picture(folder: &Folder, words: &str) -> Texture {
     Texture::from_file(folder.path("out.png")).unwrap()
 }
 
+/// What `out.gif`, which is 64 pixels square, shows after each frame, and for how many hundredths of a second.
+fn frames(folder: &Folder) -> Vec<(Texture, u16)> {
+    let (mut options, mut shown) = (gif::DecodeOptions::new(), vec![[0; 4]; 64 * 64]);
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let frames =
+        options.read_info(File::open(folder.path("out.gif")).unwrap()).unwrap().into_iter();
+    Vec::from_iter(frames.map(Result::unwrap).map(|frame| {
+        let changes =
+            shown.iter_mut().zip(frame.buffer.as_chunks().0).filter(|(_, new)| new[3] > 0);
+        changes.for_each(|(pixel, new)| *pixel = *new);
+        (Texture::new(64, 64, shown.clone()).unwrap(), frame.delay)
+    }))
+}
+
 #[test]
 fn a_model_is_framed_in_the_middle_in_its_own_colour() {
     let shown = picture(&Folder::with_model(BALL), "model.xml");
@@ -44,18 +58,30 @@ fn scenes_and_characters_change_with_the_time() {
 fn a_gif_has_its_frames_lasts_its_time_and_follows_a_fall() {
     let folder = Folder::with_model(&BALL.replace("0 0 0", "0 0 -10"));
     assert!(run(&folder, "render model.xml --size 64x64 --seconds 1 --fps 15 --output out.gif").0);
-    let mut options = gif::DecodeOptions::new();
-    options.set_color_output(gif::ColorOutput::RGBA);
-    let (mut shown, mut delays) = (vec![[0; 4]; 64 * 64], Vec::new());
-    for frame in options.read_info(File::open(folder.path("out.gif")).unwrap()).unwrap() {
-        let frame = frame.unwrap();
-        let changes =
-            shown.iter_mut().zip(frame.buffer.as_chunks().0).filter(|(_, new)| new[3] > 0);
-        changes.for_each(|(pixel, new)| *pixel = *new);
-        assert!(reds(&Texture::new(64, 64, shown.clone()).unwrap()).0 > 400);
-        delays.push(frame.delay);
-    }
-    assert_eq!((delays.len(), delays.iter().sum::<u16>()), (15, 100));
+    let frames = frames(&folder);
+    assert!(frames.iter().all(|(picture, _)| reds(picture).0 > 400));
+    assert_eq!((frames.len(), frames.iter().map(|(_, delay)| delay).sum::<u16>()), (15, 100));
+}
+
+#[test]
+fn a_gif_keeps_a_colour_that_shows_only_in_its_middle() {
+    // The ball is thrown up out of a box, and falls back into it after a second.
+    let thrown = r#"<geom type="box" size="0.6 0.6 0.6" contype="0" conaffinity="0"/></worldbody>
+        <keyframe><key qvel="0 0 5 0 0 0"/></keyframe>"#;
+    let folder =
+        Folder::with_model(&BALL.replace("0 0 0", "0 0 -10").replace("</worldbody>", thrown));
+    assert!(
+        run(&folder, "render model.xml --keyframe 0 --size 64x64 --seconds 1.05 --output out.gif")
+            .0
+    );
+    assert!(reds(&frames(&folder)[10].0).0 > 100);
+}
+
+#[test]
+fn a_world_that_diverges_is_reported() {
+    let folder = Folder::with_model(&BALL.replace("0 0 0", "0 0 -3e38"));
+    let (is_done, messages) = run(&folder, "render model.xml --time 3 --size 8x8 --output out.png");
+    assert!(is_done && messages.contains("warning: 1 of 1 worlds diverged"), "{messages}");
 }
 
 #[test]

@@ -13,6 +13,8 @@ pub(crate) struct Decoded {
     pub channels: usize,
     /// Row after row, from the top.
     pub samples: Vec<u8>,
+    /// Whether its file was in CMYK, which few other readers take.
+    pub is_in_inks: bool,
 }
 
 impl Decoded {
@@ -62,7 +64,7 @@ pub(crate) fn decode_png<E>(
     let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];
     let frame = reader.next_frame(&mut samples).map_err(fault)?;
     samples.truncate(frame.buffer_size());
-    Ok(Decoded { size, channels: frame.color_type.samples(), samples })
+    Ok(Decoded { size, channels: frame.color_type.samples(), samples, is_in_inks: false })
 }
 
 fn decode_jpeg<E>(
@@ -82,7 +84,8 @@ fn decode_jpeg<E>(
     admit(size)?;
     let samples = decoder.decode().map_err(fault)?;
     let channels = samples.len() / (size[0] as usize * size[1] as usize).max(1);
-    Ok(Decoded { size, channels: channels.max(1), samples })
+    let is_in_inks = decoder.info().is_some_and(|info| info.components == 4);
+    Ok(Decoded { size, channels: channels.max(1), samples, is_in_inks })
 }
 
 pub(super) fn encode_png([width, height]: [u32; 2], pixels: &[[u8; 4]]) -> Vec<u8> {

@@ -42,7 +42,7 @@ pub struct GpuMaterial {
     /// Any of [`BLENDS`](Self::BLENDS) and [`DOUBLE_SIDED`](Self::DOUBLE_SIDED).
     pub flags: u32,
     /// Makes the size a multiple of 16. It is zero.
-    pub padding: [u32; 2],
+    padding: [u32; 2],
 }
 
 impl GpuMaterial {

@@ -120,8 +120,8 @@ impl Texture {
         admit: impl FnOnce([u32; 2]) -> Result<usize, TextureError>,
     ) -> Result<Self, TextureError> {
         let image = image::decode(bytes, |size| admit(size).map(drop), TextureError::File)?;
-        let (size, pixels) = (image.size, image.widened());
-        Self::of(size, pixels, Some(bytes.to_vec()))
+        let (size, file) = (image.size, (!image.is_in_inks).then(|| bytes.to_vec()));
+        Self::of(size, image.widened(), file)
     }
 
     /// Reads a PNG or JPEG file.
@@ -180,12 +180,20 @@ impl Texture {
         self.sampling
     }
 
-    /// A file of it, and that file's media type. It is the one that it was decoded from, or else a PNG.
-    pub fn to_file(&self) -> (Cow<'_, [u8]>, &'static str) {
+    /// The bytes of a PNG or JPEG file of it. They are those that it was decoded from, if any glTF
+    /// viewer can read them.
+    pub fn encoded(&self) -> Cow<'_, [u8]> {
         let encode = || image::encode_png(self.image.size, self.pixels()).into();
-        let bytes = self.image.file.as_deref().map_or_else(encode, Cow::Borrowed);
-        let media_type = if image::is_jpeg(&bytes) { "image/jpeg" } else { "image/png" };
-        (bytes, media_type)
+        self.image.file.as_deref().map_or_else(encode, Cow::Borrowed)
+    }
+
+    /// That of [`encoded`](Self::encoded): `image/png` or `image/jpeg`.
+    pub fn media_type(&self) -> &'static str {
+        if self.image.file.as_deref().is_some_and(image::is_jpeg) {
+            "image/jpeg"
+        } else {
+            "image/png"
+        }
     }
 }
 

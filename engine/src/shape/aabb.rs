@@ -50,6 +50,13 @@ impl Aabb {
         Self::new(self.min.min(other.min), self.max.max(other.max))
     }
 
+    /// Its corners. Bits 0, 1 and 2 of an index are set where x, y and z are at their greatest.
+    pub fn corners(&self) -> [Vec3; 8] {
+        std::array::from_fn(|index| {
+            Vec3::select([1, 2, 4].map(|axis| index & axis != 0).into(), self.max, self.min)
+        })
+    }
+
     /// The smallest box around some points. Around none, it overlaps nothing finite.
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
         let nothing = Self::new(Vec3::INFINITY, Vec3::NEG_INFINITY);

@@ -7,7 +7,7 @@ use phalanx_stage::Stage;
 
 use super::clock::Clock;
 use super::{Overlays, Subject, SubjectError};
-use crate::Camera;
+use crate::{Camera, Follower};
 
 type Result<T> = std::result::Result<T, SubjectError>;
 
@@ -16,7 +16,7 @@ drag a body  pull it      space  pause      C  contacts
 drag         orbit        .      one step   J  joints
 right drag   pan          R      reset      F  frame all
 wheel        zoom         - +    speed      T  follow
-H            this help    Esc    quit";
+H            this help    Esc    quit       0-5  groups";
 
 #[derive(Clone, Copy)]
 pub enum Drag {
@@ -35,15 +35,20 @@ pub struct Controls<'a> {
     clock: Clock,
     overlays: Overlays,
     shows_help: bool,
-    /// Where the middle of everything last was, if the camera follows it.
-    followed: Option<Vec3>,
+    /// If the camera follows, with the middle of the last box that it gave.
+    followed: Option<(Follower, Option<Vec3>)>,
     cursor: Vec2,
     drag: Option<Drag>,
 }
 
 impl<'a> Controls<'a> {
-    pub fn new(subject: &'a mut dyn Subject, camera: Camera, size: Vec2) -> Result<Self> {
-        let (stage, clock, overlays) = (Stage::new(), Clock::new(), Overlays::default());
+    pub fn new(
+        subject: &'a mut dyn Subject,
+        stage: Stage,
+        camera: Camera,
+        size: Vec2,
+    ) -> Result<Self> {
+        let (clock, overlays) = (Clock::new(), Overlays::default());
         let mut controls = Self {
             stage,
             camera,
@@ -69,14 +74,13 @@ impl<'a> Controls<'a> {
     pub fn advance(&mut self) -> Result<()> {
         self.clock.catch_up(self.subject)?;
         self.show()?;
-        if let (Some(before), Some(now)) =
-            (self.followed, self.followed.and_then(|_| self.middle()))
+        // A pull would run away with the camera.
+        if let (Some((follower, last)), None | Some(Drag::Orbit | Drag::Pan)) =
+            (&mut self.followed, self.drag)
         {
-            // It lags a little, or it would shake with every limb. A pull would run away with it.
-            let shift =
-                (now - before) * if matches!(self.drag, Some(Drag::Pull(_))) { 0.0 } else { 0.15 };
-            self.camera.target += shift;
-            self.followed = Some(before + shift);
+            let view = follower.follow(self.stage.bounds());
+            let middle = view.min.midpoint(view.max);
+            self.camera.target += middle - last.replace(middle).unwrap_or(middle);
         }
         Ok(())
     }
@@ -99,7 +103,11 @@ impl<'a> Controls<'a> {
             'j' => self.overlays.joints ^= true,
             'h' => self.shows_help ^= true,
             'f' => self.frame_all(),
-            't' => self.followed = self.middle().filter(|_| self.followed.is_none()),
+            't' => self.followed = self.followed.is_none().then(Default::default),
+            digit @ '0'..='5' => {
+                let group = digit as i32 - '0' as i32;
+                self.stage.set_group(group, !self.stage.shows_group(group));
+            }
             other => self.subject.press(other)?,
         }
         Ok(())
@@ -161,6 +169,7 @@ impl<'a> Controls<'a> {
         let lines = [
             text,
             self.subject.status(),
+            self.subject.warning().unwrap_or_default(),
             if self.shows_help { format!("\n{HELP}") } else { String::new() },
         ];
         Vec::from_iter(lines.into_iter().filter(|line| !line.is_empty())).join("\n")
@@ -172,16 +181,12 @@ impl<'a> Controls<'a> {
         self.subject.show(&mut self.stage, Overlays { size, ..self.overlays })
     }
 
-    fn middle(&self) -> Option<Vec3> {
-        self.stage.bounds().map(|bounds| bounds.min.midpoint(bounds.max))
-    }
-
     /// With room to move.
     fn frame_all(&mut self) {
         if let Some(bounds) = self.stage.bounds() {
             self.camera.frame(bounds, self.size.x / self.size.y);
             self.camera.distance *= 1.4;
-            self.followed = self.followed.and(self.middle());
+            self.followed = self.followed.and(Some(Default::default()));
         }
     }
 }

@@ -7,6 +7,7 @@ mod screen;
 mod subject;
 
 use phalanx::glam::Vec2;
+use phalanx_stage::Stage;
 use winit::application::ApplicationHandler;
 use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
@@ -19,22 +20,23 @@ use controls::{Controls, Drag};
 use screen::{Screen, refusal};
 pub use subject::{Overlays, Subject, SubjectError};
 
-/// Shows a subject until the window is closed. The camera keeps its angles, and frames it.
+/// Shows a subject on a stage until the window is closed. The camera keeps its angles, and frames it.
 ///
 /// A process can call this once, on its main thread.
 ///
 /// # Errors
 ///
 /// If there is no display or no adapter, or the driver or the subject fails.
-pub fn view(subject: &mut dyn Subject, camera: Camera) -> Result<()> {
-    let mut viewer = Viewer { waiting: Some((subject, camera)), open: None, outcome: Ok(()) };
+pub fn view(subject: &mut dyn Subject, stage: Stage, camera: Camera) -> Result<()> {
+    let mut viewer =
+        Viewer { waiting: Some((subject, stage, camera)), open: None, outcome: Ok(()) };
     EventLoop::new().map_err(refusal)?.run_app(&mut viewer).map_err(refusal)?;
     viewer.outcome
 }
 
 struct Viewer<'a> {
     /// Until there is a window.
-    waiting: Option<(&'a mut dyn Subject, Camera)>,
+    waiting: Option<(&'a mut dyn Subject, Stage, Camera)>,
     open: Option<Open<'a>>,
     outcome: Result<()>,
 }
@@ -56,10 +58,10 @@ impl Viewer<'_> {
 
 impl ApplicationHandler for Viewer<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        let Some((subject, camera)) = self.waiting.take() else { return };
+        let Some((subject, stage, camera)) = self.waiting.take() else { return };
         let outcome = Screen::open(events).and_then(|screen| {
-            let controls =
-                Controls::new(subject, camera, screen.size()).map_err(RenderError::Subject)?;
+            let controls = Controls::new(subject, stage, camera, screen.size())
+                .map_err(RenderError::Subject)?;
             screen.window.request_redraw();
             self.open = Some(Open { screen, controls, modifiers: ModifiersState::empty() });
             Ok(())
@@ -103,12 +105,16 @@ impl Open<'_> {
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
                 if event.state.is_pressed() =>
             {
-                match event.logical_key {
-                    Key::Named(NamedKey::Space) => controls.press(' ')?,
-                    Key::Named(NamedKey::ArrowRight) => controls.press('.')?,
-                    Key::Character(text) => text.chars().try_for_each(|key| controls.press(key))?,
-                    _ => {}
-                }
+                let key = match event.logical_key {
+                    _ if modifiers.control_key() || modifiers.super_key() => None,
+                    Key::Named(NamedKey::Space) => Some(' '),
+                    Key::Named(NamedKey::ArrowRight) => Some('.'),
+                    Key::Character(text) => text.chars().next(),
+                    _ => None,
+                };
+                // A key that is held would switch something on and off, but it may go on stepping.
+                key.filter(|&key| key == '.' || !event.repeat)
+                    .map_or(Ok(()), |key| controls.press(key))?;
             }
             WindowEvent::MouseInput { state: ElementState::Released, .. }
             | WindowEvent::Focused(false) => controls.release(),

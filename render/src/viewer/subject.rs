@@ -59,6 +59,11 @@ pub trait Subject {
         Ok(())
     }
 
+    /// What has gone wrong without stopping it, such as that something has diverged.
+    fn warning(&self) -> Option<String> {
+        None
+    }
+
     /// A line for the caption, such as what its own keys do.
     fn status(&self) -> String {
         String::new()

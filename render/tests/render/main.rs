@@ -1,5 +1,6 @@
 //! Tests on pixels. They need a graphics adapter, which may be a software one.
 
+mod camera;
 mod lighting;
 mod materials;
 mod shapes;

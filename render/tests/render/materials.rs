@@ -95,3 +95,27 @@ fn alpha_is_ignored_or_cuts_holes_or_blends() {
     let mixed = seen_through(Alpha::Blend);
     assert!(mixed.x > 2.0 * mixed.y && mixed.z > 2.0 * mixed.y, "{mixed}");
 }
+
+#[test]
+fn the_packed_material_is_laid_out_as_the_shaders() {
+    use phalanx::GpuMaterial;
+    use wgpu::naga;
+
+    let source = concat!(
+        include_str!("../../src/shaders/lighting.wgsl"),
+        include_str!("../../src/shaders/material.wgsl")
+    );
+    let module = naga::front::wgsl::parse_str(source).unwrap();
+    let (_, found) =
+        module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Material")).unwrap();
+    let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("it is no struct") };
+    let in_shader =
+        members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize));
+
+    macro_rules! offsets {
+        ($($field:ident)*) => { [$((stringify!($field), std::mem::offset_of!(GpuMaterial, $field))),*] };
+    }
+    let in_rust = offsets!(base_color emissive metallic texture_indices uv_transform roughness normal_scale alpha_cutoff flags);
+    assert_eq!(Vec::from_iter(in_shader), in_rust);
+    assert_eq!(*span as usize, size_of::<GpuMaterial>());
+}

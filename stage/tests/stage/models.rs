@@ -31,6 +31,19 @@ fn hidden_groups_clear_geoms_and_floors_are_not_framed() {
     let (_, stage) = staged(1, 1);
     assert_spans(stage.bounds().unwrap(), [-0.5, -0.5, 0.0], [0.5, 0.5, 1.0]);
     assert_eq!((&*stage.props[0].name, stage.floors.len()), ("ball", 1));
+
+    let (batch, mut stage) = staged(1, 0);
+    stage.set_group(3, true);
+    stage.add_batch(&batch, 1);
+    assert_spans(stage.bounds().unwrap(), [-3.0, -3.0, -2.5], [3.0, 3.0, 3.5]);
+}
+
+#[test]
+fn a_grid_leaves_room_for_walls_that_are_planes() {
+    let walls = r#"<geom type="plane" size="4 1 1" pos="0 4 0" xyaxes="1 0 0 0 0 1"/><body"#;
+    let model = Model::from_xml(&BALL.replace("<body", walls)).unwrap();
+    let plots = Stage::new().plots(&model, 4);
+    assert!(plots[1].x - plots[0].x > 8.0 && plots[2].y - plots[0].y > 4.5);
 }
 
 #[test]

@@ -3,9 +3,10 @@
 import math
 import os
 import threading
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,9 +21,6 @@ Picture = NDArray[np.uint8]
 """(height, width, 3), in sRGB."""
 
 LONGEST_SIDE = 8192
-
-ROOM = 1.25
-"""How much wider than its subject a camera's view starts."""
 
 MUJOCO_LENS = math.tan(math.radians(45 / 2)) / math.tan(math.radians(35 / 2))
 """How many times further a camera stands than MuJoCo's, whose lens is wider, to see as much."""
@@ -67,8 +65,10 @@ class Renderer:
         self.camera = require("camera", camera or Camera(), Camera)
         self._opened: dict[int, _native.Renderer] = {}
         """By process: a forked child cannot use its parent's, nor close it."""
-        self._views: dict[Hashable, Floats] = {}
-        """For each subject, the corners of the box that the camera frames."""
+        self._followers: WeakKeyDictionary[Batch | World, dict[int | None, _native.Follower]] = (
+            WeakKeyDictionary()
+        )
+        """For each subject: one for each world that is drawn alone, and one for the rest."""
         self._lock = threading.Lock()
 
     def draw(self, subject: Batch | World, where: ArrayLike | None = None) -> Picture:
@@ -77,7 +77,8 @@ class Renderer:
             if where is not None:
                 raise TypeError("`where` picks a batch's worlds, but this is a World")
             with self._lock:
-                return self._shoot(id(subject), self._native().set_world(subject._native))
+                self._native().set_world(subject._native)
+                return self._shoot(subject, None)
         batch = require("subject", subject, Batch)
         picked = np.arange(min(len(batch), 16)) if where is None else batch._indices(where)
         return self._grid(batch, picked, _poses(batch))
@@ -93,30 +94,24 @@ class Renderer:
 
     def _grid(self, batch: Batch, picked: NDArray[np.intp], poses: Floats) -> Picture:
         with self._lock:
-            bounds = self._native().set_worlds(batch.model._native, poses[picked].ravel())
-            return self._shoot((id(batch), picked.tobytes()), bounds)
+            self._native().set_worlds(batch.model._native, poses[picked].ravel())
+            return self._shoot(batch, int(picked[0]) if len(picked) == 1 else None)
 
     def _native(self) -> _native.Renderer:
         if os.getpid() not in self._opened:
             self._opened[os.getpid()] = _native.Renderer()
         return self._opened[os.getpid()]
 
-    def _shoot(self, subject: Hashable, bounds: list[list[float]] | None) -> Picture:
-        if bounds is not None:
-            self._views[subject] = _following(
-                self._views.get(subject), np.array(bounds, np.float32)
-            )
-        view, camera = (
-            self._views.get(subject, np.array([[-1] * 3, [1] * 3], np.float32)),
-            self.camera,
-        )
+    def _shoot(self, subject: Batch | World, world: int | None) -> Picture:
+        followers, camera = self._followers.setdefault(subject, {}), self.camera
+        follower = followers.setdefault(world, _native.Follower())
         aim = (
             as_real("azimuth", camera.azimuth),
             as_real("elevation", camera.elevation),
             None if camera.target is None else as_vector("target", camera.target),
             None if camera.distance is None else as_real("distance", camera.distance),
         )
-        colors = self._native().picture((self.width, self.height), view.tolist(), aim)
+        colors = self._native().picture((self.width, self.height), follower, aim)
         return colors.reshape(self.height, self.width, 3)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -126,13 +121,3 @@ class Renderer:
 def _poses(batch: Batch) -> Floats:
     fields = batch.read(["xpos", "xquat"]).values()
     return np.concatenate([array.reshape(len(batch), -1) for array in fields], axis=1)
-
-
-def _following(view: Floats | None, bounds: Floats) -> Floats:
-    """The view drifts after its subject, and jumps or grows only as much as will keep that inside."""
-    middle, needed = bounds.mean(axis=0), (bounds[1] - bounds[0]) / 2
-    if view is None:
-        view = np.stack([middle - ROOM * needed, middle + ROOM * needed])
-    half = np.maximum((view[1] - view[0]) / 2, needed)
-    lag = np.clip(0.9 * (view.mean(axis=0) - middle), needed - half, half - needed)
-    return np.stack([middle + lag - half, middle + lag + half]).astype(np.float32)

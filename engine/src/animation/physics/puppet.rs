@@ -1,6 +1,6 @@
 //! A skeleton that follows a robot's kinematics.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 use super::riders::{Riders, Seat};
 use crate::animation::error::{Result, all_finite, has_length, in_range, require};
@@ -99,10 +99,8 @@ impl Puppet {
         has_length("xquat", xquat.len(), 4 * self.body_count)?;
         all_finite("xpos of body", xpos, 3)?;
         all_finite("xquat of body", xquat, 4)?;
-        let body = |body: usize| {
-            let [w, x, y, z] = xquat.as_chunks().0[body];
-            Pose::new(xpos.as_chunks().0[body].into(), Quat::from_xyzw(x, y, z, w))
-        };
+        let body =
+            |body: usize| Pose::from_arrays(xpos.as_chunks().0[body], xquat.as_chunks().0[body]);
         self.riders.follow(self.placement, body, 1.0, pose)
     }
 }

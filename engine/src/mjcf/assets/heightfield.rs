@@ -58,7 +58,7 @@ type Admit<'a> = &'a mut dyn FnMut(usize, usize) -> Result<()>;
 /// As in MuJoCo, a height is the top eight bits of a pixel's first channel.
 fn read_png(file: &File, label: &Label, admit: Admit) -> Result<Samples> {
     let admit = |[columns, rows]: [u32; 2]| admit(rows as usize, columns as usize);
-    let Decoded { size, channels, samples } =
+    let Decoded { size, channels, samples, .. } =
         decode_png(&file.bytes, admit, |cause| file.fault(label, cause))?;
     let [columns, rows] = size.map(|side| side as usize);
     let lines = samples.chunks(columns * channels).rev();

@@ -104,8 +104,7 @@ impl Textures {
         self.textures.index_of(texture.clone(), || {
             let image = texture.clone().with_sampling(Sampling::default());
             let source = self.images.index_of(image, || {
-                let (bytes, media_type) = texture.to_file();
-                json!({"bufferView": buffer.file(bytes), "mimeType": media_type})
+json!({"bufferView": buffer.file(texture.encoded()), "mimeType": texture.media_type()})
             });
             let sampler =
                 self.samplers.index_of(texture.sampling(), || sampler(texture.sampling()));

@@ -8,7 +8,6 @@ use rustc_hash::FxHashMap;
 use super::Writer;
 use crate::record::subject::stretched;
 use crate::record::take::Take;
-use crate::scenery::corners;
 use crate::{Floor, Origin, Owner, Prop};
 
 /// A floor reaches beyond all else by this share of its longest side,
@@ -47,7 +46,8 @@ impl<'a> Writer<'a> {
         // The mesh is made in the floor's own frame, so that its node can move it.
         let BonePose { translation, rotation, .. } = take.first_pose();
         let back = Pose::new(translation, rotation).inverse();
-        let within = Aabb::around(corners(bounds.grown(margin)).map(|at| back.transform_point(at)));
+        let within =
+            Aabb::around(bounds.grown(margin).corners().map(|at| back.transform_point(at)));
         let level = Floor { pose: Pose::IDENTITY, ..floor.clone() };
         let Some(mesh) = level.mesh_under(within) else { return };
 
