@@ -36,8 +36,8 @@ mod shared;
 pub mod smoothing;
 mod streams;
 
-pub use backend::{Backend, Kernel};
-pub use lanes::{Lanes, Mask};
+pub use backend::{Backend, Kernel, PairedKernel};
+pub use lanes::{Lanes, Mask, Wide};
 pub use math::{
     Affine, Force, Frame, Inertia, Mat3, Motion, Quat, Stiffness, Symmetric3, Transform, Vec3,
     atan2, sin_cos,

@@ -119,14 +119,14 @@ impl Batch {
     pub fn step(&mut self, steps: usize) {
         let (worlds, packs, crew) = (self.worlds, self.pack_count(), &self.crew);
         self.tables.edit(|rows| {
-            crew.spread(
+            crew.spread_steps(
                 packs,
                 rows,
                 |rows, count| rows.split_off_front(count),
-                |worker, index, mut rows| {
-                    let lanes = worlds_in(index, worlds).len();
-                    worker.step(rows.pack_mut(0), lanes, steps);
-                    quarantine(&mut rows.pack_mut(0), lanes);
+                |runner, packs, mut rows| {
+                    let lanes = worlds_in(packs, worlds).len();
+                    runner.step(rows.all_mut(), lanes, steps);
+                    quarantine(&mut rows, lanes);
                 },
             );
         });

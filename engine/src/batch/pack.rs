@@ -7,11 +7,12 @@ use std::ops::Range;
 
 use phalanx_simd::Pack;
 
+use super::tables::Packs;
 use crate::dynamics::Columns;
 
-/// The worlds in a pack of a batch of `worlds`.
-pub(super) fn worlds_in(pack: usize, worlds: usize) -> Range<usize> {
-    pack * Pack::WIDTH..worlds.min((pack + 1) * Pack::WIDTH)
+/// The worlds in some packs of a batch of `worlds`.
+pub(super) fn worlds_in(packs: Range<usize>, worlds: usize) -> Range<usize> {
+    packs.start * Pack::WIDTH..worlds.min(packs.end * Pack::WIDTH)
 }
 
 /// A world's pack and lane.
@@ -43,10 +44,13 @@ pub(super) fn vacate_lane(pack: &mut Columns<&mut [Pack]>, lane: usize) {
 
 /// Vacates each of the first `lanes` that is no longer finite. Once it is not, it never is again,
 /// so it does not matter how many steps pass between these calls.
-pub(super) fn quarantine(pack: &mut Columns<&mut [Pack]>, lanes: usize) {
-    let finite = finite_lanes(pack.positions, pack.velocities);
-    for lane in (0..lanes).filter(|&lane| !finite[lane]) {
-        vacate_lane(pack, lane);
+pub(super) fn quarantine(packs: &mut Packs<&mut [Pack]>, lanes: usize) {
+    for (index, first) in (0..lanes).step_by(Pack::WIDTH).enumerate() {
+        let mut pack = packs.pack_mut(index);
+        let finite = finite_lanes(pack.positions, pack.velocities);
+        for lane in (0..Pack::WIDTH.min(lanes - first)).filter(|&lane| !finite[lane]) {
+            vacate_lane(&mut pack, lane);
+        }
     }
 }
 

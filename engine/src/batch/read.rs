@@ -86,7 +86,7 @@ impl Batch {
                 let pack = rows.pack(index);
                 finite_lanes(pack.positions, pack.velocities)
             });
-            worlds_in(index, self.worlds)
+            worlds_in(index..index + 1, self.worlds)
                 .zip(finite)
                 .filter(|(_, finite)| !finite)
                 .map(|(world, _)| world)
@@ -123,7 +123,7 @@ impl Batch {
                 out,
                 |out, count| take_rows(out, count, each),
                 |worker, index, out| {
-                    let worlds = worlds_in(index, self.worlds);
+                    let worlds = worlds_in(index..index + 1, self.worlds);
                     if !worlds.clone().any(&is_wanted) {
                         return;
                     }

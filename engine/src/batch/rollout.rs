@@ -2,7 +2,7 @@
 
 use super::crew::take_rows;
 use super::error::{check_finite, check_length};
-use super::pack::{finite_lanes, quarantine, read_lane, worlds_in, write_lane};
+use super::pack::{finite_lanes, locate, quarantine, read_lane, worlds_in, write_lane};
 use super::{Batch, BatchError};
 use crate::dynamics::{Field, Request};
 
@@ -64,44 +64,46 @@ impl Batch {
 
         let crew = &self.crew;
         self.tables.edit(|rows| {
-            crew.spread(
+            crew.spread_steps(
                 packs,
                 (rows, out),
                 |(rows, out), count| (rows.split_off_front(count), take_rows(out, count, out_each)),
-                |worker, index, (mut rows, out)| {
-                    let (members, mut pack) = (worlds_in(index, worlds), rows.pack_mut(0));
+                |runner, packs, (mut rows, out)| {
+                    let members = worlds_in(packs.clone(), worlds);
                     let lanes = members.len();
                     for tick in 0..ticks {
-                        for (lane, world) in members.clone().enumerate() {
-                            let first = world * controls_each + tick * actuators;
-                            write_lane(pack.controls, lane, &controls[first..]);
+                        for (at, world) in members.clone().enumerate() {
+                            let ((pack, lane), first) =
+                                (locate(at), world * controls_each + tick * actuators);
+                            write_lane(rows.pack_mut(pack).controls, lane, &controls[first..]);
                         }
-                        let rows = pack.by_mut().map(|rows| &mut **rows);
                         let values = if lags && hold > 0 {
-                            worker.step_and_read(rows, lanes, hold, fields)
+                            runner.step_and_read(rows.all_mut(), lanes, hold, fields)
                         } else {
-                            worker.step(rows, lanes, hold);
+                            runner.step(rows.all_mut(), lanes, hold);
                             if width == 0 {
                                 continue;
                             }
-                            quarantine(&mut pack, lanes);
-                            worker.read(
-                                pack.by_ref().map(|rows| &**rows),
+                            quarantine(&mut rows, lanes);
+                            runner.read(
+                                rows.all_mut().map(|rows| &*rows),
                                 lanes,
                                 Request::Fields(fields),
                             )
                         };
-                        let is_finite = finite_lanes(pack.positions, pack.velocities);
-                        for lane in 0..lanes {
-                            let row = &mut out[lane * out_each + tick * width..][..width];
-                            if is_finite[lane] || !lags {
-                                read_lane(values, lane, row)
-                            } else {
-                                row.fill(f32::NAN)
+                        for index in 0..packs.len() {
+                            let pack = rows.pack_mut(index);
+                            let is_finite = finite_lanes(pack.positions, pack.velocities);
+                            for (lane, at) in worlds_in(index..index + 1, lanes).enumerate() {
+                                let row = &mut out[at * out_each + tick * width..][..width];
+                                match is_finite[lane] || !lags {
+                                    true => read_lane(&values[index * width..], lane, row),
+                                    false => row.fill(f32::NAN),
+                                }
                             }
                         }
                     }
-                    quarantine(&mut pack, lanes);
+                    quarantine(&mut rows, lanes);
                 },
             );
         });

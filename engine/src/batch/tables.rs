@@ -128,6 +128,11 @@ impl Packs<&mut [Pack]> {
         columns.map(|(rows, length)| &mut rows[index * length..][..length])
     }
 
+    /// The rows of all its packs, one pack after another.
+    pub fn all_mut(&mut self) -> Columns<&mut [Pack]> {
+        self.columns.by_mut().map(|rows| &mut **rows)
+    }
+
     /// Takes off the first `count` packs.
     pub fn split_off_front(&mut self, count: usize) -> Self {
         let columns = self.columns.by_mut().zip(self.lengths).map(|(rows, length)| {

@@ -3,7 +3,7 @@
 //! Everything here is in the world's axes. A link's velocity and inertia are about its own origin:
 //! about a shared point, a small link's inertia would be lost in the parallel-axis terms.
 
-use phalanx_simd::{Force, Frame, Inertia, Lanes, Mat3, Motion, Pack, Quat, Vec3};
+use phalanx_simd::{Force, Frame, Inertia, Mat3, Motion, Pack, Quat, Vec3, Wide};
 
 use super::parameters::{Parameters, Section};
 use super::skeleton::{Dof, GROUND, Link, Skeleton};
@@ -46,7 +46,7 @@ impl Kinematics<f32> {
     }
 }
 
-impl<L: Lanes> Kinematics<L> {
+impl<L: Wide> Kinematics<L> {
     pub fn new(skeleton: &Skeleton) -> Self {
         let links = skeleton.links.len();
         Self {
@@ -226,7 +226,7 @@ impl<L: Lanes> Kinematics<L> {
 impl Dof {
     /// Gives `take` what it feels of each of some wrenches about its pivot.
     #[inline(always)]
-    pub fn feel_each<L: Lanes>(
+    pub fn feel_each<L: Wide>(
         &self,
         motion: Motion<L>,
         wrenches: &[Force<L>],
@@ -248,14 +248,14 @@ impl Dof {
 impl Link {
     /// How far a hinge or slide is from its reference position.
     #[inline(always)]
-    fn travel<L: Lanes>(&self, positions: ColumnRef) -> L {
+    fn travel<L: Wide>(&self, positions: ColumnRef) -> L {
         positions.get::<L>(self.first_coordinate) - L::splat(self.reference)
     }
 }
 
 /// A link's offset from its parent, and its orientation in both forms.
 #[inline(always)]
-fn relative_to<L: Lanes>(
+fn relative_to<L: Wide>(
     parent: &Frame<L>,
     link: &Link,
     turned: Quat<L>,
@@ -278,7 +278,7 @@ fn relative_to<L: Lanes>(
 /// Writes the motion of each of a joint's degrees of freedom, about the point that `anchor` is
 /// measured from.
 #[inline(always)]
-fn joint_motions<L: Lanes>(kind: JointKind, anchor: Vec3<L>, axes: Mat3<L>, out: &mut [Motion<L>]) {
+fn joint_motions<L: Wide>(kind: JointKind, anchor: Vec3<L>, axes: Mat3<L>, out: &mut [Motion<L>]) {
     match kind {
         JointKind::Hinge => out[0] = Motion::turn(axes.z, anchor),
         JointKind::Slide => out[0] = Motion::slide(axes.z),

@@ -3,7 +3,7 @@
 //! A law between a link and the ground has the form of an inertia. So `Jᵀ K J` is found as the mass
 //! matrix is, by handing each link's sum on to its parent, and no Jacobian is ever formed.
 
-use phalanx_simd::{Force, Lanes, Motion, Stiffness};
+use phalanx_simd::{Force, Motion, Stiffness, Wide};
 
 use super::kinematics::Kinematics;
 use super::skeleton::Skeleton;
@@ -35,7 +35,7 @@ struct Open {
     first_row: usize,
 }
 
-impl<L: Lanes> LinkLaws<L> {
+impl<L: Wide> LinkLaws<L> {
     pub fn new(skeleton: &Skeleton) -> Self {
         let (links, dofs) = (skeleton.links.len(), skeleton.dofs.len());
         Self {

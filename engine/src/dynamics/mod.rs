@@ -31,4 +31,4 @@ pub use pipeline::Stage;
 pub(crate) use sensing::Pressing;
 pub use sensing::Scanner;
 pub(crate) use state::Columns;
-pub(crate) use worker::{Request, Worker, new_worker};
+pub(crate) use worker::{Request, Runner, Worker, new_paired_runner, new_worker};

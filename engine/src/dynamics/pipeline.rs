@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use phalanx_simd::{Lanes, Vec3, vectorize};
+use phalanx_simd::{Vec3, Wide, vectorize};
 
 use super::Mechanism;
 use super::collision::Collision;
@@ -51,7 +51,7 @@ impl Stage {
 }
 
 /// One thread's scratch. Nothing in it outlives an evaluation.
-pub(crate) struct Dynamics<L: Lanes> {
+pub(crate) struct Dynamics<L: Wide> {
     pub(super) parameters: Parameters<L>,
     pub(super) kinematics: Kinematics<L>,
     pub(super) tendons: Lengths<L>,
@@ -69,14 +69,14 @@ pub(crate) struct Dynamics<L: Lanes> {
 }
 
 /// Advances packs of one mechanism.
-pub(super) struct Stepper<L: Lanes> {
+pub(super) struct Stepper<L: Wide> {
     pub mechanism: Arc<Mechanism>,
     pub dynamics: Dynamics<L>,
     euler: Euler<L>,
     runge_kutta: RungeKutta<L>,
 }
 
-impl<L: Lanes> Stepper<L> {
+impl<L: Wide> Stepper<L> {
     pub fn new(mechanism: Arc<Mechanism>) -> Self {
         Self {
             dynamics: Dynamics::new(&mechanism),
@@ -125,7 +125,7 @@ impl<L: Lanes> Stepper<L> {
     }
 }
 
-impl<L: Lanes> Dynamics<L> {
+impl<L: Wide> Dynamics<L> {
     pub(super) fn new(mechanism: &Mechanism) -> Self {
         let Mechanism { skeleton, colliders, warm_layout, .. } = mechanism;
         let zeros = vec![L::zero(); skeleton.dofs.len()];

@@ -8,7 +8,7 @@
 use std::ops::Range;
 
 use glam::{DQuat, DVec3};
-use phalanx_simd::{Frame, Lanes, Quat, Vec3};
+use phalanx_simd::{Frame, Quat, Vec3, Wide};
 
 use crate::model::{BodyId, Joint, JointKind, Model};
 use crate::pose::{Pose, PrecisePose};
@@ -91,7 +91,7 @@ impl Mount {
 
     /// Where the frame is, given where the links are.
     #[inline(always)]
-    pub fn place<L: Lanes>(&self, link_frames: &[Frame<L>]) -> Frame<L> {
+    pub fn place<L: Wide>(&self, link_frames: &[Frame<L>]) -> Frame<L> {
         link_frames[self.link] * Frame::splat(&self.frame)
     }
 }

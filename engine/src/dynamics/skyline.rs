@@ -10,7 +10,7 @@
 
 use std::ops::{Index, IndexMut, Mul, Range, SubAssign};
 
-use phalanx_simd::{Lanes, Symmetric3, Vec3};
+use phalanx_simd::{Symmetric3, Vec3, Wide};
 
 use super::skeleton::Skeleton;
 
@@ -39,7 +39,7 @@ pub(crate) struct Column<'a, L> {
     top: usize,
 }
 
-impl<L: Lanes> Skyline<L> {
+impl<L: Wide> Skyline<L> {
     /// Zeros in the shape of the mass matrix, with room for so many more entries.
     pub fn of_tree(skeleton: &Skeleton, room: usize) -> Self {
         let mut count = 0;
@@ -262,18 +262,18 @@ fn split<L>(panel: &[Block<L>]) -> (&Block<L>, &[Block<L>]) {
 }
 
 #[inline(always)]
-fn symmetric<L: Lanes>(&[[xx, ..], [xy, yy, _], [xz, yz, zz]]: &Block<L>) -> Symmetric3<L> {
+fn symmetric<L: Wide>(&[[xx, ..], [xy, yy, _], [xz, yz, zz]]: &Block<L>) -> Symmetric3<L> {
     Symmetric3 { diagonal: Vec3::new(xx, yy, zz), upper: Vec3::new(xy, xz, yz) }
 }
 
 #[inline(always)]
-fn row<L: Lanes>([x, y, z]: [L; 3]) -> Vec3<L> {
+fn row<L: Wide>([x, y, z]: [L; 3]) -> Vec3<L> {
     Vec3::new(x, y, z)
 }
 
 /// Three values, of which those past the end are zero.
 #[inline(always)]
-fn triple<L: Lanes>(values: &[L], first: usize) -> Vec3<L> {
+fn triple<L: Wide>(values: &[L], first: usize) -> Vec3<L> {
     match values[first..] {
         [x, y, z, ..] => Vec3::new(x, y, z),
         [x, y] => Vec3::new(x, y, L::zero()),
@@ -282,7 +282,7 @@ fn triple<L: Lanes>(values: &[L], first: usize) -> Vec3<L> {
 }
 
 #[inline(always)]
-fn set_triple<L: Lanes>(values: &mut [L], first: usize, triple: Vec3<L>) {
+fn set_triple<L: Wide>(values: &mut [L], first: usize, triple: Vec3<L>) {
     match &mut values[first..] {
         [x, y, z, ..] => (*x, *y, *z) = (triple.x, triple.y, triple.z),
         [x, y] => (*x, *y) = (triple.x, triple.y),

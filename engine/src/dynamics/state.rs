@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, Range};
 
-use phalanx_simd::{Lanes, Pack, Quat, Vec3};
+use phalanx_simd::{Pack, Quat, Vec3, Wide};
 
 use super::Field;
 
@@ -58,7 +58,8 @@ impl<T> Columns<T> {
     }
 }
 
-/// The lanes of a run of packs that a back end works on: all eight, or one part of them.
+/// The lanes of a run of packs that a back end works on: all eight, one part of them, or the sixteen of
+/// two packs whose rows stand one after the other.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Column<S> {
     packs: S,
@@ -81,23 +82,23 @@ impl<S: Deref<Target = [Pack]>> Column<S> {
     }
 
     #[inline(always)]
-    pub fn len(&self) -> usize {
-        self.packs.len()
+    pub fn len<L: Wide>(&self) -> usize {
+        self.packs.len() / L::WIDTH.div_ceil(Pack::WIDTH)
     }
 
     #[inline(always)]
-    pub fn get<L: Lanes>(&self, index: usize) -> L {
-        L::load(&self.packs[index], self.part)
+    pub fn get<L: Wide>(&self, index: usize) -> L {
+        L::load_row(&self.packs, index, self.part)
     }
 
     #[inline(always)]
-    pub fn vector<L: Lanes>(&self, first: usize) -> Vec3<L> {
+    pub fn vector<L: Wide>(&self, first: usize) -> Vec3<L> {
         Vec3::new(self.get(first), self.get(first + 1), self.get(first + 2))
     }
 
     /// Reads a quaternion that is stored w first, and normalises it.
     #[inline(always)]
-    pub fn rotation<L: Lanes>(&self, first: usize) -> Quat<L> {
+    pub fn rotation<L: Wide>(&self, first: usize) -> Quat<L> {
         Quat { scalar: self.get(first), vector: self.vector(first + 1) }.normalize()
     }
 }
@@ -110,33 +111,33 @@ impl ColumnMut<'_> {
     }
 
     #[inline(always)]
-    pub fn set<L: Lanes>(&mut self, index: usize, value: L) {
-        value.store(&mut self.packs[index], self.part);
+    pub fn set<L: Wide>(&mut self, index: usize, value: L) {
+        value.store_row(self.packs, index, self.part);
     }
 
     #[inline(always)]
-    pub fn fill<L: Lanes>(&mut self, range: Range<usize>, value: L) {
-        for pack in &mut self.packs[range] {
-            value.store(pack, self.part);
+    pub fn fill<L: Wide>(&mut self, range: Range<usize>, value: L) {
+        for index in range {
+            self.set(index, value);
         }
     }
 
     #[inline(always)]
-    pub fn overwrite<L: Lanes>(&mut self, index: usize, new: L, lanes: L::Mask) {
+    pub fn overwrite<L: Wide>(&mut self, index: usize, new: L, lanes: L::Mask) {
         let mut value = self.get(index);
         overwrite(&mut value, new, lanes);
         self.set(index, value);
     }
 
     #[inline(always)]
-    pub fn set_vector<L: Lanes>(&mut self, first: usize, vector: Vec3<L>) {
+    pub fn set_vector<L: Wide>(&mut self, first: usize, vector: Vec3<L>) {
         for axis in 0..3 {
             self.set(first + axis, vector[axis]);
         }
     }
 
     #[inline(always)]
-    pub fn set_rotation<L: Lanes>(&mut self, first: usize, rotation: Quat<L>) {
+    pub fn set_rotation<L: Wide>(&mut self, first: usize, rotation: Quat<L>) {
         self.set(first, rotation.scalar);
         self.set_vector(first + 1, rotation.vector);
     }
@@ -150,24 +151,24 @@ impl StateMut<'_> {
 }
 
 #[inline(always)]
-pub(crate) fn vector_at<L: Lanes>(values: &[L], first: usize) -> Vec3<L> {
+pub(crate) fn vector_at<L: Wide>(values: &[L], first: usize) -> Vec3<L> {
     Vec3::new(values[first], values[first + 1], values[first + 2])
 }
 
 /// Writes `new` in some lanes. A select would compile to a masked store, which takes some processors
 /// twenty times as long.
 #[inline(always)]
-pub(crate) fn overwrite<L: Lanes>(old: &mut L, new: L, lanes: L::Mask) {
+pub(crate) fn overwrite<L: Wide>(old: &mut L, new: L, lanes: L::Mask) {
     *old = new.only(lanes) + old.only(!lanes);
 }
 
 /// A vector's lanes, to be [picked](pick) one by one.
 #[inline(always)]
-pub(crate) fn spread<L: Lanes>(vector: Vec3<L>) -> [Pack; 3] {
-    [vector.x.to_pack(), vector.y.to_pack(), vector.z.to_pack()]
+pub(crate) fn spread<L: Wide>(vector: Vec3<L>) -> [L::Array; 3] {
+    [vector.x.to_array(), vector.y.to_array(), vector.z.to_array()]
 }
 
 #[inline(always)]
-pub(crate) fn pick<const N: usize>(packs: &[Pack; N], lane: usize) -> [f32; N] {
-    packs.each_ref().map(|pack| pack.0[lane])
+pub(crate) fn pick<const N: usize>(arrays: &[impl AsRef<[f32]>; N], lane: usize) -> [f32; N] {
+    arrays.each_ref().map(|array| array.as_ref()[lane])
 }

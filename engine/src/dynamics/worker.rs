@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use phalanx_simd::{Backend, Force, Kernel, Lanes, Pack, Vec3, vectorize};
+use phalanx_simd::{Backend, Force, Kernel, Lanes, Pack, PairedKernel, Vec3, Wide, vectorize};
 
 use super::parameters::Sections;
 use super::pipeline::Stepper;
@@ -41,9 +41,9 @@ impl Request<'_> {
     }
 }
 
-/// One thread's means of working on any pack. Only the first `lanes` of a pack are sure to be
-/// worked on.
-pub(crate) trait Worker: Send {
+/// One thread's means of stepping any pack, or any two whose rows stand one after the other. What it reads
+/// of two does too. Only the first `lanes` are sure to be worked on.
+pub(crate) trait Runner: Send {
     fn step(&mut self, pack: Columns<&mut [Pack]>, lanes: usize, steps: usize);
 
     fn read(&mut self, pack: Columns<&[Pack]>, lanes: usize, request: Request) -> &[Pack];
@@ -56,7 +56,10 @@ pub(crate) trait Worker: Send {
         steps: usize,
         fields: &[Field],
     ) -> &[Pack];
+}
 
+/// A runner of one pack, with the work that is not on a step's path.
+pub(crate) trait Worker: Runner {
     /// The contacts that push in one lane, with their points in the world's frame.
     fn contacts(&mut self, pack: Columns<&[Pack]>, lane: usize) -> Vec<Pressing<f32>>;
 
@@ -74,33 +77,56 @@ pub(crate) fn new_worker(
     mechanism: &Arc<Mechanism>,
     varying: Sections,
 ) -> Box<dyn Worker> {
-    struct Build(Arc<Mechanism>, Sections);
-
-    impl Kernel for Build {
-        type Output = Box<dyn Worker>;
-
-        fn run<L: Lanes>(self) -> Box<dyn Worker> {
-            let scratch = Scratch::<L>::new(&self.0);
-            // Room for everything, or a worker that first reads late would allocate then.
-            let output = Vec::with_capacity(Field::total_len(Field::ALL, &self.0.model));
-            let mut stepper = Stepper::new(self.0);
-            stepper.dynamics.parameters.varying = self.1;
-            Box::new(LaneWorker { stepper, scratch, output })
-        }
-    }
-
-    backend.run(Build(Arc::clone(mechanism), varying))
+    backend.run(Build(mechanism, varying))
 }
 
-struct LaneWorker<L: Lanes> {
+/// A runner of two such packs, if the back end has lanes so wide.
+pub(crate) fn new_paired_runner(
+    backend: Backend,
+    mechanism: &Arc<Mechanism>,
+    varying: Sections,
+) -> Option<Box<dyn Runner>> {
+    backend.run_paired(Build(mechanism, varying))
+}
+
+struct Build<'a>(&'a Arc<Mechanism>, Sections);
+
+impl Kernel for Build<'_> {
+    type Output = Box<dyn Worker>;
+
+    fn run<L: Lanes>(self) -> Box<dyn Worker> {
+        Box::new(LaneWorker::<L>::new(self))
+    }
+}
+
+impl PairedKernel for Build<'_> {
+    type Output = Box<dyn Runner>;
+
+    fn run<L: Wide>(self) -> Box<dyn Runner> {
+        Box::new(LaneWorker::<L>::new(self))
+    }
+}
+
+struct LaneWorker<L: Wide> {
     stepper: Stepper<L>,
     scratch: Scratch<L>,
     output: Vec<Pack>,
 }
 
-impl<L: Lanes> LaneWorker<L> {
+impl<L: Wide> LaneWorker<L> {
+    const PACKS: usize = L::WIDTH.div_ceil(Pack::WIDTH);
+
+    fn new(Build(mechanism, varying): Build) -> Self {
+        // Room for everything, or a worker that first reads late would allocate then.
+        let output =
+            Vec::with_capacity(Self::PACKS * Field::total_len(Field::ALL, &mechanism.model));
+        let mut stepper = Stepper::new(Arc::clone(mechanism));
+        stepper.dynamics.parameters.varying = varying;
+        Self { stepper, scratch: Scratch::new(mechanism), output }
+    }
+
     fn load(&mut self, state: &State) {
-        if state.parameters.len() > 0 {
+        if state.parameters.len::<L>() > 0 {
             vectorize!(L, self.stepper.dynamics.parameters.load(state.parameters));
         }
     }
@@ -136,7 +162,7 @@ impl<L: Lanes> LaneWorker<L> {
     }
 }
 
-impl<L: Lanes> Worker for LaneWorker<L> {
+impl<L: Wide> Runner for LaneWorker<L> {
     fn step(&mut self, mut pack: Columns<&mut [Pack]>, lanes: usize, steps: usize) {
         for part in 0..lanes.div_ceil(L::WIDTH) {
             let mut state = pack.by_mut().map(|packs| Column::new(&mut **packs, part));
@@ -149,7 +175,7 @@ impl<L: Lanes> Worker for LaneWorker<L> {
 
     fn read(&mut self, pack: Columns<&[Pack]>, lanes: usize, request: Request) -> &[Pack] {
         let last = request.stage(&self.stepper.mechanism);
-        self.output.resize(request.len(&self.stepper.mechanism), Pack::default());
+        self.output.resize(Self::PACKS * request.len(&self.stepper.mechanism), Pack::default());
         for part in 0..lanes.div_ceil(L::WIDTH) {
             let state = &pack.map(|packs| Column::new(packs, part));
             self.load(state);
@@ -169,7 +195,7 @@ impl<L: Lanes> Worker for LaneWorker<L> {
     ) -> &[Pack] {
         let request = Request::Fields(fields);
         let last = request.stage(&self.stepper.mechanism);
-        self.output.resize(request.len(&self.stepper.mechanism), Pack::default());
+        self.output.resize(Self::PACKS * request.len(&self.stepper.mechanism), Pack::default());
         for part in 0..lanes.div_ceil(L::WIDTH) {
             let mut state = pack.by_mut().map(|packs| Column::new(&mut **packs, part));
             self.load(&state.shared());
@@ -181,7 +207,9 @@ impl<L: Lanes> Worker for LaneWorker<L> {
         }
         &self.output
     }
+}
 
+impl<L: Lanes> Worker for LaneWorker<L> {
     fn contacts(&mut self, pack: Columns<&[Pack]>, lane: usize) -> Vec<Pressing<f32>> {
         let state = &pack.map(|packs| Column::new(packs, lane / L::WIDTH));
         self.load(state);

@@ -1,7 +1,7 @@
 //! Settings that hold for a whole model.
 
 use glam::Vec3;
-use phalanx_simd::Lanes;
+use phalanx_simd::Wide;
 
 /// The time step and the surroundings: MJCF's `<option>`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -130,7 +130,7 @@ impl FrictionMixing {
 
     /// The coefficient between two geoms, of which each has a coefficient and a priority.
     #[inline(always)]
-    pub(crate) fn mix<L: Lanes>(self, [first, second]: [L; 2], priorities: [i32; 2]) -> L {
+    pub(crate) fn mix<L: Wide>(self, [first, second]: [L; 2], priorities: [i32; 2]) -> L {
         let mixed = match self {
             _ if priorities[0] > priorities[1] => first,
             _ if priorities[0] < priorities[1] => second,

@@ -4,7 +4,7 @@
 use super::cuboid::{beyond, unit};
 use super::face::{Face, overlap};
 use super::{Contact, Cuboid};
-use crate::{Lanes, Mask, Mat3, Vec3};
+use crate::{Mask, Mat3, Vec3, Wide};
 
 /// The first box's faces are preferred to the second's, and faces to edges, by this share of the
 /// least half-extent, so that round-off does not switch a resting pair's normal.
@@ -16,7 +16,7 @@ const ROUND_OFF: f32 = 4e-7;
 /// Up to four well-spread contacts that share a normal. Of those further than `margin`, only the
 /// nearest can be among them.
 #[inline(always)]
-pub fn box_box<L: Lanes>(first: Cuboid<L>, second: Cuboid<L>, margin: L) -> [Contact<L>; 4] {
+pub fn box_box<L: Wide>(first: Cuboid<L>, second: Cuboid<L>, margin: L) -> [Contact<L>; 4] {
     let bias = thinnest(first).min(thinnest(second)) * BIAS;
     let (mut axis, mut separation) = separating_axis(first, second, bias);
 
@@ -60,7 +60,7 @@ pub fn box_box<L: Lanes>(first: Cuboid<L>, second: Cuboid<L>, margin: L) -> [Con
 }
 
 #[inline(always)]
-fn least_distance<L: Lanes>([a, b, c, d]: &[Contact<L>; 4]) -> L {
+fn least_distance<L: Wide>([a, b, c, d]: &[Contact<L>; 4]) -> L {
     a.distance.min(b.distance).min(c.distance.min(d.distance))
 }
 
@@ -71,7 +71,7 @@ struct Axis<L> {
     separation: L,
 }
 
-impl<L: Lanes> Axis<L> {
+impl<L: Wide> Axis<L> {
     #[inline(always)]
     fn none() -> Self {
         Self { direction: Vec3::zero(), separation: L::splat(f32::NEG_INFINITY) }
@@ -88,7 +88,7 @@ impl<L: Lanes> Axis<L> {
 
 /// The preferred one of the 15 axes, and the greatest separation along any.
 #[inline(always)]
-fn separating_axis<L: Lanes>(first: Cuboid<L>, second: Cuboid<L>, bias: L) -> (Axis<L>, L) {
+fn separating_axis<L: Wide>(first: Cuboid<L>, second: Cuboid<L>, bias: L) -> (Axis<L>, L) {
     // Everything is in the first box's frame.
     let to_local = first.axes.transpose();
     let (offset, turn) = (to_local * (second.center - first.center), to_local * second.axes);
@@ -115,7 +115,7 @@ fn separating_axis<L: Lanes>(first: Cuboid<L>, second: Cuboid<L>, bias: L) -> (A
 
 /// The best of the three axes that are square to the first box's axis `i` and one of the second's.
 #[inline(always)]
-fn across_edges<L: Lanes>(
+fn across_edges<L: Wide>(
     offset: Vec3<L>,
     turn: [Vec3<L>; 3],
     first: Vec3<L>,
@@ -142,7 +142,7 @@ fn across_edges<L: Lanes>(
 
 /// The nearest points of two boxes, among those where one of the points is a corner.
 #[inline(always)]
-fn nearest_at_a_corner<L: Lanes>(first: Cuboid<L>, second: Cuboid<L>) -> [Vec3<L>; 2] {
+fn nearest_at_a_corner<L: Wide>(first: Cuboid<L>, second: Cuboid<L>) -> [Vec3<L>; 2] {
     let (corner_of_first, from_second) = nearest_corner(first, second);
     let (corner_of_second, from_first) = nearest_corner(second, first);
     let is_firsts = from_second.length_squared().less(from_first.length_squared());
@@ -154,7 +154,7 @@ fn nearest_at_a_corner<L: Lanes>(first: Cuboid<L>, second: Cuboid<L>) -> [Vec3<L
 
 /// The corner of `cuboid` that is nearest to `target`, and the way to it from there.
 #[inline(always)]
-fn nearest_corner<L: Lanes>(cuboid: Cuboid<L>, target: Cuboid<L>) -> (Vec3<L>, Vec3<L>) {
+fn nearest_corner<L: Wide>(cuboid: Cuboid<L>, target: Cuboid<L>) -> (Vec3<L>, Vec3<L>) {
     let to_local = target.axes.transpose();
     let (center, axes) = (to_local * (cuboid.center - target.center), to_local * cuboid.axes);
     let size = cuboid.half_extents;
@@ -172,12 +172,12 @@ fn nearest_corner<L: Lanes>(cuboid: Cuboid<L>, target: Cuboid<L>) -> (Vec3<L>, V
 
 /// How far a box reaches from its centre along a unit direction.
 #[inline(always)]
-fn reach<L: Lanes>(cuboid: Cuboid<L>, direction: Vec3<L>) -> L {
+fn reach<L: Wide>(cuboid: Cuboid<L>, direction: Vec3<L>) -> L {
     (cuboid.axes.transpose() * direction).abs().dot(cuboid.half_extents)
 }
 
 #[inline(always)]
-fn thinnest<L: Lanes>(cuboid: Cuboid<L>) -> L {
+fn thinnest<L: Wide>(cuboid: Cuboid<L>) -> L {
     let Vec3 { x, y, z } = cuboid.half_extents;
     x.min(y).min(z)
 }

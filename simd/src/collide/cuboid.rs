@@ -2,7 +2,7 @@
 
 use super::line::{Span, support_along_line};
 use super::{Capsule, Contact, Cuboid, Sphere};
-use crate::{Lanes, Vec3};
+use crate::{Vec3, Wide};
 
 /// Nearer to the box than this share of its distance from the centre, the way from a segment to
 /// the surface is mostly round-off.
@@ -10,7 +10,7 @@ const GRAZING: f32 = 1e-5;
 
 /// One contact, with the nearest point of the box's surface.
 #[inline(always)]
-pub fn sphere_box<L: Lanes>(sphere: Sphere<L>, cuboid: Cuboid<L>) -> [Contact<L>; 1] {
+pub fn sphere_box<L: Wide>(sphere: Sphere<L>, cuboid: Cuboid<L>) -> [Contact<L>; 1] {
     let center = cuboid.axes.transpose() * (sphere.center - cuboid.center);
     let past = center.abs() - cuboid.half_extents;
     let past_face = past.x.max(past.y).max(past.z);
@@ -26,7 +26,7 @@ pub fn sphere_box<L: Lanes>(sphere: Sphere<L>, cuboid: Cuboid<L>) -> [Contact<L>
 /// One contact at the nearest points, or two where the capsule lies along a face or an edge. They
 /// share a normal, which is the shortest way out even if the capsule's segment enters the box.
 #[inline(always)]
-pub fn capsule_box<L: Lanes>(capsule: Capsule<L>, cuboid: Cuboid<L>) -> [Contact<L>; 2] {
+pub fn capsule_box<L: Wide>(capsule: Capsule<L>, cuboid: Cuboid<L>) -> [Contact<L>; 2] {
     let (to_local, half_extents) = (cuboid.axes.transpose(), cuboid.half_extents);
     let center = to_local * (capsule.center - cuboid.center);
     let mut capsule = Capsule { center, axis: to_local * capsule.axis, ..capsule };
@@ -70,13 +70,13 @@ pub fn capsule_box<L: Lanes>(capsule: Capsule<L>, cuboid: Cuboid<L>) -> [Contact
 
 /// The unit vector along one of the box's own axes.
 #[inline(always)]
-pub(super) fn unit<L: Lanes>(axis: usize) -> Vec3<L> {
+pub(super) fn unit<L: Wide>(axis: usize) -> Vec3<L> {
     Vec3::splat([Vec3::X, Vec3::Y, Vec3::Z][axis])
 }
 
 /// The way to `point` from the nearest point of the solid box: zero inside it.
 #[inline(always)]
-pub(super) fn beyond<L: Lanes>(half_extents: Vec3<L>, mut point: Vec3<L>) -> Vec3<L> {
+pub(super) fn beyond<L: Wide>(half_extents: Vec3<L>, mut point: Vec3<L>) -> Vec3<L> {
     for axis in 0..3 {
         let inside = point[axis].clamp(-half_extents[axis], half_extents[axis]);
         point[axis] -= inside;
@@ -85,7 +85,7 @@ pub(super) fn beyond<L: Lanes>(half_extents: Vec3<L>, mut point: Vec3<L>) -> Vec
 }
 
 #[inline(always)]
-fn from_outside<L: Lanes>(sphere: Sphere<L>, half_extents: Vec3<L>) -> Contact<L> {
+fn from_outside<L: Wide>(sphere: Sphere<L>, half_extents: Vec3<L>) -> Contact<L> {
     let (outward, height) = beyond(half_extents, sphere.center).direction_or(Vec3::zero());
     Contact::from_surface(sphere, outward, height)
 }
@@ -93,7 +93,7 @@ fn from_outside<L: Lanes>(sphere: Sphere<L>, half_extents: Vec3<L>) -> Contact<L
 /// The direction out of the box along which the segment is furthest from it, and that separation.
 /// If they overlap, these six axes hold the shortest way out.
 #[inline(always)]
-fn widest_gap<L: Lanes>(capsule: Capsule<L>, half_extents: Vec3<L>) -> (Vec3<L>, L) {
+fn widest_gap<L: Wide>(capsule: Capsule<L>, half_extents: Vec3<L>) -> (Vec3<L>, L) {
     let (mut widest, mut separation) = (Vec3::zero(), L::splat(f32::NEG_INFINITY));
     for axis in 0..3 {
         let face = unit(axis);
@@ -115,7 +115,7 @@ fn widest_gap<L: Lanes>(capsule: Capsule<L>, half_extents: Vec3<L>) -> (Vec3<L>,
 /// The slope of the squared distance rises along the segment, and is linear between the places
 /// where the segment crosses the planes of the faces. So two of those bracket its zero exactly.
 #[inline(always)]
-fn nearest_station<L: Lanes>(capsule: Capsule<L>, half_extents: Vec3<L>) -> L {
+fn nearest_station<L: Wide>(capsule: Capsule<L>, half_extents: Vec3<L>) -> L {
     let (mut low, mut high) = (-capsule.half_length, capsule.half_length);
     for axis in 0..3 {
         let slab = Span::slab(capsule.center[axis], capsule.axis[axis], half_extents[axis]);
@@ -133,6 +133,6 @@ fn nearest_station<L: Lanes>(capsule: Capsule<L>, half_extents: Vec3<L>) -> L {
 }
 
 #[inline(always)]
-fn slope_at<L: Lanes>(capsule: Capsule<L>, half_extents: Vec3<L>, station: L) -> L {
+fn slope_at<L: Wide>(capsule: Capsule<L>, half_extents: Vec3<L>, station: L) -> L {
     beyond(half_extents, capsule.sphere_at(station).center).dot(capsule.axis)
 }

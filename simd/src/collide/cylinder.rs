@@ -1,7 +1,7 @@
 //! Spheres and capsules against a cylinder, through the cylinder's signed distance field.
 
 use super::{Capsule, Contact, Cylinder, Sphere};
-use crate::{Lanes, Mask, Vec3};
+use crate::{Mask, Vec3, Wide};
 
 /// Halvings of the capsule's segment, which place the nearest point to the precision of `f32`.
 const BISECTIONS: usize = 22;
@@ -17,7 +17,7 @@ const SIDE_COSINES: [f32; 4] = [0.980_785_25, 0.831_469_6, 0.555_570_24, 0.195_0
 
 /// One contact, with the nearest point of the cylinder's side, cap or rim.
 #[inline(always)]
-pub fn sphere_cylinder<L: Lanes>(sphere: Sphere<L>, cylinder: Cylinder<L>) -> [Contact<L>; 1] {
+pub fn sphere_cylinder<L: Wide>(sphere: Sphere<L>, cylinder: Cylinder<L>) -> [Contact<L>; 1] {
     let (outward, height) = distance_field(cylinder, sphere.center);
     [Contact::from_surface(sphere, outward, height)]
 }
@@ -26,7 +26,7 @@ pub fn sphere_cylinder<L: Lanes>(sphere: Sphere<L>, cylinder: Cylinder<L>) -> [C
 ///
 /// If the capsule's segment itself enters the cylinder, the contact is at its deepest point.
 #[inline(always)]
-pub fn capsule_cylinder<L: Lanes>(capsule: Capsule<L>, cylinder: Cylinder<L>) -> [Contact<L>; 2] {
+pub fn capsule_cylinder<L: Wide>(capsule: Capsule<L>, cylinder: Cylinder<L>) -> [Contact<L>; 2] {
     // The field is convex, so along the segment its slope changes sign once.
     let (mut along, mut stride) = (L::zero(), capsule.half_length);
     for _ in 0..BISECTIONS {
@@ -57,7 +57,7 @@ pub fn capsule_cylinder<L: Lanes>(capsule: Capsule<L>, cylinder: Cylinder<L>) ->
 
 /// The direction away from the nearest point of the surface, and the signed distance to it.
 #[inline(always)]
-fn distance_field<L: Lanes>(cylinder: Cylinder<L>, point: Vec3<L>) -> (Vec3<L>, L) {
+fn distance_field<L: Wide>(cylinder: Cylinder<L>, point: Vec3<L>) -> (Vec3<L>, L) {
     let Cylinder { center, axes, half_length, radius } = cylinder;
     let local = axes.transpose() * (point - center);
     let (radial, from_axis) = (axes.x * local.x + axes.y * local.y).direction_or(axes.x);
@@ -76,7 +76,7 @@ fn distance_field<L: Lanes>(cylinder: Cylinder<L>, point: Vec3<L>) -> (Vec3<L>, 
 /// Where the capsule's segment starts and stops being over the cap. If it never is, the start does
 /// not come before the stop.
 #[inline(always)]
-fn span_over_cap<L: Lanes>(capsule: Capsule<L>, cylinder: Cylinder<L>) -> [L; 2] {
+fn span_over_cap<L: Wide>(capsule: Capsule<L>, cylinder: Cylinder<L>) -> [L; 2] {
     let offset = capsule.center - cylinder.center;
     let apothem = cylinder.radius * SIDE_COSINES[0];
     let (mut start, mut stop) = (-capsule.half_length, capsule.half_length);

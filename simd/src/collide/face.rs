@@ -2,7 +2,7 @@
 
 use super::line::Span;
 use super::{Contact, Cuboid};
-use crate::{Lanes, Mat3, Vec3};
+use crate::{Mat3, Vec3, Wide};
 
 /// A face is widened by this share for clipping, so that round-off loses no edge that is flush.
 const FLUSH: f32 = 1e-5;
@@ -25,7 +25,7 @@ pub(super) struct Face<L> {
     half_sides: [L; 2],
 }
 
-impl<L: Lanes> Face<L> {
+impl<L: Wide> Face<L> {
     /// The face that is turned most nearly in `direction`. It holds the furthest corner that way.
     #[inline(always)]
     pub fn towards(cuboid: Cuboid<L>, direction: Vec3<L>) -> Self {
@@ -56,7 +56,7 @@ impl<L: Lanes> Face<L> {
 /// Up to four corners of the overlap of two faces as it is seen along `normal`: the nearest, and
 /// of those within `margin`, the ones that enclose the most with it.
 #[inline(always)]
-pub(super) fn overlap<L: Lanes>(
+pub(super) fn overlap<L: Wide>(
     near: Face<L>,
     far: Face<L>,
     normal: Vec3<L>,
@@ -85,7 +85,7 @@ pub(super) fn overlap<L: Lanes>(
 /// The corners of the part of a parallelogram that is over a rectangle about the origin: both ends
 /// of each clipped edge, and the rectangle's own. Those that do not exist have an infinite z.
 #[inline(always)]
-fn clip<L: Lanes>(center: Vec3<L>, arms: [Vec3<L>; 2], half_sides: [L; 2]) -> [Vec3<L>; 12] {
+fn clip<L: Wide>(center: Vec3<L>, arms: [Vec3<L>; 2], half_sides: [L; 2]) -> [Vec3<L>; 12] {
     let [a, b] = arms;
     let [width, height] = half_sides;
     let mut corners = [Vec3::zero(); 12];
@@ -115,7 +115,7 @@ fn clip<L: Lanes>(center: Vec3<L>, arms: [Vec3<L>; 2], half_sides: [L; 2]) -> [V
 /// The lowest corner, the furthest from it, the furthest from their line, and the one that adds the
 /// most to that triangle. Each must be more than `apart` from those before it.
 #[inline(always)]
-fn spread<L: Lanes>(corners: [Vec3<L>; 12], margin: L, apart: L) -> [Vec3<L>; 4] {
+fn spread<L: Wide>(corners: [Vec3<L>; 12], margin: L, apart: L) -> [Vec3<L>; 4] {
     let mut lowest = Best::above(L::splat(f32::NEG_INFINITY));
     for corner in corners {
         lowest.consider(corner, corner.x * TIE_BREAK[0] + corner.y * TIE_BREAK[1] - corner.z);
@@ -156,7 +156,7 @@ struct Best<L> {
     score: L,
 }
 
-impl<L: Lanes> Best<L> {
+impl<L: Wide> Best<L> {
     /// No corner, until one scores more than this.
     #[inline(always)]
     fn above(score: L) -> Self {
@@ -171,12 +171,12 @@ impl<L: Lanes> Best<L> {
 }
 
 #[inline(always)]
-fn present<L: Lanes>(corner: Vec3<L>, exists: L::Mask) -> Vec3<L> {
+fn present<L: Wide>(corner: Vec3<L>, exists: L::Mask) -> Vec3<L> {
     Vec3 { z: L::select(exists, corner.z, L::splat(f32::INFINITY)), ..corner }
 }
 
 /// The signed area of the parallelogram on two vectors, as it is seen along z.
 #[inline(always)]
-fn area<L: Lanes>(a: Vec3<L>, b: Vec3<L>) -> L {
+fn area<L: Wide>(a: Vec3<L>, b: Vec3<L>) -> L {
     a.x * b.y - a.y * b.x
 }

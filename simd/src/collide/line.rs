@@ -1,7 +1,7 @@
 //! Clipping a segment, and resting a capsule on both ends of what is left.
 
 use super::Contact;
-use crate::Lanes;
+use crate::Wide;
 
 /// Two contacts can share a normal when the cosine between their own is above this: about 8°.
 const SAME_NORMAL: f32 = 0.99;
@@ -20,7 +20,7 @@ pub(super) struct Span<L> {
     pub stop: L,
 }
 
-impl<L: Lanes> Span<L> {
+impl<L: Wide> Span<L> {
     /// A segment, measured from its midpoint.
     #[inline(always)]
     pub fn whole(half_length: L) -> Self {
@@ -49,7 +49,7 @@ impl<L: Lanes> Span<L> {
 /// When a capsule lies level, its nearest point leaps about with round-off and the ends do not,
 /// so they are preferred.
 #[inline(always)]
-pub(super) fn support_along_line<L: Lanes>(
+pub(super) fn support_along_line<L: Wide>(
     nearest: Contact<L>,
     station: L,
     ends: [Contact<L>; 2],

@@ -28,7 +28,7 @@ pub use round::{
     sphere_sphere,
 };
 
-use crate::{Lanes, Mat3, Vec3};
+use crate::{Mat3, Vec3, Wide};
 
 /// A place where two shapes come close.
 #[derive(Clone, Copy, Debug, Default)]
@@ -41,7 +41,7 @@ pub struct Contact<L> {
     pub normal: Vec3<L>,
 }
 
-impl<L: Lanes> Contact<L> {
+impl<L: Wide> Contact<L> {
     /// A contact that no lane has.
     #[inline(always)]
     fn absent() -> Self {
@@ -89,7 +89,7 @@ pub struct Plane<L> {
     pub normal: Vec3<L>,
 }
 
-impl<L: Lanes> Plane<L> {
+impl<L: Wide> Plane<L> {
     /// How far `point` is above the surface.
     #[inline(always)]
     pub fn height_of(&self, point: Vec3<L>) -> L {
@@ -119,7 +119,7 @@ pub struct Capsule<L> {
     pub radius: L,
 }
 
-impl<L: Lanes> Capsule<L> {
+impl<L: Wide> Capsule<L> {
     /// The sphere that lies `along` the segment from its midpoint.
     #[inline(always)]
     fn sphere_at(&self, along: L) -> Sphere<L> {

@@ -1,7 +1,7 @@
 //! The nearest point of an ellipsoid, and of a triangle.
 
 use super::{Contact, Sphere};
-use crate::{Lanes, Vec3};
+use crate::{Vec3, Wide};
 
 /// Enough to place the nearest point of an ellipsoid that is twenty times as long as it is thick.
 const NEWTON_ROUNDS: usize = 6;
@@ -11,7 +11,7 @@ const NEWTON_ROUNDS: usize = 6;
 /// That point is `pᵢ rᵢ² / (t + rᵢ²)`, for the `t` at which `uᵢ = pᵢ rᵢ / (t + rᵢ²)` is a unit vector.
 /// `1/|u|` is concave and nearly straight in `t`, so Newton's method closes in on it from below.
 #[inline(always)]
-pub fn sphere_ellipsoid<L: Lanes>(sphere: Sphere<L>, radii: Vec3<L>) -> [Contact<L>; 1] {
+pub fn sphere_ellipsoid<L: Wide>(sphere: Sphere<L>, radii: Vec3<L>) -> [Contact<L>; 1] {
     let (squares, scaled) = (radii.scale(radii), sphere.center.scale(radii));
     let bounds = scaled.abs() - squares;
     let lowest = squares.x.min(squares.y).min(squares.z) * -0.999;
@@ -29,7 +29,7 @@ pub fn sphere_ellipsoid<L: Lanes>(sphere: Sphere<L>, radii: Vec3<L>) -> [Contact
 }
 
 #[inline(always)]
-fn reciprocals<L: Lanes>(values: Vec3<L>, added: L) -> Vec3<L> {
+fn reciprocals<L: Wide>(values: Vec3<L>, added: L) -> Vec3<L> {
     let one = L::one();
     Vec3::new(one / (values.x + added), one / (values.y + added), one / (values.z + added))
 }
@@ -38,7 +38,7 @@ fn reciprocals<L: Lanes>(values: Vec3<L>, added: L) -> Vec3<L> {
 ///
 /// `front` is the unit normal from which the corners run anticlockwise.
 #[inline(always)]
-pub fn from_triangle<L: Lanes>(
+pub fn from_triangle<L: Wide>(
     point: Vec3<L>,
     [a, b, c]: [Vec3<L>; 3],
     front: Vec3<L>,
@@ -55,7 +55,7 @@ pub fn from_triangle<L: Lanes>(
 
 /// The way from an edge that starts at the origin, and a number that is positive on its inner side.
 #[inline(always)]
-fn from_edge<L: Lanes>(point: Vec3<L>, edge: Vec3<L>, front: Vec3<L>) -> (Vec3<L>, L) {
+fn from_edge<L: Wide>(point: Vec3<L>, edge: Vec3<L>, front: Vec3<L>) -> (Vec3<L>, L) {
     let along = (point.dot(edge) / edge.length_squared()).clamp(L::zero(), L::one());
     (point - edge * along, point.dot(front.cross(edge)))
 }

@@ -2,7 +2,7 @@
 
 use super::line::{Span, support_along_line};
 use super::{Capsule, Contact, Sphere};
-use crate::{Lanes, Mask, Vec3};
+use crate::{Mask, Vec3, Wide};
 
 /// Capsules count as parallel when the squared sine of their angle is less than this.
 const PARALLEL: f32 = 1e-8;
@@ -16,14 +16,14 @@ const CLOSE: f32 = 0.01;
 
 /// One contact on the line of centres, or along x if the centres coincide.
 #[inline(always)]
-pub fn sphere_sphere<L: Lanes>(first: Sphere<L>, second: Sphere<L>) -> [Contact<L>; 1] {
+pub fn sphere_sphere<L: Wide>(first: Sphere<L>, second: Sphere<L>) -> [Contact<L>; 1] {
     let (normal, separation) = (second.center - first.center).direction_or(Vec3::splat(Vec3::X));
     [contact_along(normal, separation, first, second)]
 }
 
 /// The contact of two spheres whose centres are `separation` apart along `normal`.
 #[inline(always)]
-fn contact_along<L: Lanes>(
+fn contact_along<L: Wide>(
     normal: Vec3<L>,
     separation: L,
     first: Sphere<L>,
@@ -35,17 +35,14 @@ fn contact_along<L: Lanes>(
 
 /// One contact, with the nearest point of the capsule.
 #[inline(always)]
-pub fn sphere_capsule<L: Lanes>(sphere: Sphere<L>, capsule: Capsule<L>) -> [Contact<L>; 1] {
+pub fn sphere_capsule<L: Wide>(sphere: Sphere<L>, capsule: Capsule<L>) -> [Contact<L>; 1] {
     let along = capsule.clamp((sphere.center - capsule.center).dot(capsule.axis));
     sphere_sphere(sphere, capsule.sphere_at(along))
 }
 
 /// As [`sphere_capsule`], but a sphere whose centre is on the segment leaves square to it.
 #[inline(always)]
-pub fn sphere_capsule_manifold<L: Lanes>(
-    sphere: Sphere<L>,
-    capsule: Capsule<L>,
-) -> [Contact<L>; 1] {
+pub fn sphere_capsule_manifold<L: Wide>(sphere: Sphere<L>, capsule: Capsule<L>) -> [Contact<L>; 1] {
     let Sphere { center, radius } = sphere;
     let ball = Capsule { center, axis: capsule.axis, half_length: L::zero(), radius };
     let along = capsule.clamp((center - capsule.center).dot(capsule.axis));
@@ -54,7 +51,7 @@ pub fn sphere_capsule_manifold<L: Lanes>(
 
 /// One contact at the nearest points; for parallel capsules, one at each end of their overlap.
 #[inline(always)]
-pub fn capsule_capsule<L: Lanes>(first: Capsule<L>, second: Capsule<L>) -> [Contact<L>; 2] {
+pub fn capsule_capsule<L: Wide>(first: Capsule<L>, second: Capsule<L>) -> [Contact<L>; 2] {
     let offset = second.center - first.center;
     // Cross products keep their precision as the axes line up, and 1 − cos² does not.
     let across = first.axis.cross(second.axis);
@@ -78,10 +75,7 @@ pub fn capsule_capsule<L: Lanes>(first: Capsule<L>, second: Capsule<L>) -> [Cont
 /// One contact at the nearest points, or two that share a normal where the capsules lie side by
 /// side, even if they are not quite parallel.
 #[inline(always)]
-pub fn capsule_capsule_manifold<L: Lanes>(
-    first: Capsule<L>,
-    second: Capsule<L>,
-) -> [Contact<L>; 2] {
+pub fn capsule_capsule_manifold<L: Wide>(first: Capsule<L>, second: Capsule<L>) -> [Contact<L>; 2] {
     let offset = second.center - first.center;
     let (cosine, level) = (first.axis.dot(second.axis), offset.dot(first.axis));
     // Taking out the common part first keeps this square to both axes as they line up.
@@ -103,7 +97,7 @@ pub fn capsule_capsule_manifold<L: Lanes>(
 /// The contact between the nearest points of two capsules, with a normal that parts them even if
 /// their segments cross. `across` is square to both axes, or zero if they are parallel.
 #[inline(always)]
-fn way_out<L: Lanes>(
+fn way_out<L: Wide>(
     first: Capsule<L>,
     second: Capsule<L>,
     stations: [L; 2],
@@ -135,7 +129,7 @@ fn way_out<L: Lanes>(
 /// Projects a position along the first segment onto the second and back, which gives the nearest
 /// position along each if it is where the two lines are nearest.
 #[inline(always)]
-fn stations_from<L: Lanes>(first: Capsule<L>, second: Capsule<L>, guess: L) -> [L; 2] {
+fn stations_from<L: Wide>(first: Capsule<L>, second: Capsule<L>, guess: L) -> [L; 2] {
     let offset = second.center - first.center;
     let cosine = first.axis.dot(second.axis);
     let on_second = second.clamp(first.clamp(guess) * cosine - offset.dot(second.axis));
@@ -144,7 +138,7 @@ fn stations_from<L: Lanes>(first: Capsule<L>, second: Capsule<L>, guess: L) -> [
 
 /// The contact at the positions that [`stations_from`] finds.
 #[inline(always)]
-fn nearest_from<L: Lanes>(first: Capsule<L>, second: Capsule<L>, guess: L) -> Contact<L> {
+fn nearest_from<L: Wide>(first: Capsule<L>, second: Capsule<L>, guess: L) -> Contact<L> {
     let offset = second.center - first.center;
     let [on_first, on_second] = stations_from(first, second, guess);
     let (a, b) = (first.sphere_at(on_first), second.sphere_at(on_second));

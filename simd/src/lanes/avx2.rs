@@ -14,7 +14,7 @@ use std::arch::x86_64::{
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
 
 use super::avx2_rows::{gather_half, join_halves, side_by_side, store, transpose_halves};
-use super::{Lanes, Mask, derived_operators};
+use super::{Lanes, Mask, Wide, derived_operators, intrinsic_operators, rows_of_packs};
 use crate::{Pack, Quad, SharedPack};
 
 #[derive(Clone, Copy, Debug)]
@@ -32,22 +32,9 @@ macro_rules! avx2 {
     };
 }
 
-macro_rules! intrinsic_operators {
-    ($type:ty: $($operator:ident $method:ident $intrinsic:ident),*) => {$(
-        impl $operator for $type {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                Self(avx2!($intrinsic(self.0, other.0)))
-            }
-        }
-    )*};
-}
-
-intrinsic_operators!(Avx2:
+intrinsic_operators!(avx2, Avx2:
     Add add _mm256_add_ps, Sub sub _mm256_sub_ps, Mul mul _mm256_mul_ps, Div div _mm256_div_ps);
-intrinsic_operators!(Avx2Mask:
+intrinsic_operators!(avx2, Avx2Mask:
     BitAnd bitand _mm256_and_ps, BitOr bitor _mm256_or_ps, BitXor bitxor _mm256_xor_ps);
 derived_operators!(Avx2);
 
@@ -77,8 +64,9 @@ impl Not for Avx2Mask {
     }
 }
 
-impl Lanes for Avx2 {
+impl Wide for Avx2 {
     type Mask = Avx2Mask;
+    type Array = [f32; 8];
 
     const WIDTH: usize = 8;
 
@@ -98,6 +86,61 @@ impl Lanes for Avx2 {
         Self(avx2!(_mm256_set1_ps(value)))
     }
 
+    #[inline(always)]
+    fn from_array(values: &[f32; 8]) -> Self {
+        Self(bytemuck::cast(*values))
+    }
+
+    #[inline(always)]
+    fn to_array(self) -> [f32; 8] {
+        bytemuck::cast(self.0)
+    }
+
+    rows_of_packs!();
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        Self(avx2!(_mm256_sqrt_ps(self.0)))
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        let sign_bit = Self::splat(-0.0);
+        Self(avx2!(_mm256_andnot_ps(sign_bit.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn less(self, other: Self) -> Avx2Mask {
+        Avx2Mask(avx2!(_mm256_cmp_ps::<_CMP_LT_OQ>(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn equal(self, other: Self) -> Avx2Mask {
+        Avx2Mask(avx2!(_mm256_cmp_ps::<_CMP_EQ_OQ>(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn select(mask: Avx2Mask, chosen: Self, otherwise: Self) -> Self {
+        Self(avx2!(_mm256_blendv_ps(otherwise.0, chosen.0, mask.0)))
+    }
+
+    #[inline(always)]
+    fn only(self, mask: Avx2Mask) -> Self {
+        Self(avx2!(_mm256_and_ps(self.0, mask.0)))
+    }
+
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        Self(avx2!(_mm256_min_ps(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        Self(avx2!(_mm256_max_ps(self.0, other.0)))
+    }
+}
+
+impl Lanes for Avx2 {
     #[inline(always)]
     fn load(pack: &Pack, _part: usize) -> Self {
         Self(*bytemuck::cast_ref(pack))
@@ -167,50 +210,11 @@ impl Lanes for Avx2 {
             put(lane + 4, bytemuck::cast(avx2!(_mm256_extractf128_ps::<1>(*row))));
         }
     }
-
-    #[inline(always)]
-    fn sqrt(self) -> Self {
-        Self(avx2!(_mm256_sqrt_ps(self.0)))
-    }
-
-    #[inline(always)]
-    fn abs(self) -> Self {
-        let sign_bit = Self::splat(-0.0);
-        Self(avx2!(_mm256_andnot_ps(sign_bit.0, self.0)))
-    }
-
-    #[inline(always)]
-    fn less(self, other: Self) -> Avx2Mask {
-        Avx2Mask(avx2!(_mm256_cmp_ps::<_CMP_LT_OQ>(self.0, other.0)))
-    }
-
-    #[inline(always)]
-    fn equal(self, other: Self) -> Avx2Mask {
-        Avx2Mask(avx2!(_mm256_cmp_ps::<_CMP_EQ_OQ>(self.0, other.0)))
-    }
-
-    #[inline(always)]
-    fn select(mask: Avx2Mask, chosen: Self, otherwise: Self) -> Self {
-        Self(avx2!(_mm256_blendv_ps(otherwise.0, chosen.0, mask.0)))
-    }
-
-    #[inline(always)]
-    fn only(self, mask: Avx2Mask) -> Self {
-        Self(avx2!(_mm256_and_ps(self.0, mask.0)))
-    }
-
-    #[inline(always)]
-    fn min(self, other: Self) -> Self {
-        Self(avx2!(_mm256_min_ps(self.0, other.0)))
-    }
-
-    #[inline(always)]
-    fn max(self, other: Self) -> Self {
-        Self(avx2!(_mm256_max_ps(self.0, other.0)))
-    }
 }
 
 impl Mask for Avx2Mask {
+    const WIDTH: usize = 8;
+
     #[inline(always)]
     fn splat(value: bool) -> Self {
         Self(Avx2::splat(f32::from_bits(if value { u32::MAX } else { 0 })).0)

@@ -4,6 +4,9 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx2_rows;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod packed;
 mod portable;
 mod scalar;
 
@@ -12,15 +15,18 @@ use std::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub, S
 
 #[cfg(target_arch = "x86_64")]
 pub(crate) use avx2::Avx2;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use avx512::Avx512;
+pub use packed::Lanes;
 pub(crate) use portable::Portable;
 
-use crate::{Pack, Quad, SharedPack};
+use crate::Pack;
 
 /// Several `f32` values, worked on together. No lane's result depends on another lane.
 ///
 /// There is no fused multiply-add and no approximate reciprocal, because they round differently
 /// from one processor to the next.
-pub trait Lanes:
+pub trait Wide:
     Copy
     + Debug
     + Default
@@ -39,11 +45,11 @@ pub trait Lanes:
     /// One truth value for each lane.
     type Mask: Mask;
 
+    /// A value for each lane, to be reached one by one.
+    type Array: Copy + Default + Send + AsRef<[f32]> + AsMut<[f32]>;
+
     /// How many lanes there are.
     const WIDTH: usize;
-
-    /// How many of these it takes to cover a [`Pack`].
-    const PARTS: usize = Pack::WIDTH / Self::WIDTH;
 
     /// Calls `body` in a function of its own that is compiled for this back end's instructions.
     ///
@@ -54,82 +60,18 @@ pub trait Lanes:
     /// The same value in every lane.
     fn splat(value: f32) -> Self;
 
-    /// Reads one of the pack's [`PARTS`](Self::PARTS).
-    fn load(pack: &Pack, part: usize) -> Self;
+    /// The reverse of [`to_array`](Self::to_array).
+    fn from_array(values: &Self::Array) -> Self;
 
-    /// Writes one of the pack's [`PARTS`](Self::PARTS).
-    fn store(self, pack: &mut Pack, part: usize);
+    /// Its lanes, in order.
+    fn to_array(self) -> Self::Array;
 
-    /// Reads the same part of several packs.
-    #[inline(always)]
-    fn load_each<const N: usize>(packs: &[Pack; N], part: usize) -> [Self; N] {
-        let mut values = [Self::zero(); N];
-        for index in 0..N {
-            values[index] = Self::load(&packs[index], part);
-        }
-        values
-    }
+    /// Reads a row of a table. Lanes that are narrower than a [`Pack`] read one `part` of it. Those that
+    /// are twice as wide take the table as two, one after the other, and read that row of each.
+    fn load_row(table: &[Pack], row: usize, part: usize) -> Self;
 
-    /// The reverse of [`load_each`](Self::load_each).
-    #[inline(always)]
-    fn store_each<const N: usize>(values: [Self; N], packs: &mut [Pack; N], part: usize) {
-        for index in 0..N {
-            values[index].store(&mut packs[index], part);
-        }
-    }
-
-    /// Reads the row `indices[lane]` into each lane, and returns the rows' eight columns.
-    ///
-    /// # Panics
-    ///
-    /// If a lane's index is out of bounds.
-    #[inline(always)]
-    fn gather(rows: &[SharedPack], indices: &[u32; Pack::WIDTH]) -> [Self; Pack::WIDTH] {
-        let mut columns = [Pack::default(); Pack::WIDTH];
-        for (lane, &index) in indices[..Self::WIDTH].iter().enumerate() {
-            for (column, value) in columns.iter_mut().zip(rows[index as usize].get().0) {
-                column.0[lane] = value;
-            }
-        }
-        columns.map(|column| Self::load(&column, 0))
-    }
-
-    /// The reverse of [`gather`](Self::gather), for the lanes whose bit is set in `lanes`.
-    ///
-    /// # Panics
-    ///
-    /// If such a lane's index is out of bounds.
-    #[inline(always)]
-    fn scatter(
-        columns: [Self; Pack::WIDTH],
-        rows: &[SharedPack],
-        indices: &[u32; Pack::WIDTH],
-        lanes: u8,
-    ) {
-        for lane in (0..Self::WIDTH).filter(|lane| lanes >> lane & 1 == 1) {
-            rows[indices[lane] as usize].set(Pack(columns.map(|column| column.lane(lane))));
-        }
-    }
-
-    /// Transposes one part of eight rows into four columns. See [`Row`](crate::Row).
-    fn from_quads(part: usize, row: impl Fn(usize) -> Quad) -> [Self; 4];
-
-    /// The reverse of [`from_quads`](Self::from_quads). The rows are handed over in order.
-    fn to_quads(columns: [Self; 4], part: usize, put: impl FnMut(usize, Quad));
-
-    /// Transposes eight columns into one part of eight rows, which are handed over in any order.
-    #[inline(always)]
-    fn to_packs(
-        [a, b, c, d, e, f, g, h]: [Self; 8],
-        part: usize,
-        mut put: impl FnMut(usize, Pack),
-    ) {
-        let mut fronts = [Quad::default(); Pack::WIDTH];
-        Self::to_quads([a, b, c, d], part, |lane, front| fronts[lane] = front);
-        Self::to_quads([e, f, g, h], part, |lane, back| {
-            put(lane, bytemuck::cast([fronts[lane], back]))
-        });
-    }
+    /// The reverse of [`load_row`](Self::load_row).
+    fn store_row(self, table: &mut [Pack], row: usize, part: usize);
 
     /// The square root.
     fn sqrt(self) -> Self;
@@ -202,32 +144,24 @@ pub trait Lanes:
         (self + shift) - shift
     }
 
-    /// The lanes, as the first values of a pack.
-    #[inline(always)]
-    fn to_pack(self) -> Pack {
-        let mut pack = Pack::default();
-        self.store(&mut pack, 0);
-        pack
-    }
-
     /// The value in one lane.
     #[inline(always)]
     fn lane(self, index: usize) -> f32 {
-        self.to_pack().0[index % Pack::WIDTH]
+        self.to_array().as_ref()[index % Self::WIDTH]
     }
 
     /// Applies a scalar function to each lane in turn. This is for rare paths.
     #[inline(always)]
     fn map(self, function: impl Fn(f32) -> f32) -> Self {
-        let mut pack = self.to_pack();
-        for value in &mut pack.0[..Self::WIDTH] {
+        let mut values = self.to_array();
+        for value in values.as_mut() {
             *value = function(*value);
         }
-        Self::load(&pack, 0)
+        Self::from_array(&values)
     }
 }
 
-/// The result of comparing [`Lanes`].
+/// The result of comparing [`Wide`] values.
 pub trait Mask:
     Copy
     + Debug
@@ -238,6 +172,9 @@ pub trait Mask:
     + BitXor<Output = Self>
     + Not<Output = Self>
 {
+    /// How many lanes there are.
+    const WIDTH: usize;
+
     /// The same truth in every lane.
     fn splat(value: bool) -> Self;
 
@@ -255,18 +192,18 @@ pub trait Mask:
     fn lanes(self) -> impl Iterator<Item = usize> {
         let mut bits = self.bits();
         std::iter::from_fn(move || {
-            let lane = (bits != 0).then_some(bits.trailing_zeros() as usize % Pack::WIDTH);
+            let lane = (bits != 0).then_some(bits.trailing_zeros() as usize % Self::WIDTH);
             bits &= bits.wrapping_sub(1);
             lane
         })
     }
 }
 
-/// Evaluates an expression inside [`Lanes::vectorize`] for the given lanes type.
+/// Evaluates an expression inside [`Wide::vectorize`] for the given lanes type.
 #[macro_export]
 macro_rules! vectorize {
     ($lanes:ty, $body:expr) => {
-        <$lanes as $crate::Lanes>::vectorize(
+        <$lanes as $crate::Wide>::vectorize(
             #[inline(always)]
             || $body,
         )
@@ -301,3 +238,36 @@ macro_rules! derived_operators {
     };
 }
 use derived_operators;
+
+/// Implements the methods of [`Wide`] that follow from those of [`Lanes`].
+macro_rules! rows_of_packs {
+    () => {
+        #[inline(always)]
+        fn load_row(table: &[Pack], row: usize, part: usize) -> Self {
+            Self::load(&table[row], part)
+        }
+
+        #[inline(always)]
+        fn store_row(self, table: &mut [Pack], row: usize, part: usize) {
+            self.store(&mut table[row], part);
+        }
+    };
+}
+use rows_of_packs;
+
+/// Implements operators by intrinsics, which `$call` makes safe to call.
+#[cfg(target_arch = "x86_64")]
+macro_rules! intrinsic_operators {
+    ($call:ident, $type:ty: $($operator:ident $method:ident $intrinsic:ident),*) => {$(
+        impl $operator for $type {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self($call!($intrinsic(self.0, other.0)))
+            }
+        }
+    )*};
+}
+#[cfg(target_arch = "x86_64")]
+use intrinsic_operators;

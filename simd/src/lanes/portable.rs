@@ -5,7 +5,7 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
 use bytemuck::cast;
 use wide::{f32x4, f32x8};
 
-use super::{Lanes, Mask, derived_operators};
+use super::{Lanes, Mask, Wide, derived_operators, rows_of_packs};
 use crate::{Pack, Quad};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -50,8 +50,9 @@ impl Not for PortableMask {
     }
 }
 
-impl Lanes for Portable {
+impl Wide for Portable {
     type Mask = PortableMask;
+    type Array = [f32; 8];
 
     const WIDTH: usize = 8;
 
@@ -65,6 +66,45 @@ impl Lanes for Portable {
         Self(f32x8::splat(value))
     }
 
+    #[inline(always)]
+    fn from_array(values: &[f32; 8]) -> Self {
+        Self(f32x8::from_array(*values))
+    }
+
+    #[inline(always)]
+    fn to_array(self) -> [f32; 8] {
+        self.0.to_array()
+    }
+
+    rows_of_packs!();
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        Self(self.0.sqrt())
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        Self(self.0.abs())
+    }
+
+    #[inline(always)]
+    fn less(self, other: Self) -> PortableMask {
+        PortableMask(self.0.simd_lt(other.0))
+    }
+
+    #[inline(always)]
+    fn equal(self, other: Self) -> PortableMask {
+        PortableMask(self.0.simd_eq(other.0))
+    }
+
+    #[inline(always)]
+    fn select(mask: PortableMask, chosen: Self, otherwise: Self) -> Self {
+        Self(mask.0.select(chosen.0, otherwise.0))
+    }
+}
+
+impl Lanes for Portable {
     #[inline(always)]
     fn load(pack: &Pack, _part: usize) -> Self {
         Self(f32x8::from_array(pack.0))
@@ -93,34 +133,11 @@ impl Lanes for Portable {
             }
         }
     }
-
-    #[inline(always)]
-    fn sqrt(self) -> Self {
-        Self(self.0.sqrt())
-    }
-
-    #[inline(always)]
-    fn abs(self) -> Self {
-        Self(self.0.abs())
-    }
-
-    #[inline(always)]
-    fn less(self, other: Self) -> PortableMask {
-        PortableMask(self.0.simd_lt(other.0))
-    }
-
-    #[inline(always)]
-    fn equal(self, other: Self) -> PortableMask {
-        PortableMask(self.0.simd_eq(other.0))
-    }
-
-    #[inline(always)]
-    fn select(mask: PortableMask, chosen: Self, otherwise: Self) -> Self {
-        Self(mask.0.select(chosen.0, otherwise.0))
-    }
 }
 
 impl Mask for PortableMask {
+    const WIDTH: usize = 8;
+
     #[inline(always)]
     fn splat(value: bool) -> Self {
         Self(f32x8::splat(f32::from_bits(if value { u32::MAX } else { 0 })))

@@ -3,7 +3,7 @@
 use std::ops::Mul;
 
 use super::{Mat3, Quat, Vec3};
-use crate::Lanes;
+use crate::Wide;
 
 /// A position and an orientation in each lane. The orientation is kept in two forms: quaternions
 /// compose cheaply and have a sign, and matrices turn vectors cheaply.
@@ -17,7 +17,7 @@ pub struct Frame<L> {
     pub axes: Mat3<L>,
 }
 
-impl<L: Lanes> Frame<L> {
+impl<L: Wide> Frame<L> {
     /// A frame at `position`, turned by the unit quaternion `rotation`.
     #[inline(always)]
     pub fn new(position: Vec3<L>, rotation: Quat<L>) -> Self {
@@ -47,7 +47,7 @@ impl<L: Lanes> Frame<L> {
     }
 }
 
-impl<L: Lanes> Mul for Frame<L> {
+impl<L: Wide> Mul for Frame<L> {
     type Output = Self;
 
     #[inline(always)]

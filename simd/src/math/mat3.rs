@@ -3,7 +3,7 @@
 use std::ops::Mul;
 
 use super::{Vec3, vector_space};
-use crate::Lanes;
+use crate::Wide;
 
 /// One matrix in each lane, by columns. A rotation's columns are the turned frame's axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -16,7 +16,7 @@ pub struct Mat3<L> {
 
 vector_space!(Mat3 { x: Vec3<L>, y: Vec3<L>, z: Vec3<L> });
 
-impl<L: Lanes> Mat3<L> {
+impl<L: Wide> Mat3<L> {
     /// The identity.
     #[inline(always)]
     pub fn identity() -> Self {
@@ -52,7 +52,7 @@ impl<L: Lanes> Mat3<L> {
     }
 }
 
-impl<L: Lanes> Mul<Vec3<L>> for Mat3<L> {
+impl<L: Wide> Mul<Vec3<L>> for Mat3<L> {
     type Output = Vec3<L>;
 
     #[inline(always)]
@@ -61,7 +61,7 @@ impl<L: Lanes> Mul<Vec3<L>> for Mat3<L> {
     }
 }
 
-impl<L: Lanes> Mul for Mat3<L> {
+impl<L: Wide> Mul for Mat3<L> {
     type Output = Self;
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! Vectors, rotations and spatial algebra whose components are [`Lanes`](crate::Lanes).
+//! Vectors, rotations and spatial algebra whose components are [`Wide`](crate::Wide).
 //!
 //! With `f32` for the lanes, the same types hold constants; `splat` widens those.
 
@@ -25,10 +25,10 @@ pub use vec3::Vec3;
 /// A squared length below which a direction cannot be recovered in `f32`.
 const TINY: f32 = 1e-30;
 
-/// Gives a struct the arithmetic of a vector space, field by field, and the masking of `Lanes`.
+/// Gives a struct the arithmetic of a vector space, field by field, and the masking of `Wide`.
 macro_rules! vector_space {
     ($name:ident { $($field:ident: $type:ty),* }) => {
-        impl<L: $crate::Lanes> $name<L> {
+        impl<L: $crate::Wide> $name<L> {
             /// The same value in every lane.
             #[inline(always)]
             pub fn splat(value: $name<f32>) -> Self {
@@ -51,7 +51,7 @@ macro_rules! vector_space {
         $crate::math::vector_space!(@binary $name, Add add, AddAssign add_assign, $($field),*);
         $crate::math::vector_space!(@binary $name, Sub sub, SubAssign sub_assign, $($field),*);
 
-        impl<L: $crate::Lanes> std::ops::Neg for $name<L> {
+        impl<L: $crate::Wide> std::ops::Neg for $name<L> {
             type Output = Self;
 
             #[inline(always)]
@@ -60,7 +60,7 @@ macro_rules! vector_space {
             }
         }
 
-        impl<L: $crate::Lanes> std::ops::Mul<L> for $name<L> {
+        impl<L: $crate::Wide> std::ops::Mul<L> for $name<L> {
             type Output = Self;
 
             #[inline(always)]
@@ -71,7 +71,7 @@ macro_rules! vector_space {
     };
     (@binary $name:ident, $operator:ident $method:ident, $assign:ident $assign_method:ident,
         $($field:ident),*) => {
-        impl<L: $crate::Lanes> std::ops::$operator for $name<L> {
+        impl<L: $crate::Wide> std::ops::$operator for $name<L> {
             type Output = Self;
 
             #[inline(always)]
@@ -80,7 +80,7 @@ macro_rules! vector_space {
             }
         }
 
-        impl<L: $crate::Lanes> std::ops::$assign for $name<L> {
+        impl<L: $crate::Wide> std::ops::$assign for $name<L> {
             #[inline(always)]
             fn $assign_method(&mut self, other: Self) {
                 *self = std::ops::$operator::$method(*self, other);

@@ -4,7 +4,7 @@ use std::ops::Mul;
 
 use super::trigonometry::{sinc, squared_arccosine};
 use super::{Mat3, TINY, Vec3, atan2, sin_cos, vector_space};
-use crate::Lanes;
+use crate::Wide;
 
 /// One quaternion in each lane. Methods that treat it as a rotation need it to have unit length.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -17,7 +17,7 @@ pub struct Quat<L> {
 
 vector_space!(Quat { vector: Vec3<L>, scalar: L });
 
-impl<L: Lanes> Quat<L> {
+impl<L: Wide> Quat<L> {
     /// No rotation.
     #[inline(always)]
     pub fn identity() -> Self {
@@ -143,7 +143,7 @@ impl<L: Lanes> Quat<L> {
     }
 }
 
-impl<L: Lanes> Mul for Quat<L> {
+impl<L: Wide> Mul for Quat<L> {
     type Output = Self;
 
     #[inline(always)]
@@ -156,7 +156,7 @@ impl<L: Lanes> Mul for Quat<L> {
     }
 }
 
-impl<L: Lanes> Mul<Vec3<L>> for Quat<L> {
+impl<L: Wide> Mul<Vec3<L>> for Quat<L> {
     type Output = Vec3<L>;
 
     #[inline(always)]

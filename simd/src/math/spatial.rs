@@ -6,7 +6,7 @@
 use std::ops::Mul;
 
 use super::{Mat3, Symmetric3, Vec3, vector_space};
-use crate::Lanes;
+use crate::Wide;
 
 /// A velocity or an acceleration.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -41,7 +41,7 @@ vector_space!(Motion { angular: Vec3<L>, linear: Vec3<L> });
 vector_space!(Force { angular: Vec3<L>, linear: Vec3<L> });
 vector_space!(Inertia { rotational: Symmetric3<L>, moment: Vec3<L>, mass: L });
 
-impl<L: Lanes> Motion<L> {
+impl<L: Wide> Motion<L> {
     /// A rotation about the line along `axis` that passes `through` a point.
     #[inline(always)]
     pub fn turn(axis: Vec3<L>, through: Vec3<L>) -> Self {
@@ -76,7 +76,7 @@ impl<L: Lanes> Motion<L> {
     }
 }
 
-impl<L: Lanes> Force<L> {
+impl<L: Wide> Force<L> {
     /// The same force about a point `offset` away.
     #[inline(always)]
     pub fn about(self, offset: Vec3<L>) -> Self {
@@ -84,7 +84,7 @@ impl<L: Lanes> Force<L> {
     }
 }
 
-impl<L: Lanes> Inertia<L> {
+impl<L: Wide> Inertia<L> {
     /// A body about its centre of mass, in its principal axes.
     #[inline(always)]
     pub fn principal(mass: L, moments: Vec3<L>) -> Self {
@@ -127,7 +127,7 @@ impl<L: Lanes> Inertia<L> {
     }
 }
 
-impl<L: Lanes> Mul<Motion<L>> for Inertia<L> {
+impl<L: Wide> Mul<Motion<L>> for Inertia<L> {
     type Output = Force<L>;
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use std::ops::Mul;
 
 use super::{Force, Mat3, Motion, Symmetric3, Vec3, vector_space};
-use crate::Lanes;
+use crate::Wide;
 
 /// A spring, a damper or any other symmetric law, about some reference point:
 ///
@@ -20,7 +20,7 @@ pub struct Stiffness<L> {
 
 vector_space!(Stiffness { angular: Symmetric3<L>, coupling: Mat3<L>, linear: Symmetric3<L> });
 
-impl<L: Lanes> Stiffness<L> {
+impl<L: Wide> Stiffness<L> {
     /// A law that resists only the translation of one point, about a point `offset` away from that.
     #[inline(always)]
     pub fn of_point(linear: Symmetric3<L>, offset: Vec3<L>) -> Self {
@@ -49,7 +49,7 @@ impl<L: Lanes> Stiffness<L> {
     }
 }
 
-impl<L: Lanes> Mul<Motion<L>> for Stiffness<L> {
+impl<L: Wide> Mul<Motion<L>> for Stiffness<L> {
     type Output = Force<L>;
 
     #[inline(always)]
@@ -61,12 +61,12 @@ impl<L: Lanes> Mul<Motion<L>> for Stiffness<L> {
 
 /// Each column, crossed with `vector`.
 #[inline(always)]
-fn crossed<L: Lanes>(Mat3 { x, y, z }: Mat3<L>, vector: Vec3<L>) -> Mat3<L> {
+fn crossed<L: Wide>(Mat3 { x, y, z }: Mat3<L>, vector: Vec3<L>) -> Mat3<L> {
     Mat3 { x: x.cross(vector), y: y.cross(vector), z: z.cross(vector) }
 }
 
 /// A matrix that is known to be symmetric.
 #[inline(always)]
-fn upper<L: Lanes>(Mat3 { x, y, z }: Mat3<L>) -> Symmetric3<L> {
+fn upper<L: Wide>(Mat3 { x, y, z }: Mat3<L>) -> Symmetric3<L> {
     Symmetric3 { diagonal: Vec3::new(x.x, y.y, z.z), upper: Vec3::new(y.x, z.x, z.y) }
 }

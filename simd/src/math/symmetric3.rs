@@ -3,7 +3,7 @@
 use std::ops::Mul;
 
 use super::{Mat3, Vec3, vector_space};
-use crate::Lanes;
+use crate::Wide;
 
 /// One symmetric matrix in each lane.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -16,7 +16,7 @@ pub struct Symmetric3<L> {
 
 vector_space!(Symmetric3 { diagonal: Vec3<L>, upper: Vec3<L> });
 
-impl<L: Lanes> Symmetric3<L> {
+impl<L: Wide> Symmetric3<L> {
     /// `v vᵀ`.
     #[inline(always)]
     pub fn outer_square(v: Vec3<L>) -> Self {
@@ -56,7 +56,7 @@ impl<L: Lanes> Symmetric3<L> {
     }
 }
 
-impl<L: Lanes> Mul<Vec3<L>> for Symmetric3<L> {
+impl<L: Wide> Mul<Vec3<L>> for Symmetric3<L> {
     type Output = Vec3<L>;
 
     #[inline(always)]

@@ -4,7 +4,7 @@
 
 use std::f32::consts::{FRAC_1_PI, FRAC_PI_2, PI};
 
-use crate::Lanes;
+use crate::Wide;
 
 /// π as a sum whose leading terms are short enough that small multiples of them are exact.
 const PI_TERMS: [f32; 3] = [3.140_625, 9.675_026e-4, 1.509_958e-7];
@@ -31,7 +31,7 @@ const ARCCOSINE: [f32; 5] =
 
 /// The sine and the cosine, to within 3e-7 for angles of up to 10,000 radians.
 #[inline(always)]
-pub fn sin_cos<L: Lanes>(angle: L) -> (L, L) {
+pub fn sin_cos<L: Wide>(angle: L) -> (L, L) {
     let half_turns = (angle * FRAC_1_PI).round();
     let mut rest = angle;
     for term in PI_TERMS {
@@ -46,7 +46,7 @@ pub fn sin_cos<L: Lanes>(angle: L) -> (L, L) {
 
 /// The angle of the point `(x, y)`, from −π to π. It is zero at the origin.
 #[inline(always)]
-pub fn atan2<L: Lanes>(y: L, x: L) -> L {
+pub fn atan2<L: Wide>(y: L, x: L) -> L {
     let steep = y.abs().greater(x.abs());
     let (rise, run) = (L::select(steep, x, y).abs(), L::select(steep, y, x).abs());
     let slope = rise / L::splat(f32::MIN_POSITIVE).max(run);
@@ -57,20 +57,20 @@ pub fn atan2<L: Lanes>(y: L, x: L) -> L {
 
 /// `sin x / x` from `x²`, for `|x| ≤ π/2`.
 #[inline(always)]
-pub(super) fn sinc<L: Lanes>(square: L) -> L {
+pub(super) fn sinc<L: Wide>(square: L) -> L {
     series(square, SINE)
 }
 
 /// The square of the angle that has a cosine from 0 to 1, to within 3e-6.
 #[inline(always)]
-pub(super) fn squared_arccosine<L: Lanes>(cosine: L) -> L {
+pub(super) fn squared_arccosine<L: Wide>(cosine: L) -> L {
     let versine = L::one() - cosine;
     (versine + versine) * series(versine, ARCCOSINE)
 }
 
 /// `1 + c₀ x + c₁ x² + …`
 #[inline(always)]
-fn series<L: Lanes, const N: usize>(x: L, coefficients: [f32; N]) -> L {
+fn series<L: Wide, const N: usize>(x: L, coefficients: [f32; N]) -> L {
     let mut sum = x * coefficients[N - 1];
     for &coefficient in coefficients[..N - 1].iter().rev() {
         sum = (sum + L::splat(coefficient)) * x;

@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::{TINY, vector_space};
-use crate::Lanes;
+use crate::Wide;
 
 /// One vector in each lane.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -25,7 +25,7 @@ impl Vec3<f32> {
     pub const Z: Self = Self { x: 0.0, y: 0.0, z: 1.0 };
 }
 
-impl<L: Lanes> Vec3<L> {
+impl<L: Wide> Vec3<L> {
     /// A vector from its components.
     #[inline(always)]
     pub fn new(x: L, y: L, z: L) -> Self {

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use phalanx_simd::{Lanes, Mask, Vec3};
+use phalanx_simd::{Mask, Vec3, Wide};
 
 use super::collider::{Collider, Placed};
 use super::{Colliders, Pair};
@@ -104,7 +104,7 @@ impl BroadPhase {
         !self.nodes.is_empty() && collider.mount.link == GROUND && collider.shape != Shape::Plane
     }
 
-    pub fn bounds<L: Lanes>(&self) -> Vec<Bounds<L>> {
+    pub fn bounds<L: Wide>(&self) -> Vec<Bounds<L>> {
         let widened = |node: &Node| {
             let [min, max] = [node.bounds.min, node.bounds.max].map(|at| Vec3::splat(at.into()));
             Bounds { min, max }
@@ -188,7 +188,7 @@ impl BroadPhase {
     /// Lists the pairs whose spheres overlap in some lane, and returns how many there are. `ground`
     /// is where the world's origin is.
     #[inline(always)]
-    pub fn cull<L: Lanes>(
+    pub fn cull<L: Wide>(
         &self,
         Colliders { colliders, pairs, .. }: &Colliders,
         ground: Vec3<L>,
@@ -215,7 +215,7 @@ impl BroadPhase {
     }
 
     #[inline(always)]
-    fn refit<L: Lanes>(&self, ground: Vec3<L>, placed: &[Placed<L>], bounds: &mut [Bounds<L>]) {
+    fn refit<L: Wide>(&self, ground: Vec3<L>, placed: &[Placed<L>], bounds: &mut [Bounds<L>]) {
         for index in (self.first_moving..self.nodes.len()).rev() {
             let node = &self.nodes[index];
             bounds[index] = if let Some(second) = node.second_child {
@@ -229,7 +229,7 @@ impl BroadPhase {
     }
 }
 
-impl<L: Lanes> Bounds<L> {
+impl<L: Wide> Bounds<L> {
     #[inline(always)]
     fn overlaps(&self, other: &Self) -> L::Mask {
         let (above, below) = (self.min - other.max, other.min - self.max);
@@ -250,7 +250,7 @@ impl<L: Lanes> Bounds<L> {
 /// Lists those of a run of pairs whose spheres overlap in some lane, and returns how many there are.
 /// The outcome is hard to predict, so it moves a counter instead of taking a branch.
 #[inline(always)]
-fn overlapping<L: Lanes>(
+fn overlapping<L: Wide>(
     pairs: &[Pair],
     run: Range<usize>,
     placed: &[Placed<L>],

@@ -1,7 +1,7 @@
 //! A geom that can touch something, and the shapes that kernels see it as.
 
 use phalanx_simd::collide::{Capsule, Cuboid, Cylinder, Plane, Sphere};
-use phalanx_simd::{Frame, Lanes, Mat3, Vec3};
+use phalanx_simd::{Frame, Mat3, Vec3, Wide};
 
 use crate::dynamics::skeleton::Mount;
 use crate::shape::Shape;
@@ -59,7 +59,7 @@ impl Collider {
 
     /// It reaches no further than this along a vector in its own axes, times that vector's length.
     #[inline(always)]
-    pub fn reach_along<L: Lanes>(&self, along: Vec3<L>) -> L {
+    pub fn reach_along<L: Wide>(&self, along: Vec3<L>) -> L {
         let mut reach = along.length() * self.rounding;
         for axis in 0..3 {
             reach += along[axis].abs() * self.half_extents[axis] + along[axis] * self.middle[axis];
@@ -68,7 +68,7 @@ impl Collider {
     }
 
     /// Where it is on its link.
-    pub fn unmoved<L: Lanes>(&self) -> Placed<L> {
+    pub fn unmoved<L: Wide>(&self) -> Placed<L> {
         Placed {
             center: Vec3::splat(self.mount.frame.position),
             axes: Mat3::splat(self.mount.frame.axes),
@@ -76,7 +76,7 @@ impl Collider {
     }
 
     #[inline(always)]
-    pub fn place<L: Lanes>(&self, link_frames: &[Frame<L>], placed: &mut Placed<L>) {
+    pub fn place<L: Wide>(&self, link_frames: &[Frame<L>], placed: &mut Placed<L>) {
         let (link, frame) = (&link_frames[self.mount.link], &self.mount.frame);
         placed.center = link.transform_point(Vec3::splat(frame.position));
         match self.symmetry {
@@ -94,7 +94,7 @@ pub(super) struct Solid<'a, L> {
     pub placed: &'a Placed<L>,
 }
 
-impl<L: Lanes> Solid<'_, L> {
+impl<L: Wide> Solid<'_, L> {
     /// Where no face of either one's box, nor their spheres, keep them more than `margin` apart.
     #[inline(always)]
     pub fn may_touch(self, other: Self, margin: f32) -> L::Mask {

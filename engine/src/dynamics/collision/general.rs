@@ -1,7 +1,7 @@
 //! The pairs of shapes that have no kernel, and so are collided lane by lane.
 
 use phalanx_simd::collide::Contact;
-use phalanx_simd::{Frame, Lanes, Mask, Pack, Quat, Vec3};
+use phalanx_simd::{Frame, Mask, Quat, Vec3, Wide};
 
 use super::collider::Solid;
 use super::{Colliders, Found, MOST_POINTS};
@@ -9,31 +9,31 @@ use crate::dynamics::state::{pick, spread};
 use crate::narrow::{ShapePair, general};
 
 /// A distance, a point and a normal.
-type Point = [Pack; 7];
+type Point<L> = [<L as Wide>::Array; 7];
 
 /// A plane that was seen between two shapes, in each lane. While it still parts them they need no
 /// closer look. It is a fact about the shapes, so it may be from another pack, and changes no result.
 #[derive(Clone, Copy, Default)]
-struct Parting {
+struct Parting<L: Wide> {
     /// Its normal in the first shape's axes, and as it was then in the second's. Zero is no plane.
-    normals: [[Pack; 3]; 2],
+    normals: [[L::Array; 3]; 2],
     /// How far the first reaches along it and the second against it, together, from their origins.
-    reach: Pack,
+    reach: L::Array,
 }
 
-pub(super) struct General {
+pub(super) struct General<L: Wide> {
     /// For each pair, by its rank.
-    partings: Vec<Parting>,
-    points: Box<[Point; MOST_POINTS]>,
+    partings: Vec<Parting<L>>,
+    points: Box<[Point<L>; MOST_POINTS]>,
 }
 
-impl General {
+impl<L: Wide> General<L> {
     pub fn new(colliders: &Colliders) -> Self {
         Self { partings: vec![Parting::default(); colliders.general_pairs], points: Box::default() }
     }
 
     #[inline(always)]
-    pub fn collide<L: Lanes>(
+    pub fn collide(
         &mut self,
         colliders: &Colliders,
         [a, b]: [Solid<L>; 2],
@@ -71,11 +71,12 @@ impl General {
             }
         }
         for (place, [distance, x, y, z, i, j, k]) in self.points[..count].iter().enumerate() {
-            let point = a.placed.center + Vec3::new(L::load(x, 0), L::load(y, 0), L::load(z, 0));
-            let normal = Vec3::new(L::load(i, 0), L::load(j, 0), L::load(k, 0));
+            let point =
+                a.placed.center + Vec3::new(L::from_array(x), L::from_array(y), L::from_array(z));
+            let normal = Vec3::new(L::from_array(i), L::from_array(j), L::from_array(k));
             found.keep(
                 place,
-                Contact { distance: L::load(distance, 0), point, normal },
+                Contact { distance: L::from_array(distance), point, normal },
                 Vec3::zero(),
             );
         }
@@ -100,7 +101,7 @@ impl General {
             }
             for point in points {
                 if next == *count {
-                    self.points[next][0] = Pack::splat(f32::INFINITY);
+                    self.points[next][0].as_mut().fill(f32::INFINITY);
                     *count += 1;
                 }
                 let (at, normal) = (point.position, manifold.normal());
@@ -108,7 +109,7 @@ impl General {
                 self.points[next]
                     .iter_mut()
                     .zip(values)
-                    .for_each(|(pack, value)| pack.0[lane] = value);
+                    .for_each(|(array, value)| array.as_mut()[lane] = value);
                 next += 1;
             }
         });
@@ -116,14 +117,15 @@ impl General {
     }
 }
 
-impl Parting {
+impl<L: Wide> Parting<L> {
     /// The shapes are at least this far apart. Turning the second can have brought it no nearer than
     /// it has the box around it.
     #[inline(always)]
-    fn gap<L: Lanes>(&self, rotations: [Quat<L>; 2], offset: Vec3<L>, second: Solid<L>) -> L {
-        let normal = rotations[0] * vector_of(&self.normals[0]);
-        let turn = rotations[1].conjugate() * normal - vector_of(&self.normals[1]);
-        let gap = normal.dot(offset) - L::load(&self.reach, 0) - second.collider.reach_along(-turn);
+    fn gap(&self, rotations: [Quat<L>; 2], offset: Vec3<L>, second: Solid<L>) -> L {
+        let normal = rotations[0] * vector_of::<L>(&self.normals[0]);
+        let turn = rotations[1].conjugate() * normal - vector_of::<L>(&self.normals[1]);
+        let gap =
+            normal.dot(offset) - L::from_array(&self.reach) - second.collider.reach_along(-turn);
         L::select(normal.length_squared().greater(L::zero()), gap, L::splat(f32::NEG_INFINITY))
     }
 
@@ -133,31 +135,34 @@ impl Parting {
         let found = general::parting(pair, pick(&self.normals[0], lane).into());
         let (normal, gap) = found.unwrap_or_default();
         let in_world = pair.rotations[0] * normal;
-        for (packs, normal) in
+        for (arrays, normal) in
             self.normals.iter_mut().zip([normal, pair.rotations[1].conjugate() * in_world])
         {
-            packs.iter_mut().zip(normal.to_array()).for_each(|(pack, value)| pack.0[lane] = value);
+            arrays
+                .iter_mut()
+                .zip(normal.to_array())
+                .for_each(|(array, value)| array.as_mut()[lane] = value);
         }
         // The slack is for the round-off of `f32`, here and in each later test.
         let size = pair.offset.length() + pair.shapes[1].bounding_radius();
-        self.reach.0[lane] = in_world.dot(pair.offset) - gap + 1e-5 * size;
+        self.reach.as_mut()[lane] = in_world.dot(pair.offset) - gap + 1e-5 * size;
         found.is_some()
     }
 }
 
 #[inline(always)]
-fn vector_of<L: Lanes>([x, y, z]: &[Pack; 3]) -> Vec3<L> {
-    Vec3::new(L::load(x, 0), L::load(y, 0), L::load(z, 0))
+fn vector_of<L: Wide>([x, y, z]: &[L::Array; 3]) -> Vec3<L> {
+    Vec3::new(L::from_array(x), L::from_array(y), L::from_array(z))
 }
 
 #[inline(always)]
-fn rotation_of<L: Lanes>(solid: Solid<L>, link_frames: &[Frame<L>]) -> Quat<L> {
+fn rotation_of<L: Wide>(solid: Solid<L>, link_frames: &[Frame<L>]) -> Quat<L> {
     let mount = &solid.collider.mount;
     link_frames[mount.link].rotation * Quat::splat(mount.frame.rotation)
 }
 
 #[inline(always)]
-fn parts_of<L: Lanes>(Quat { vector, scalar }: Quat<L>) -> [Pack; 4] {
+fn parts_of<L: Wide>(Quat { vector, scalar }: Quat<L>) -> [L::Array; 4] {
     let [x, y, z] = spread(vector);
-    [x, y, z, scalar.to_pack()]
+    [x, y, z, scalar.to_array()]
 }

@@ -1,7 +1,7 @@
 //! The pairs of shapes that are collided in all lanes at once.
 
 use phalanx_simd::collide::*;
-use phalanx_simd::{Lanes, Mask, Vec3, vectorize};
+use phalanx_simd::{Mask, Vec3, Wide, vectorize};
 
 use super::Found;
 use super::collider::Solid;
@@ -10,7 +10,7 @@ use crate::shape::Shape;
 
 /// Keeps a pair's contacts. If it has no kernel, returns the lanes in which it may have some.
 #[inline(always)]
-pub(super) fn collide<L: Lanes>(a: Solid<L>, b: Solid<L>, found: &mut Found<L>) -> Option<L::Mask> {
+pub(super) fn collide<L: Wide>(a: Solid<L>, b: Solid<L>, found: &mut Found<L>) -> Option<L::Mask> {
     let (any, margin) = (Vec3::zero(), found.pair.margin);
     match found.pair.kind {
         Kind::PlaneSphere => found.keep_all(plane_sphere(a.plane(), b.sphere()), any),
@@ -36,7 +36,7 @@ pub(super) fn collide<L: Lanes>(a: Solid<L>, b: Solid<L>, found: &mut Found<L>) 
 }
 
 #[inline(always)]
-fn collide_costly<L: Lanes>(
+fn collide_costly<L: Wide>(
     a: Solid<L>,
     b: Solid<L>,
     lanes: L::Mask,

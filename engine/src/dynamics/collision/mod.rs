@@ -6,7 +6,7 @@ mod general;
 mod kernels;
 
 use phalanx_simd::collide::Contact;
-use phalanx_simd::{Frame, Lanes, Mask, Vec3};
+use phalanx_simd::{Frame, Mask, Vec3, Wide};
 
 use self::broad::{Bounds, BroadPhase};
 use self::collider::{Collider, Placed, Solid};
@@ -61,7 +61,7 @@ pub(crate) struct Touch<L> {
     pub tangent_hint: Vec3<L>,
 }
 
-pub(crate) struct Collision<L> {
+pub(crate) struct Collision<L: Wide> {
     touches: Vec<Touch<L>>,
     /// Each touch's key and place, sorted.
     order: Vec<(u32, u32)>,
@@ -69,7 +69,7 @@ pub(crate) struct Collision<L> {
     bounds: Vec<Bounds<L>>,
     /// Room for the index of every pair.
     near: Vec<u32>,
-    general: General,
+    general: General<L>,
 }
 
 impl Colliders {
@@ -153,7 +153,7 @@ fn most_points(kind: Kind, second: &Shape) -> usize {
     }
 }
 
-impl<L: Lanes> Collision<L> {
+impl<L: Wide> Collision<L> {
     pub fn new(colliders: &Colliders, expected_touches: usize) -> Self {
         Self {
             touches: Vec::with_capacity(expected_touches),
@@ -206,7 +206,7 @@ struct Found<'a, L> {
     pair: &'a Pair,
 }
 
-impl<L: Lanes> Found<'_, L> {
+impl<L: Wide> Found<'_, L> {
     #[inline(always)]
     fn keep(&mut self, place: usize, contact: Contact<L>, tangent_hint: Vec3<L>) {
         if contact.distance.less(L::splat(self.pair.margin)).any() {

@@ -12,7 +12,7 @@
 //!
 //! where `u` is the direction of `t`, and `g = (1, u)`.
 
-use phalanx_simd::{Lanes, Mask};
+use phalanx_simd::{Mask, Wide};
 
 use super::newton::Slope;
 use super::solver::SMALL_ACCELERATION;
@@ -40,7 +40,7 @@ pub(super) struct Cone<L> {
     pub law: [Six<L>; 6],
 }
 
-impl<L: Lanes> Cone<L> {
+impl<L: Wide> Cone<L> {
     /// The force at some slack, on the present piece.
     #[inline(always)]
     pub fn force_at<const N: usize>(&self, slack: &Six<L>) -> Six<L> {

@@ -3,7 +3,7 @@
 //! They are solved in the space of the links: a contact senses its links' accelerations, and its law
 //! is added to theirs. Its cost does not depend on how many joints move it.
 
-use phalanx_simd::{Force, Lanes, Mask, Mat3, Motion, Stiffness, Symmetric3, Vec3, vectorize};
+use phalanx_simd::{Force, Mask, Mat3, Motion, Stiffness, Symmetric3, Vec3, Wide, vectorize};
 
 use super::cone::{Cone, Six};
 use super::newton::{Slope, System};
@@ -102,7 +102,7 @@ impl ContactLaws {
     }
 }
 
-impl<L: Lanes> Contacts<L> {
+impl<L: Wide> Contacts<L> {
     pub fn new(expected: usize) -> Self {
         Self { pool: Vec::with_capacity(expected), count: 0 }
     }
@@ -273,7 +273,7 @@ impl<L: Lanes> Contacts<L> {
     }
 }
 
-impl<L: Lanes> Contact<L> {
+impl<L: Wide> Contact<L> {
     /// The lanes that have it.
     #[inline(always)]
     pub fn lanes(&self) -> L::Mask {
@@ -421,7 +421,7 @@ impl<L: Lanes> Contact<L> {
 
 /// Three rows and columns on the diagonal of a lower triangle.
 #[inline(always)]
-fn block<L: Lanes>(matrix: &[Six<L>; 6], x: usize) -> Symmetric3<L> {
+fn block<L: Wide>(matrix: &[Six<L>; 6], x: usize) -> Symmetric3<L> {
     let (y, z) = (x + 1, x + 2);
     Symmetric3 {
         diagonal: Vec3::new(matrix[x][x], matrix[y][y], matrix[z][z]),
@@ -429,7 +429,7 @@ fn block<L: Lanes>(matrix: &[Six<L>; 6], x: usize) -> Symmetric3<L> {
     }
 }
 
-impl<L: Lanes> Parameters<L> {
+impl<L: Wide> Parameters<L> {
     /// One of a pair's five coefficients.
     #[inline(always)]
     fn friction(&self, model: &Model, pair: usize, index: usize) -> L {

@@ -9,7 +9,7 @@
 //!
 //! Their bias includes `J̇ v`, so a loop that swings fast does not open.
 
-use phalanx_simd::{Force, Lanes, Mask, Mat3, Motion, Quat, Vec3, vectorize};
+use phalanx_simd::{Force, Mask, Mat3, Motion, Quat, Vec3, Wide, vectorize};
 
 use super::rows::RowSpec;
 use super::softness::SoftLaw;
@@ -119,7 +119,7 @@ struct Residual<L> {
     weight: L,
 }
 
-impl<L: Lanes> Dynamics<L> {
+impl<L: Wide> Dynamics<L> {
     #[inline(always)]
     pub fn add_equalities(&mut self, mechanism: &Mechanism, state: &State) {
         for tie in &mechanism.equalities.all {

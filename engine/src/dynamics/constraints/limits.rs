@@ -2,7 +2,7 @@
 
 use std::iter::once;
 
-use phalanx_simd::{Lanes, Mask};
+use phalanx_simd::{Mask, Wide};
 
 use super::rows::RowSpec;
 use super::softness::SoftLaw;
@@ -111,7 +111,7 @@ impl Limits {
     }
 }
 
-impl<L: Lanes> Dynamics<L> {
+impl<L: Wide> Dynamics<L> {
     #[inline(always)]
     pub fn add_dry_friction(
         &mut self,

@@ -12,7 +12,7 @@
 //! that the slack is really on, and search along the step for the least of a convex cost whose
 //! minimum is the solution, so they always get there.
 
-use phalanx_simd::{Lanes, Mask, Motion, vectorize};
+use phalanx_simd::{Mask, Motion, Wide, vectorize};
 
 use super::equalities::Tug;
 use super::rows::{RowSpec, Rows};
@@ -76,7 +76,7 @@ pub(super) struct Slope<L> {
     pub rate: L,
 }
 
-impl<L: Lanes> Constraints<L> {
+impl<L: Wide> Constraints<L> {
     pub fn new(
         Mechanism { skeleton, limits, equalities, tendons, .. }: &Mechanism,
         expected_contacts: usize,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use phalanx_simd::{Lanes, Mask};
+use phalanx_simd::{Mask, Wide};
 
 use super::newton::Slope;
 use super::softness::{LEAST_COMPLIANCE, LEAST_SHARE};
@@ -55,7 +55,7 @@ pub(crate) struct Rows<L> {
 /// has a guess stop there on its way.
 const CAUTION: f32 = 4.0;
 
-impl<L: Lanes> Rows<L> {
+impl<L: Wide> Rows<L> {
     pub fn new(rows: usize, terms: usize) -> Self {
         Self { rows: Vec::with_capacity(rows), terms: Vec::with_capacity(terms) }
     }
@@ -235,7 +235,7 @@ impl<L: Lanes> Rows<L> {
     }
 }
 
-impl<L: Lanes> Row<L> {
+impl<L: Wide> Row<L> {
     /// Takes the piece that a guess is on, and returns the guess within its bounds.
     #[inline(always)]
     fn linearize(&mut self, guess: L, response: L) -> L {

@@ -1,6 +1,6 @@
 //! From a constraint's violation to its row's compliance and bias.
 
-use phalanx_simd::Lanes;
+use phalanx_simd::Wide;
 
 use crate::model::{Feature, Options, Response, Softness};
 
@@ -67,7 +67,7 @@ impl SoftLaw {
 
     /// `R / w`, and the part of the bias `b` that each unit of violation causes.
     #[inline(always)]
-    pub fn respond<L: Lanes>(&self, violation: L) -> (L, L) {
+    pub fn respond<L: Wide>(&self, violation: L) -> (L, L) {
         let along = (violation.abs() * self.inverse_width).min(L::one());
         let impedance = L::splat(self.initial) + self.sigmoid(along) * self.rise;
         ((L::one() - impedance) / impedance, impedance * self.stiffness)
@@ -81,7 +81,7 @@ impl SoftLaw {
 
     /// Two power curves that meet at the midpoint, from (0, 0) to (1, 1).
     #[inline(always)]
-    fn sigmoid<L: Lanes>(&self, along: L) -> L {
+    fn sigmoid<L: Wide>(&self, along: L) -> L {
         if self.power == 1.0 {
             return along;
         }

@@ -4,7 +4,7 @@
 //! contacts, and then their guesses. Contacts share a seat only in a model that can have very many. The
 //! last one then keeps it, and the others start as new ones do.
 
-use phalanx_simd::Lanes;
+use phalanx_simd::Wide;
 
 use super::contacts::Contact;
 use super::newton::Constraints;
@@ -36,7 +36,7 @@ impl WarmLayout {
     }
 }
 
-impl<L: Lanes> Contact<L> {
+impl<L: Wide> Contact<L> {
     /// Takes the guess that its key had, or that of a contact with no force yet.
     #[inline(always)]
     pub fn recall<const N: usize>(&mut self, layout: &WarmLayout, column: ColumnRef) {
@@ -49,7 +49,7 @@ impl<L: Lanes> Contact<L> {
     }
 }
 
-impl<L: Lanes> Constraints<L> {
+impl<L: Wide> Constraints<L> {
     /// Keeps the guesses for the next evaluation. Zero is the guess that a row holds.
     #[inline(always)]
     pub fn remember(&self, layout: &WarmLayout, mut column: ColumnMut) {

@@ -2,7 +2,7 @@
 //!
 //! As in MuJoCo, it has the mass matrix's shape, so what couples two branches is left out.
 
-use phalanx_simd::Lanes;
+use phalanx_simd::Wide;
 
 use crate::dynamics::Mechanism;
 use crate::dynamics::link_laws::LinkLaw;
@@ -21,7 +21,7 @@ pub(crate) struct Damping<L> {
     pub is_lumped: bool,
 }
 
-impl<L: Lanes> Damping<L> {
+impl<L: Wide> Damping<L> {
     pub fn new(Mechanism { skeleton, .. }: &Mechanism) -> Self {
         let diagonal = vec![L::zero(); skeleton.dofs.len()];
         Self {

@@ -7,7 +7,7 @@
 //! For `Euler` that is the joints' dampers, and for `ImplicitFast` all that depends on velocity but
 //! the Coriolis forces. A lone free body's gyroscopic force is then part of it too.
 
-use phalanx_simd::{Lanes, vectorize};
+use phalanx_simd::{Wide, vectorize};
 
 use super::{Damping, displace, settle};
 use crate::dynamics::Mechanism;
@@ -25,7 +25,7 @@ pub(crate) struct Euler<L> {
     lone_bodies: Vec<(usize, [L; 6])>,
 }
 
-impl<L: Lanes> Euler<L> {
+impl<L: Wide> Euler<L> {
     pub fn new(mechanism: &Mechanism) -> Self {
         let (links, zeros) =
             (&mechanism.skeleton.links, vec![L::zero(); mechanism.skeleton.dofs.len()]);
@@ -96,7 +96,7 @@ impl<L: Lanes> Euler<L> {
 /// `(M + hD + hG)⁻¹ (hD + hG) a` for a lone free body, where `G` is the derivative of its bias force,
 /// `ω × I ω`. The solver's matrix holds `M + hD`, and `damped` holds `hD a`.
 #[inline(always)]
-fn gyroscopic_relief<L: Lanes>(
+fn gyroscopic_relief<L: Wide>(
     mechanism: &Mechanism,
     dynamics: &Dynamics<L>,
     link: usize,

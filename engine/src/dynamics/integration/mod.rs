@@ -4,7 +4,7 @@ mod damping;
 mod euler;
 mod runge_kutta;
 
-use phalanx_simd::{Lanes, Quat};
+use phalanx_simd::{Quat, Wide};
 
 pub(super) use self::damping::Damping;
 pub(super) use self::euler::Euler;
@@ -18,7 +18,7 @@ const LEAST_SPEED: f32 = 1e-15;
 
 /// `q ⊕= displacement`: a sum, or for a quaternion a rotation in its own axes.
 #[inline(always)]
-fn displace<L: Lanes>(skeleton: &Skeleton, displacement: &[L], mut positions: ColumnMut) {
+fn displace<L: Wide>(skeleton: &Skeleton, displacement: &[L], mut positions: ColumnMut) {
     for &Coordinate { position, dof, .. } in &skeleton.scalars {
         positions.set(position, positions.get::<L>(position) + displacement[dof]);
     }
@@ -30,6 +30,6 @@ fn displace<L: Lanes>(skeleton: &Skeleton, displacement: &[L], mut positions: Co
 
 /// Zero for a negligible speed. NaN stays NaN.
 #[inline(always)]
-fn settle<L: Lanes>(speed: L) -> L {
+fn settle<L: Wide>(speed: L) -> L {
     speed.only(!speed.abs().less(L::splat(LEAST_SPEED)))
 }

@@ -1,6 +1,6 @@
 //! The Runge–Kutta method.
 
-use phalanx_simd::Lanes;
+use phalanx_simd::Wide;
 
 use super::{displace, settle};
 use crate::dynamics::Mechanism;
@@ -33,7 +33,7 @@ struct Tableau<L> {
 const STAGES: [(f32, f32); 4] =
     [(1.0 / 6.0, 0.5), (1.0 / 3.0, 0.5), (1.0 / 3.0, 1.0), (1.0 / 6.0, 1.0)];
 
-impl<L: Lanes> RungeKutta<L> {
+impl<L: Wide> RungeKutta<L> {
     pub fn new(mechanism: &Mechanism) -> Self {
         let dofs = mechanism.skeleton.dofs.len();
         Self {

@@ -4,7 +4,7 @@
 //! of `J M⁻¹ Jᵀ`. It sets the scale of a constraint's compliance, so that softness means the same for
 //! any mass, and it turns a damping ratio into a damper.
 
-use phalanx_simd::{Frame, Inertia, Lanes, Mask, Mat3, Pack, Symmetric3, Vec3};
+use phalanx_simd::{Frame, Inertia, Lanes, Mask, Mat3, Pack, Symmetric3, Vec3, Wide};
 
 use super::{Parameters, Section};
 use crate::dynamics::Mechanism;
@@ -14,7 +14,7 @@ use crate::dynamics::skyline::Skyline;
 use crate::dynamics::state::{Column, Columns, State, vector_at};
 use crate::model::{Feature, Joint, JointKind};
 
-impl<L: Lanes> Parameters<L> {
+impl<L: Wide> Parameters<L> {
     /// A body's inertia about `point`, when its principal axes and its centre are as given.
     #[inline(always)]
     pub fn body_inertia(

@@ -7,7 +7,7 @@ mod derive;
 
 use std::ops::{Index, IndexMut, Range};
 
-use phalanx_simd::{Lanes, Vec3};
+use phalanx_simd::{Vec3, Wide};
 
 use super::state::{ColumnMut, ColumnRef, vector_at};
 use crate::model::{Feature, Joint, Model};
@@ -169,7 +169,7 @@ impl Parameters<f32> {
         Self { sections, varying: Sections::default() }
     }
 
-    pub fn widened<L: Lanes>(&self) -> Parameters<L> {
+    pub fn widened<L: Wide>(&self) -> Parameters<L> {
         let widen = |values: &Vec<f32>| values.iter().copied().map(L::splat).collect();
         Parameters { sections: self.sections.each_ref().map(widen), varying: self.varying }
     }
@@ -183,7 +183,7 @@ impl Parameters<f32> {
     }
 }
 
-impl<L: Lanes> Parameters<L> {
+impl<L: Wide> Parameters<L> {
     #[inline(always)]
     pub fn vector(&self, section: Section, index: usize) -> Vec3<L> {
         vector_at(&self[section], 3 * index)

@@ -2,7 +2,7 @@
 
 use std::mem::replace;
 
-use phalanx_simd::{Force, Inertia, Lanes, Motion, Vec3, vectorize};
+use phalanx_simd::{Force, Inertia, Motion, Vec3, Wide, vectorize};
 
 use super::{Report, Scratch};
 use crate::dynamics::Mechanism;
@@ -39,7 +39,7 @@ pub(super) struct BodyView<L> {
     pub internal: Force<L>,
 }
 
-impl<L: Lanes> Report<'_, L> {
+impl<L: Wide> Report<'_, L> {
     /// A body's inertia about a point, once the centres are known.
     #[inline(always)]
     pub(super) fn inertia_about(&self, body: usize, point: Vec3<L>) -> Inertia<L> {
@@ -211,7 +211,7 @@ impl<L: Lanes> Report<'_, L> {
     }
 }
 
-impl<L: Lanes> BodyView<L> {
+impl<L: Wide> BodyView<L> {
     #[inline(always)]
     fn push(&mut self, point: Vec3<L>, wrench: Force<L>) {
         self.external += wrench.about(self.center - point);

@@ -1,6 +1,6 @@
 //! Each field, from the stages that have been run.
 
-use phalanx_simd::{Force, Lanes, Motion, Vec3};
+use phalanx_simd::{Force, Motion, Vec3, Wide};
 
 use super::{Pressing, Report};
 use crate::dynamics::field::Source;
@@ -11,7 +11,7 @@ use crate::dynamics::state::ColumnMut;
 use crate::dynamics::{Field, Mechanism};
 use crate::model::JointKind;
 
-impl<L: Lanes> Report<'_, L> {
+impl<L: Wide> Report<'_, L> {
     #[inline(always)]
     pub fn write(&mut self, field: Field) {
         let landmarks = &self.mechanism.landmarks;
@@ -184,13 +184,13 @@ impl<L: Lanes> Report<'_, L> {
 
 /// Writes the Jacobian of a mounted point: three rows for its velocity, three for its link's spin.
 #[inline(always)]
-pub(crate) fn write_jacobian<L: Lanes>(
+pub(crate) fn write_jacobian<L: Wide>(
     mechanism: &Mechanism,
     kinematics: &Kinematics<L>,
     mount: &Mount,
     out: &mut ColumnMut,
 ) {
-    for index in 0..out.len() {
+    for index in 0..out.len::<L>() {
         out.set(index, L::zero());
     }
     let (point, dofs) = (mount.place(&kinematics.frames).position, mechanism.skeleton.dofs.len());

@@ -8,7 +8,7 @@ mod rays;
 mod sensors;
 mod sheet;
 
-use phalanx_simd::{Frame, Lanes, Motion};
+use phalanx_simd::{Frame, Motion, Wide};
 
 use self::bodies::BodyView;
 pub(crate) use self::bodies::Pressing;
@@ -21,7 +21,7 @@ use super::pipeline::Dynamics;
 use super::state::State;
 
 /// Writes readings one after another, from stages that have been run.
-pub(super) struct Report<'a, L: Lanes> {
+pub(super) struct Report<'a, L: Wide> {
     mechanism: &'a Mechanism,
     state: &'a State<'a>,
     dynamics: &'a mut Dynamics<L>,
@@ -44,7 +44,7 @@ pub(super) struct Scratch<L> {
     tendon_forces: Vec<L>,
 }
 
-impl<L: Lanes> Scratch<L> {
+impl<L: Wide> Scratch<L> {
     pub fn new(Mechanism { landmarks, skeleton, warm_layout, tendons, .. }: &Mechanism) -> Self {
         Self {
             pressings: Vec::with_capacity(L::WIDTH * warm_layout.seats),
@@ -56,7 +56,7 @@ impl<L: Lanes> Scratch<L> {
     }
 }
 
-impl<'a, L: Lanes> Report<'a, L> {
+impl<'a, L: Wide> Report<'a, L> {
     pub fn new(
         mechanism: &'a Mechanism,
         state: &'a State<'a>,

@@ -1,6 +1,6 @@
 //! Rays against a model's geoms, one world to a lane.
 
-use phalanx_simd::{Frame, Lanes, Mask, Mat3, Vec3, vectorize};
+use phalanx_simd::{Frame, Mask, Mat3, Vec3, Wide, vectorize};
 
 use super::Report;
 use crate::dynamics::state::{pick, spread};
@@ -97,7 +97,7 @@ impl Scanner {
     }
 }
 
-impl<L: Lanes> Report<'_, L> {
+impl<L: Wide> Report<'_, L> {
     /// Writes how far each of a scanner's rays goes.
     #[inline(always)]
     pub fn scan(&mut self, scanner: &Scanner) {
@@ -146,7 +146,7 @@ impl<L: Lanes> Report<'_, L> {
 
 /// The lesser of `nearest` and how far a ray goes to a geom. `origin` is from the geom's.
 #[inline(always)]
-fn meet<L: Lanes>(
+fn meet<L: Wide>(
     geom: &Geom,
     frame: &Frame<L>,
     origin: Vec3<L>,
@@ -173,12 +173,12 @@ fn meet<L: Lanes>(
         return L::select(hits, distance, nearest);
     }
     let drawn = geom.mesh.clone().map(Shape::Mesh);
-    let (origin, direction, mut nearest) = (spread(origin), spread(direction), nearest.to_pack());
+    let (origin, direction, mut nearest) = (spread(origin), spread(direction), nearest.to_array());
     for lane in lanes.lanes() {
         let shape = drawn.as_ref().unwrap_or(&geom.shape);
         let distance =
             distance_to_surface(shape, pick(&origin, lane).into(), pick(&direction, lane).into());
-        nearest.0[lane] = nearest.0[lane].min(distance.unwrap_or(f32::INFINITY));
+        nearest.as_mut()[lane] = nearest.as_ref()[lane].min(distance.unwrap_or(f32::INFINITY));
     }
-    L::load(&nearest, 0)
+    L::from_array(&nearest)
 }

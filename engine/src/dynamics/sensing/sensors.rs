@@ -1,6 +1,6 @@
 //! `sensordata`.
 
-use phalanx_simd::{Frame, Lanes, Mask, Motion, Pack, Vec3, vectorize};
+use phalanx_simd::{Frame, Mask, Motion, Vec3, Wide, vectorize};
 
 use super::Report;
 use super::bodies::Pressing;
@@ -28,7 +28,7 @@ pub(crate) fn stage_for(sensor: &Sensor) -> Stage {
     }
 }
 
-impl<L: Lanes> Report<'_, L> {
+impl<L: Wide> Report<'_, L> {
     #[inline(always)]
     pub(super) fn sensors(&mut self) {
         for sensor in self.mechanism.model.sensors() {
@@ -191,7 +191,7 @@ impl<L: Lanes> Report<'_, L> {
     fn sense_touch(&mut self, site: SiteId) {
         let ((body, frame), zone) =
             (self.locate(Object::Site(site)), &self.mechanism.model[site].shape);
-        let mut sum = Pack::default();
+        let mut sum = L::Array::default();
         for Pressing { bodies, point, normal, wrench } in &self.scratch.pressings {
             let Some(side) = bodies.iter().position(|&one| one == Some(body.index())) else {
                 continue;
@@ -208,10 +208,10 @@ impl<L: Lanes> Report<'_, L> {
                 )
                 .is_some()
                 {
-                    sum.0[lane] += pressure.lane(lane);
+                    sum.as_mut()[lane] += pressure.lane(lane);
                 }
             }
         }
-        self.out.value(L::load(&sum, 0));
+        self.out.value(L::from_array(&sum));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use phalanx_simd::{Force, Lanes, Mask, Vec3};
+use phalanx_simd::{Force, Mask, Vec3, Wide};
 
 use super::{Lengths, Support, Tendons};
 use crate::dynamics::Mechanism;
@@ -139,7 +139,7 @@ impl Drives {
     }
 }
 
-impl<L: Lanes> Actuation<L> {
+impl<L: Wide> Actuation<L> {
     pub fn new(Mechanism { drives, skeleton, .. }: &Mechanism) -> Self {
         Self {
             readings: vec![Reading::default(); drives.drives.len()],
@@ -262,7 +262,7 @@ impl<L: Lanes> Actuation<L> {
 
 impl Activation {
     #[inline(always)]
-    fn rate<L: Lanes>(&self, now: L, control: L) -> L {
+    fn rate<L: Wide>(&self, now: L, control: L) -> L {
         match self.dynamics {
             ActivationDynamics::Integrator => control,
             ActivationDynamics::Filter(time) | ActivationDynamics::ExactFilter(time) => {
@@ -273,7 +273,7 @@ impl Activation {
 
     /// Its value a step later.
     #[inline(always)]
-    pub(crate) fn after<L: Lanes>(&self, now: L, rate: L, timestep: f32) -> L {
+    pub(crate) fn after<L: Wide>(&self, now: L, rate: L, timestep: f32) -> L {
         let span = match self.dynamics {
             ActivationDynamics::ExactFilter(time) => -time * libm::expm1f(-timestep / time),
             _ => timestep,
@@ -295,7 +295,7 @@ impl Length {
 
     /// The length, and on a circle the whole turns that would bring it nearest to `target`.
     #[inline(always)]
-    fn measure<L: Lanes>(&self, positions: ColumnRef, tendons: &[L], target: L) -> (L, L) {
+    fn measure<L: Wide>(&self, positions: ColumnRef, tendons: &[L], target: L) -> (L, L) {
         match *self {
             Self::Zero => (L::zero(), L::zero()),
             Self::Joint { coordinate, gear } => (positions.get::<L>(coordinate) * gear, L::zero()),
@@ -311,6 +311,6 @@ impl Length {
 }
 
 #[inline(always)]
-fn within<L: Lanes>(value: L, [low, high]: [f32; 2]) -> L {
+fn within<L: Wide>(value: L, [low, high]: [f32; 2]) -> L {
     value.clamp(L::splat(low), L::splat(high))
 }

@@ -3,7 +3,7 @@
 //! It works with each link's classical acceleration rather than the spatial one. Linear velocity
 //! then never enters, so a fast robot is simulated as precisely as a slow one.
 
-use phalanx_simd::{Force, Lanes, Motion, Vec3};
+use phalanx_simd::{Force, Motion, Vec3, Wide};
 
 use crate::dynamics::kinematics::{Kinematics, Links};
 use crate::dynamics::skeleton::Skeleton;
@@ -17,7 +17,7 @@ pub(crate) struct Wrenches<L> {
     pub accelerations: Vec<Motion<L>>,
 }
 
-impl<L: Lanes> Wrenches<L> {
+impl<L: Wide> Wrenches<L> {
     pub fn new(skeleton: &Skeleton) -> Self {
         let links = skeleton.links.len();
         Self {

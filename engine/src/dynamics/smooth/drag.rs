@@ -4,7 +4,7 @@
 
 use std::f32::consts::PI;
 
-use phalanx_simd::{Force, Lanes, Mat3, Motion, Stiffness, Symmetric3, Vec3};
+use phalanx_simd::{Force, Mat3, Motion, Stiffness, Symmetric3, Vec3, Wide};
 
 use crate::dynamics::Mechanism;
 use crate::dynamics::kinematics::Kinematics;
@@ -16,7 +16,7 @@ use crate::model::{Medium, Model};
 /// Lighter bodies have no box to speak of.
 const LEAST_MASS: f32 = 1e-15;
 
-impl<L: Lanes> Parameters<L> {
+impl<L: Wide> Parameters<L> {
     /// With half-extents `r`, their mean `s`, viscosity `β` and density `ρ`:
     ///
     /// ```text
@@ -84,7 +84,7 @@ impl<L: Lanes> Parameters<L> {
 
 /// A force or a torque, and minus its derivative.
 #[inline(always)]
-fn resistance<L: Lanes>(
+fn resistance<L: Wide>(
     axes: Mat3<L>,
     velocity: Vec3<L>,
     viscous: L,

@@ -1,6 +1,6 @@
 //! Forces on whole bodies: the medium's, gravity compensation, and the user's.
 
-use phalanx_simd::{Force, Lanes, Vec3};
+use phalanx_simd::{Force, Vec3, Wide};
 
 use crate::dynamics::Mechanism;
 use crate::dynamics::parameters::{Parameters, Section};
@@ -28,7 +28,7 @@ impl Loads {
     }
 }
 
-impl<L: Lanes> Parameters<L> {
+impl<L: Wide> Parameters<L> {
     /// The user's wrench on a body, about its centre of mass.
     #[inline(always)]
     pub fn body_load(&self, body: usize) -> Force<L> {
@@ -39,7 +39,7 @@ impl<L: Lanes> Parameters<L> {
     }
 }
 
-impl<L: Lanes> Dynamics<L> {
+impl<L: Wide> Dynamics<L> {
     /// A body's centre of mass.
     #[inline(always)]
     pub fn center_of(&self, Mechanism { landmarks, .. }: &Mechanism, body: usize) -> Vec3<L> {

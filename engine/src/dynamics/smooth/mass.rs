@@ -1,6 +1,6 @@
 //! The joint-space mass matrix, from composite inertias.
 
-use phalanx_simd::{Force, Inertia, Lanes};
+use phalanx_simd::{Force, Inertia, Wide};
 
 use crate::dynamics::kinematics::{Kinematics, Links};
 use crate::dynamics::skeleton::Skeleton;
@@ -16,7 +16,7 @@ pub(crate) struct Mass<L> {
     momenta: Vec<Force<L>>,
 }
 
-impl<L: Lanes> Mass<L> {
+impl<L: Wide> Mass<L> {
     pub fn new(skeleton: &Skeleton) -> Self {
         Self {
             matrix: Skyline::of_tree(skeleton, 0),

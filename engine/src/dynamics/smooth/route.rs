@@ -1,6 +1,6 @@
 //! A spatial tendon's way through its sites and around its obstacles.
 
-use phalanx_simd::{Lanes, Vec3};
+use phalanx_simd::{Vec3, Wide};
 
 use super::wrap::Obstacle;
 use crate::dynamics::Mechanism;
@@ -12,7 +12,7 @@ type Knot<L> = (BodyId, Vec3<L>);
 
 /// Returns the length, and gives `moved` its gradient at each end of each straight piece.
 #[inline(always)]
-pub(crate) fn follow<L: Lanes>(
+pub(crate) fn follow<L: Wide>(
     mechanism: &Mechanism,
     kinematics: &Kinematics<L>,
     way: &[Waypoint],
@@ -55,7 +55,7 @@ pub(crate) fn follow<L: Lanes>(
 
 /// A straight piece's length times `share`. Its ends may coincide, and it then pulls on nothing.
 #[inline(always)]
-fn stretch<L: Lanes>(
+fn stretch<L: Wide>(
     [start, end]: [Knot<L>; 2],
     share: L,
     moved: &mut impl FnMut(Knot<L>, Vec3<L>),
@@ -69,7 +69,7 @@ fn stretch<L: Lanes>(
 }
 
 #[inline(always)]
-fn knot<L: Lanes>(mechanism: &Mechanism, kinematics: &Kinematics<L>, site: SiteId) -> Knot<L> {
+fn knot<L: Wide>(mechanism: &Mechanism, kinematics: &Kinematics<L>, site: SiteId) -> Knot<L> {
     let mount = &mechanism.landmarks.sites[site.index()];
     (
         mechanism.model[site].body,

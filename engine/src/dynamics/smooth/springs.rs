@@ -1,6 +1,6 @@
 //! The joints' own springs and dampers.
 
-use phalanx_simd::{Lanes, Quat, Vec3};
+use phalanx_simd::{Quat, Vec3, Wide};
 
 use crate::dynamics::parameters::{Parameters, Section};
 use crate::dynamics::skeleton::{Coordinate, Skeleton};
@@ -40,7 +40,7 @@ impl Springs {
 
     /// `force = −damping · velocity − stiffness · (position ⊖ slack position)`
     #[inline(always)]
-    pub fn pull<L: Lanes>(&self, state: &State, parameters: &Parameters<L>, forces: &mut [L]) {
+    pub fn pull<L: Wide>(&self, state: &State, parameters: &Parameters<L>, forces: &mut [L]) {
         let State { positions, velocities, .. } = *state;
         for (dof, (force, &damping)) in
             forces.iter_mut().zip(&parameters[Section::Dampings]).enumerate()

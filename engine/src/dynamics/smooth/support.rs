@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use phalanx_simd::Lanes;
+use phalanx_simd::Wide;
 
 use crate::dynamics::state::ColumnRef;
 
@@ -28,13 +28,13 @@ impl Support {
     }
 
     #[inline(always)]
-    pub fn terms<L: Lanes>(&self, moments: &[L]) -> impl Iterator<Item = (usize, L)> + Clone {
+    pub fn terms<L: Wide>(&self, moments: &[L]) -> impl Iterator<Item = (usize, L)> + Clone {
         self.dofs.iter().copied().zip(moments[self.place.clone()].iter().copied())
     }
 
     /// How fast the length changes.
     #[inline(always)]
-    pub fn speed<L: Lanes>(&self, moments: &[L], velocities: ColumnRef) -> L {
+    pub fn speed<L: Wide>(&self, moments: &[L], velocities: ColumnRef) -> L {
         if let [dof] = self.dofs[..] {
             return velocities.get::<L>(dof) * moments[self.place.start];
         }
@@ -47,7 +47,7 @@ impl Support {
 
     /// Adds what each degree of freedom feels of a force along the length.
     #[inline(always)]
-    pub fn push<L: Lanes>(&self, moments: &[L], force: L, sums: &mut [L]) {
+    pub fn push<L: Wide>(&self, moments: &[L], force: L, sums: &mut [L]) {
         if let [dof] = self.dofs[..] {
             return sums[dof] += force * moments[self.place.start];
         }
@@ -58,7 +58,7 @@ impl Support {
 
     /// Takes the moment arms out of an entry for every degree of freedom, and leaves zeros there.
     #[inline(always)]
-    pub fn gather<L: Lanes>(&self, dense: &mut [L], moments: &mut [L]) {
+    pub fn gather<L: Wide>(&self, dense: &mut [L], moments: &mut [L]) {
         for (moment, &dof) in moments[self.place.clone()].iter_mut().zip(&self.dofs) {
             *moment = std::mem::take(&mut dense[dof]);
         }

@@ -1,6 +1,6 @@
 //! Tendons' lengths and moment arms, and their springs and dampers.
 
-use phalanx_simd::{Force, Lanes, Vec3, vectorize};
+use phalanx_simd::{Force, Vec3, Wide, vectorize};
 
 use super::{Support, follow};
 use crate::dynamics::Mechanism;
@@ -65,7 +65,7 @@ impl Tendons {
     }
 }
 
-impl<L: Lanes> Lengths<L> {
+impl<L: Wide> Lengths<L> {
     pub fn new(Mechanism { tendons, skeleton, .. }: &Mechanism) -> Self {
         let zeros = vec![L::zero(); tendons.all.len()];
         Self {
@@ -143,7 +143,7 @@ impl<L: Lanes> Lengths<L> {
 /// How much of its damper's force a cable gives. As in MuJoCo that saturates smoothly, at the spring's
 /// force when it shortens and at twice that when it lengthens. So it never pushes, or jerks when taut.
 #[inline(always)]
-fn cable_share<L: Lanes>(spring: L, damper: L) -> L {
+fn cable_share<L: Wide>(spring: L, damper: L) -> L {
     let most = spring + spring.only(damper.greater(L::zero()));
     (most / (most * most + damper * damper).sqrt()).only((most * most).greater(L::zero()))
 }

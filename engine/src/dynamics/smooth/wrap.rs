@@ -4,7 +4,7 @@
 //! two ends. From the centre, each end sees the circle's horizon at an angle `acos(r / distance)`.
 //! What is left of the angle from one end to the other, after those two, is spent on the circle.
 
-use phalanx_simd::{Frame, Lanes, Mask, Mat3, Vec3, atan2};
+use phalanx_simd::{Frame, Mask, Mat3, Vec3, Wide, atan2};
 
 use crate::shape::Shape;
 
@@ -17,7 +17,7 @@ pub(super) struct Obstacle<L> {
     is_sphere: bool,
 }
 
-pub(super) struct Wrap<L: Lanes> {
+pub(super) struct Wrap<L: Wide> {
     /// Where the way is not straight. Elsewhere the rest is zero.
     pub touches: L::Mask,
     /// Where it meets the obstacle and leaves it, and the length between.
@@ -25,7 +25,7 @@ pub(super) struct Wrap<L: Lanes> {
     pub arc: L,
 }
 
-impl<L: Lanes> Obstacle<L> {
+impl<L: Wide> Obstacle<L> {
     #[inline(always)]
     pub fn new(shape: &Shape, frame: Frame<L>) -> Self {
         let (Shape::Sphere { radius } | Shape::Cylinder { radius, .. }) = *shape else {
@@ -116,7 +116,7 @@ impl<L: Lanes> Obstacle<L> {
     }
 }
 
-impl<L: Lanes> Wrap<L> {
+impl<L: Wide> Wrap<L> {
     /// This one in some lanes, and the other in the rest.
     #[inline(always)]
     fn or_else(self, lanes: L::Mask, other: Self) -> Self {
@@ -132,12 +132,12 @@ impl<L: Lanes> Wrap<L> {
 }
 
 #[inline(always)]
-fn level<L: Lanes>(point: Vec3<L>) -> Vec3<L> {
+fn level<L: Wide>(point: Vec3<L>) -> Vec3<L> {
     Vec3 { z: L::zero(), ..point }
 }
 
 /// About z, from −π to π.
 #[inline(always)]
-fn angle<L: Lanes>(from: Vec3<L>, to: Vec3<L>) -> L {
+fn angle<L: Wide>(from: Vec3<L>, to: Vec3<L>) -> L {
     atan2(from.cross(to).z, from.dot(to))
 }
