@@ -40,7 +40,8 @@ pub fn primed(name: &str, backend: Backend) -> World {
     world
 }
 
-fn stay_on_this_thread() {
+/// Makes this thread rayon's only one.
+pub fn stay_on_this_thread() {
     // Only the first call can succeed, and the rest need not.
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().ok();
 }

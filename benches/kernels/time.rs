@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 
 use criterion::{BatchSize, BenchmarkId, Criterion, Throughput};
 use phalanx::bench::{Probe, Task};
-use phalanx::{Backend, World};
+use phalanx::{Backend, Batch, World};
 use phalanx_benches::{AnimationKernel, PASSES, PairKernel, Pairs, Troupe, primed, scene};
-use robots::robot;
+use robots::{batch, robot};
 
 /// Steps and integration move the state, so it is put back this often, off the clock.
 const RUNS_BETWEEN_REWINDS: u64 = 20;
@@ -32,16 +32,32 @@ fn main() {
     criterion.final_summary();
 }
 
+/// On a single pack, AVX-512 runs AVX2's code.
+fn kernel_backends() -> impl Iterator<Item = Backend> {
+    Backend::available().filter(|&backend| backend != Backend::Avx512)
+}
+
 fn stages(criterion: &mut Criterion, name: &str) {
     let mut group = criterion.benchmark_group(name);
     group.throughput(Throughput::Elements(Probe::WORLDS as u64));
-    let mut probes: Vec<_> = Backend::available().map(|b| (b.name(), robot(name, b))).collect();
+    let mut probes: Vec<_> = kernel_backends().map(|b| (b.name(), robot(name, b))).collect();
     for task in Task::all() {
         for (backend, probe) in &mut probes {
             group.bench_function(BenchmarkId::new(task.name(), backend), |bencher| {
                 bencher.iter_custom(|runs| time(probe, task, runs));
             });
         }
+    }
+    group.throughput(Throughput::Elements(2 * Probe::WORLDS as u64 * RUNS_BETWEEN_REWINDS));
+    for backend in Backend::available() {
+        group.bench_function(BenchmarkId::new("two_packs", backend.name()), |bencher| {
+            let steps = |batch: &mut Batch| batch.step(RUNS_BETWEEN_REWINDS as usize);
+            bencher.iter_batched_ref(
+                || batch(name, backend, 2 * Probe::WORLDS),
+                steps,
+                BatchSize::PerIteration,
+            );
+        });
     }
     group.finish();
 }
@@ -64,7 +80,7 @@ fn collision(criterion: &mut Criterion) {
     group.throughput(Throughput::Elements(Pairs::COUNT as u64));
     let pairs = Pairs::random();
     for &kernel in PairKernel::ALL {
-        for backend in Backend::available() {
+        for backend in kernel_backends() {
             let id = BenchmarkId::new(format!("{kernel:?}"), backend.name());
             group.bench_function(id, |bencher| bencher.iter(|| pairs.collide(kernel, backend)));
         }
@@ -77,7 +93,7 @@ fn world_steps(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("world");
     group.sample_size(10);
     for name in ["pyramid", "pile", "chains", "ragdolls"] {
-        for backend in Backend::available() {
+        for backend in kernel_backends() {
             group.bench_function(BenchmarkId::new(name, backend.name()), |bencher| {
                 let steps = |world: &mut World| (0..10).for_each(|_| world.step());
                 bencher.iter_batched_ref(|| scene(name, backend), steps, BatchSize::PerIteration);
@@ -90,7 +106,7 @@ fn world_steps(criterion: &mut Criterion) {
 fn particle_passes(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("particles");
     for (pass, name) in PASSES {
-        for backend in Backend::available() {
+        for backend in kernel_backends() {
             let mut world = None;
             let id = BenchmarkId::new(format!("{pass:?}/{name}"), backend.name());
             group.bench_function(id, |bencher| {
@@ -105,7 +121,7 @@ fn particle_passes(criterion: &mut Criterion) {
 fn animation(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("animation");
     for &kernel in AnimationKernel::ALL {
-        for backend in Backend::available() {
+        for backend in kernel_backends() {
             let mut troupe = Troupe::new(backend);
             let id = BenchmarkId::new(format!("{kernel:?}"), backend.name());
             group.bench_function(id, |bencher| bencher.iter(|| troupe.run(kernel)));

@@ -55,6 +55,7 @@ def compare(quick: bool) -> Iterator[Result]:
         robot = Robot(binary, file, mujoco.MjModel.from_xml_path(str(file)))
         ours, theirs = step_rates(robot, 1, rounds, ticks)
         ours_on_all, theirs_on_all = step_rates(robot, cores, rounds, ticks)
+        alone = ratio_for_one_world(robot, min(rounds, 3), 10 * ticks)
         median, p95 = np.percentile(ten_step_errors(robot), [50, 95])
         figures = [
             Figure("steps_per_second", "Our steps/s", "{:,.0f}", ours),
@@ -62,6 +63,7 @@ def compare(quick: bool) -> Iterator[Result]:
             Figure("threads", "All threads", "{}", cores),
             Figure("ratio_on_all", "Ratio on all", "{:.1f}x", ours_on_all / theirs_on_all),
             Figure("steps_per_second_on_all", "Our steps/s on all", "{:,.0f}", ours_on_all),
+            Figure("ratio_one_world", "Ratio, one world", "{:.1f}x", alone),
             Figure("error_median", "Median error", "{:.3%}", median),
             Figure("error_p95", "p95 error", "{:.2%}", p95),
         ]
@@ -81,7 +83,19 @@ def model_files() -> dict[str, Path]:
 def step_rates(robot: Robot, threads: int, rounds: int, ticks: int) -> tuple[float, float]:
     """Steps a second for Phalanx and for MuJoCo, over the same episodes."""
     episodes = Episodes.draw(robot.model, EPISODES_PER_THREAD * threads, ticks, seed=1)
-    copies = episodes.repeated(COPIES)
+    return rates(robot, episodes, episodes.repeated(COPIES), threads, rounds)
+
+
+def ratio_for_one_world(robot: Robot, rounds: int, ticks: int) -> float:
+    episode = Episodes.draw(robot.model, 1, ticks, seed=1)
+    ours, theirs = rates(robot, episode, episode, 1, rounds)
+    return ours / theirs
+
+
+def rates(
+    robot: Robot, episodes: Episodes, copies: Episodes, threads: int, rounds: int
+) -> tuple[float, float]:
+    """Phalanx's steps a second on `copies`, and MuJoCo's on `episodes`."""
     # MuJoCo's time leaves out loading the model, so a run of one tick is taken off ours.
     first_tick = replace(copies, ctrl=copies.ctrl[:, :1])
     whole, start_up, theirs = harness.best_of(

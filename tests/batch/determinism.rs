@@ -64,6 +64,36 @@ fn every_back_end_gives_the_same_bits() {
     }
 }
 
+/// On one thread, the fastest back end may take five packs as two pairs and one by itself.
+#[test]
+fn packs_that_are_stepped_in_pairs_give_the_same_bits() {
+    const WORLDS: usize = 37;
+    const FIELDS: &[Field] =
+        &[Field::Qpos, Field::Xpos, Field::Qacc, Field::Sensordata, Field::CfrcExt];
+
+    for model in all_models() {
+        let on = |backend| {
+            let (mut batch, mut player) =
+                start(&model, BatchSettings::default().backend(backend), &seeds(WORLDS as u64));
+            let gravities = (0..WORLDS).flat_map(|world| [0.0, 0.01 * world as f32, -9.0]);
+            batch.set(Field::Gravity, &Vec::from_iter(gravities)).unwrap();
+            player.play(&mut batch, TICKS / 2);
+            doom(&mut batch, &Vec::from_iter((0..WORLDS).map(|world| world == 11)));
+            let controls = Vec::from_iter(
+                (0..WORLDS * 2 * Field::Ctrl.len(&model)).map(|at| 0.1 * (at % 7) as f32),
+            );
+            let mut records = vec![vec![0.0; WORLDS * 2 * row_length(&batch, FIELDS)]; 2];
+            for (lags, out) in [false, true].into_iter().zip(&mut records) {
+                let rollout = Rollout::new(2, &controls).hold(HOLD).record(FIELDS, out);
+                batch.rollout(if lags { rollout.lagging() } else { rollout }).unwrap();
+            }
+            [snapshot(&batch), records].concat()
+        };
+        let [paired, single] = pool(1).install(|| [Backend::fastest(), Backend::Portable].map(on));
+        assert_same_worlds(&paired, &single, model.name());
+    }
+}
+
 #[test]
 fn a_world_alone_matches_itself_in_every_lane() {
     for model in all_models() {

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use super::Stage;
 use super::parameters::Section;
+use super::state::Columns;
 use crate::model::Model;
 
 /// What an array's first axis counts.
@@ -255,4 +256,17 @@ pub struct UnknownField(String);
 
 fn all_names() -> String {
     Field::ALL.iter().map(|field| field.name()).collect::<Vec<_>>().join(", ")
+}
+
+impl<T> Columns<T> {
+    /// The column that holds a field, if it is part of the state.
+    pub fn of(self, field: Field) -> Option<T> {
+        match field {
+            Field::Qpos => Some(self.positions),
+            Field::Qvel => Some(self.velocities),
+            Field::Ctrl => Some(self.controls),
+            Field::Act => Some(self.activations),
+            _ => None,
+        }
+    }
 }

@@ -13,11 +13,12 @@
 
 use phalanx_simd::{Pack, Vec3};
 
+use super::Pressing;
 use super::constraints::Constraints;
 use super::integration::Damping;
 use super::parameters::{Section, Sections};
 use super::pipeline::Dynamics;
-use super::sensing::{Pressing, Report, Scratch, Sheet};
+use super::sensing::{Report, Scratch, Sheet};
 use super::state::{Column, Columns};
 use super::{Field, Mechanism, Role, Solver, Source, Stage};
 use crate::model::{ActivationDynamics, Coupling, Integrator, Model};

@@ -1,54 +1,14 @@
-//! The stages of a step, and the scratch memory that they pass on to each other.
-
-use std::sync::Arc;
+//! The stages of an evaluation, and the scratch memory that they pass on to each other.
 
 use phalanx_simd::{Vec3, Wide, vectorize};
 
-use super::Mechanism;
 use super::collision::Collision;
 use super::constraints::Constraints;
-use super::integration::{Euler, RungeKutta};
 use super::kinematics::Kinematics;
 use super::parameters::{Parameters, Section};
 use super::smooth::{Actuation, Lengths, Mass, Wrenches};
-use super::state::{State, StateMut};
-use crate::model::Integrator;
-
-/// One stage of an evaluation of the dynamics. Each needs only those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Stage {
-    /// Each link's frame, and each degree of freedom's motion.
-    Kinematics,
-    /// Each link's velocity, and each tendon's length and speed.
-    Velocities,
-    /// Each link's inertia, and the mass matrix.
-    Inertia,
-    /// Gravity, Coriolis and centrifugal forces.
-    Bias,
-    /// Springs, dampers, drag, actuators and the user's forces.
-    Forces,
-    /// Contact points.
-    Collision,
-    /// The equalities, dry friction, limits and contacts that act.
-    Rows,
-    /// Their forces, and the acceleration that results.
-    Solve,
-}
-
-impl Stage {
-    /// Every stage, in order.
-    pub const ALL: &[Self] = &[
-        Self::Kinematics,
-        Self::Velocities,
-        Self::Inertia,
-        Self::Bias,
-        Self::Forces,
-        Self::Collision,
-        Self::Rows,
-        Self::Solve,
-    ];
-}
+use super::state::State;
+use super::{Mechanism, Stage};
 
 /// One thread's scratch. Nothing in it outlives an evaluation.
 pub(crate) struct Dynamics<L: Wide> {
@@ -66,63 +26,6 @@ pub(crate) struct Dynamics<L: Wide> {
     /// The sum of all forces but the constraints', and but the weight of what falls freely.
     pub(super) smooth: Vec<L>,
     pub(super) acceleration: Vec<L>,
-}
-
-/// Advances packs of one mechanism.
-pub(super) struct Stepper<L: Wide> {
-    pub mechanism: Arc<Mechanism>,
-    pub dynamics: Dynamics<L>,
-    euler: Euler<L>,
-    runge_kutta: RungeKutta<L>,
-}
-
-impl<L: Wide> Stepper<L> {
-    pub fn new(mechanism: Arc<Mechanism>) -> Self {
-        Self {
-            dynamics: Dynamics::new(&mechanism),
-            euler: Euler::new(&mechanism),
-            runge_kutta: RungeKutta::new(&mechanism),
-            mechanism,
-        }
-    }
-
-    pub fn step(&mut self, state: &mut StateMut) {
-        let last = self.begin_step(state);
-        self.integrate(last, state);
-    }
-
-    /// All of a step but its last integration, whose number it returns.
-    pub fn begin_step(&mut self, state: &mut StateMut) -> usize {
-        let last = if self.mechanism.integrator == Integrator::Rk4 { 3 } else { 0 };
-        for substage in 0..=last {
-            let (dynamics, mechanism, now) =
-                (&mut self.dynamics, &*self.mechanism, &state.shared());
-            dynamics.run(mechanism, now, Stage::Kinematics);
-            dynamics.run(mechanism, now, Stage::Velocities);
-            dynamics.run(mechanism, now, Stage::Inertia);
-            dynamics.run(mechanism, now, Stage::Bias);
-            dynamics.run(mechanism, now, Stage::Forces);
-            dynamics.run(mechanism, now, Stage::Collision);
-            dynamics.run(mechanism, now, Stage::Rows);
-            dynamics.run(mechanism, now, Stage::Solve);
-            if substage < last {
-                self.integrate(substage, state);
-            }
-        }
-        last
-    }
-
-    /// Moves the state on to the next evaluation, which may be the next step's first.
-    pub fn integrate(&mut self, substage: usize, state: &mut StateMut) {
-        let Self { mechanism, dynamics, euler, runge_kutta } = self;
-        vectorize!(L, {
-            dynamics.constraints.remember(&mechanism.warm_layout, state.warm_starts.reborrow());
-            match mechanism.integrator {
-                Integrator::Rk4 => runge_kutta.advance(mechanism, substage, dynamics, state),
-                _ => euler.advance(mechanism, dynamics, state),
-            }
-        });
-    }
 }
 
 impl<L: Wide> Dynamics<L> {

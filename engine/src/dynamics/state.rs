@@ -1,10 +1,8 @@
 //! One pack's rows of the batch's tables, read and written in place.
 
-use std::ops::{Deref, Range};
+use std::ops::Deref;
 
 use phalanx_simd::{Pack, Quat, Vec3, Wide};
-
-use super::Field;
 
 macro_rules! columns {
     ($($(#[$doc:meta])* $name:ident,)*) => {
@@ -43,19 +41,6 @@ columns! {
     warm_starts,
     /// Those sections of the parameters that differ from world to world, one after another.
     parameters,
-}
-
-impl<T> Columns<T> {
-    /// The column that holds a field, if it is part of the state.
-    pub fn of(self, field: Field) -> Option<T> {
-        match field {
-            Field::Qpos => Some(self.positions),
-            Field::Qvel => Some(self.velocities),
-            Field::Ctrl => Some(self.controls),
-            Field::Act => Some(self.activations),
-            _ => None,
-        }
-    }
 }
 
 /// The lanes of a run of packs that a back end works on: all eight, one part of them, or the sixteen of
@@ -115,10 +100,15 @@ impl ColumnMut<'_> {
         value.store_row(self.packs, index, self.part);
     }
 
+    /// Zeroes the first rows.
     #[inline(always)]
-    pub fn fill<L: Wide>(&mut self, range: Range<usize>, value: L) {
-        for index in range {
-            self.set(index, value);
+    pub fn clear<L: Wide>(&mut self, count: usize) {
+        if L::WIDTH < Pack::WIDTH {
+            return (0..count).for_each(|index| self.set(index, L::zero()));
+        }
+        let len = self.len::<L>();
+        for pack in 0..L::WIDTH / Pack::WIDTH {
+            self.packs[pack * len..][..count].fill(Pack::default());
         }
     }
 

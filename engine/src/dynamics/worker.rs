@@ -5,10 +5,10 @@ use std::sync::Arc;
 use phalanx_simd::{Backend, Force, Kernel, Lanes, Pack, PairedKernel, Vec3, Wide, vectorize};
 
 use super::parameters::Sections;
-use super::pipeline::Stepper;
-use super::sensing::{Pressing, Report, Scanner, Scratch, Sheet, write_jacobian};
+use super::sensing::{Report, Scanner, Scratch, Sheet, write_jacobian};
 use super::state::{Column, Columns, State};
-use super::{Field, Mechanism, Stage};
+use super::stepper::Stepper;
+use super::{Field, Mechanism, Pressing, Stage};
 use crate::model::BodyId;
 use crate::pose::Pose;
 

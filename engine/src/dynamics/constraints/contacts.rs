@@ -6,32 +6,25 @@
 use phalanx_simd::{Force, Mask, Mat3, Motion, Stiffness, Symmetric3, Vec3, Wide, vectorize};
 
 use super::cone::{Cone, Six};
-use super::newton::{Slope, System};
-use super::softness::{LEAST_COMPLIANCE, LEAST_SHARE, SoftLaw};
+use super::softness::{LEAST_COMPLIANCE, LEAST_SHARE};
+use super::system::{Slope, System};
 use crate::dynamics::Mechanism;
 use crate::dynamics::collision::Touch;
 use crate::dynamics::kinematics::Kinematics;
 use crate::dynamics::link_laws::LinkLaw;
 use crate::dynamics::parameters::{Parameters, Section};
-use crate::dynamics::sensing::Pressing;
 use crate::dynamics::skeleton::{GROUND, Skeleton};
 use crate::dynamics::state::{ColumnRef, vector_at};
-use crate::model::{ContactPair, FrictionCone, FrictionMixing, Model, Options, Softness};
+use crate::model::FrictionCone;
 
-/// In the order of the model's contact pairs.
-pub(crate) struct ContactLaws(Vec<ContactLaw>);
-
-struct ContactLaw {
-    /// The body that is pushed along the normal, which has joints, and the one that it is pushed from.
-    bodies: [usize; 2],
-    /// Their links. The second is the ground if no joint moves it.
-    links: [usize; 2],
-    /// −1 if the first of those is the pair's first, so that the normal must be reversed.
-    sense: f32,
-    law: SoftLaw,
-    friction_damping: f32,
-    /// How much of gravity is in the first link's acceleration over the second's when the solver starts.
-    falling: f32,
+/// A contact and its force, which is zero in the lanes that do not have it.
+pub(crate) struct Pressing<L> {
+    /// The wrench is on the first, about the point, and the normal leads into that one. The second
+    /// is `None` if it is listed by itself, or is no part of the model.
+    pub bodies: [Option<usize>; 2],
+    pub point: Vec3<L>,
+    pub normal: Vec3<L>,
+    pub wrench: Force<L>,
 }
 
 /// The contacts that at least one lane has.
@@ -65,41 +58,6 @@ macro_rules! sized {
             _ => $contact$(.$part)?.$method::<6>($($argument),*),
         }
     };
-}
-
-impl ContactLaws {
-    pub fn new(
-        model: &Model,
-        pairs: &[ContactPair],
-        options: &Options,
-        skeleton: &Skeleton,
-    ) -> Self {
-        let laws = pairs.iter().map(|pair| {
-            let [first, second] = pair.geoms.map(|geom| model[geom].body);
-            let link_of =
-                |body| Some(skeleton.link_of(body)).filter(|&link| link >= skeleton.first_jointed);
-            let (bodies, sense) = if link_of(second).is_some() {
-                ([second, first], 1.0)
-            } else {
-                ([first, second], -1.0)
-            };
-            let response =
-                pair.friction_response.filter(|_| options.cone == FrictionCone::Elliptic);
-            let rubbing =
-                Softness { response: response.unwrap_or(pair.softness.response), ..pair.softness };
-            let links = bodies.map(|body| link_of(body).unwrap_or(GROUND));
-            let falls = links.map(|link| f32::from(skeleton.links[link].falls_freely));
-            ContactLaw {
-                bodies: bodies.map(|body| body.index()),
-                links,
-                falling: falls[0] - falls[1],
-                sense,
-                law: SoftLaw::new(&pair.softness, options),
-                friction_damping: SoftLaw::new(&rubbing, options).damping,
-            }
-        });
-        Self(laws.collect())
-    }
 }
 
 impl<L: Wide> Contacts<L> {
@@ -426,26 +384,5 @@ fn block<L: Wide>(matrix: &[Six<L>; 6], x: usize) -> Symmetric3<L> {
     Symmetric3 {
         diagonal: Vec3::new(matrix[x][x], matrix[y][y], matrix[z][z]),
         upper: Vec3::new(matrix[y][x], matrix[z][x], matrix[z][y]),
-    }
-}
-
-impl<L: Wide> Parameters<L> {
-    /// One of a pair's five coefficients.
-    #[inline(always)]
-    fn friction(&self, model: &Model, pair: usize, index: usize) -> L {
-        let &ContactPair { geoms: [first, second], is_explicit, ref friction, .. } =
-            &model.contact_pairs()[pair];
-        if is_explicit {
-            self[Section::PairFrictions][5 * pair + index].max(L::splat(FrictionMixing::LEAST))
-        } else if self.varying.has(Section::GeomFrictions) {
-            let own = &self[Section::GeomFrictions][[0, 0, 1, 2, 2][index]..];
-            let priorities = [model[first].priority, model[second].priority];
-            model
-                .options()
-                .friction_mixing
-                .mix([own[3 * first.index()], own[3 * second.index()]], priorities)
-        } else {
-            L::splat(friction[index])
-        }
     }
 }

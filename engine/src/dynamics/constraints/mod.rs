@@ -11,6 +11,7 @@
 //! piece, solves the linear system that results, and corrects the guesses.
 
 mod cone;
+mod contact_laws;
 mod contacts;
 mod equalities;
 mod limits;
@@ -18,9 +19,11 @@ mod newton;
 mod rows;
 mod softness;
 mod solver;
+mod system;
 mod warm_start;
 
-pub(crate) use contacts::{ContactLaws, Contacts};
+pub(crate) use contact_laws::ContactLaws;
+pub(crate) use contacts::{Contacts, Pressing};
 pub(crate) use equalities::Equalities;
 pub(crate) use limits::Limits;
 pub(crate) use newton::Constraints;

@@ -16,6 +16,7 @@ use phalanx_simd::{Mask, Motion, Wide, vectorize};
 
 use super::equalities::Tug;
 use super::rows::{RowSpec, Rows};
+use super::system::{Slope, System};
 use super::{Contacts, Solver};
 use crate::dynamics::Mechanism;
 use crate::dynamics::kinematics::Kinematics;
@@ -59,21 +60,6 @@ pub(crate) struct Constraints<L> {
     /// `f_smooth − M (a − start)`
     unbalanced: Vec<L>,
     link_accelerations: Vec<Motion<L>>,
-}
-
-pub(crate) struct System<L> {
-    pub laws: LinkLaws<L>,
-    pub matrix: Skyline<L>,
-    /// First the right-hand side, and then `Δa`.
-    pub step: Vec<L>,
-    ends: Vec<usize>,
-}
-
-/// The cost's first and second derivatives along a step.
-#[derive(Clone, Copy)]
-pub(super) struct Slope<L> {
-    pub value: L,
-    pub rate: L,
 }
 
 impl<L: Wide> Constraints<L> {

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use phalanx_simd::{Mask, Wide};
 
-use super::newton::Slope;
 use super::softness::{LEAST_COMPLIANCE, LEAST_SHARE};
 use super::solver::SMALL_ACCELERATION;
+use super::system::Slope;
 use crate::dynamics::skyline::Skyline;
 use crate::dynamics::state::{ColumnMut, State, overwrite};
 

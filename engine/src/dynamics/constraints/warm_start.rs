@@ -53,7 +53,7 @@ impl<L: Wide> Constraints<L> {
     /// Keeps the guesses for the next evaluation. Zero is the guess that a row holds.
     #[inline(always)]
     pub fn remember(&self, layout: &WarmLayout, mut column: ColumnMut) {
-        column.fill(0..layout.slots + layout.seats, L::zero());
+        column.clear::<L>(layout.slots + layout.seats);
         self.rows.remember(&mut column);
         for contact in self.contacts.all() {
             let ((seat, key, first), lanes) = (layout.seat(contact.key), contact.lanes());

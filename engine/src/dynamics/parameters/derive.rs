@@ -8,7 +8,8 @@ use phalanx_simd::{Frame, Inertia, Lanes, Mask, Mat3, Pack, Symmetric3, Vec3, Wi
 
 use super::{Parameters, Section};
 use crate::dynamics::Mechanism;
-use crate::dynamics::pipeline::{Dynamics, Stage};
+use crate::dynamics::Stage;
+use crate::dynamics::pipeline::Dynamics;
 use crate::dynamics::skeleton::{Landmarks, NO_DOF};
 use crate::dynamics::skyline::Skyline;
 use crate::dynamics::state::{Column, Columns, State, vector_at};

@@ -4,6 +4,7 @@ use std::mem::replace;
 
 use phalanx_simd::{Force, Inertia, Motion, Vec3, Wide, vectorize};
 
+use super::Pressing;
 use super::{Report, Scratch};
 use crate::dynamics::Mechanism;
 use crate::dynamics::parameters::Section;
@@ -13,16 +14,6 @@ use crate::model::{Route, Transmission};
 
 /// A lighter subtree's centre of mass is taken to be its first body's.
 const LEAST_MASS: f32 = 1e-15;
-
-/// A contact and its force, which is zero in the lanes that do not have it.
-pub(crate) struct Pressing<L> {
-    /// The wrench is on the first, about the point, and the normal leads into that one. The second
-    /// is `None` if it is listed by itself, or is no part of the model.
-    pub bodies: [Option<usize>; 2],
-    pub point: Vec3<L>,
-    pub normal: Vec3<L>,
-    pub wrench: Force<L>,
-}
 
 /// Wrenches and momenta are about the body's own centre of mass.
 #[derive(Clone, Copy, Default)]

@@ -11,12 +11,12 @@ mod sheet;
 use phalanx_simd::{Frame, Motion, Wide};
 
 use self::bodies::BodyView;
-pub(crate) use self::bodies::Pressing;
 pub(crate) use self::fields::write_jacobian;
 pub use self::rays::Scanner;
 pub(crate) use self::sensors::stage_for;
 pub(crate) use self::sheet::Sheet;
 use super::Mechanism;
+use super::constraints::Pressing;
 use super::pipeline::Dynamics;
 use super::state::State;
 

@@ -2,8 +2,8 @@
 
 use phalanx_simd::{Frame, Mask, Motion, Vec3, Wide, vectorize};
 
+use super::Pressing;
 use super::Report;
-use super::bodies::Pressing;
 use super::rays::Sight;
 use crate::dynamics::Stage;
 use crate::dynamics::state::{pick, spread};

@@ -6,7 +6,7 @@
 //! Δλ = −(C + γ (C − C_last)) / ((1 + γ) W + α̃)        Δxᵢ = wᵢ ∇ᵢC Δλ
 //! ```
 
-use phalanx_simd::{Lanes, Wide, Row, Vec3};
+use phalanx_simd::{Lanes, Row, Vec3, Wide};
 
 /// Ends that are nearer than this have no direction between them.
 const COINCIDENT: f32 = 1e-18;
