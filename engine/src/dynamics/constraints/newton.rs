@@ -12,10 +12,11 @@
 //! that the slack is really on, and search along the step for the least of a convex cost whose
 //! minimum is the solution, so they always get there.
 
-use phalanx_simd::{Lanes, Mask, Motion, vectorize};
+use phalanx_simd::{Mask, Motion, Wide, vectorize};
 
 use super::equalities::Tug;
 use super::rows::{RowSpec, Rows};
+use super::system::{Slope, System};
 use super::{Contacts, Solver};
 use crate::dynamics::Mechanism;
 use crate::dynamics::kinematics::Kinematics;
@@ -61,22 +62,7 @@ pub(crate) struct Constraints<L> {
     link_accelerations: Vec<Motion<L>>,
 }
 
-pub(crate) struct System<L> {
-    pub laws: LinkLaws<L>,
-    pub matrix: Skyline<L>,
-    /// First the right-hand side, and then `Δa`.
-    pub step: Vec<L>,
-    ends: Vec<usize>,
-}
-
-/// The cost's first and second derivatives along a step.
-#[derive(Clone, Copy)]
-pub(super) struct Slope<L> {
-    pub value: L,
-    pub rate: L,
-}
-
-impl<L: Lanes> Constraints<L> {
+impl<L: Wide> Constraints<L> {
     pub fn new(
         Mechanism { skeleton, limits, equalities, tendons, .. }: &Mechanism,
         expected_contacts: usize,

@@ -2,8 +2,9 @@
 
 use std::mem::replace;
 
-use phalanx_simd::{Force, Inertia, Lanes, Motion, Vec3, vectorize};
+use phalanx_simd::{Force, Inertia, Motion, Vec3, Wide, vectorize};
 
+use super::Pressing;
 use super::{Report, Scratch};
 use crate::dynamics::Mechanism;
 use crate::dynamics::parameters::Section;
@@ -13,16 +14,6 @@ use crate::model::{Route, Transmission};
 
 /// A lighter subtree's centre of mass is taken to be its first body's.
 const LEAST_MASS: f32 = 1e-15;
-
-/// A contact and its force, which is zero in the lanes that do not have it.
-pub(crate) struct Pressing<L> {
-    /// The wrench is on the first, about the point, and the normal leads into that one. The second
-    /// is `None` if it is listed by itself, or is no part of the model.
-    pub bodies: [Option<usize>; 2],
-    pub point: Vec3<L>,
-    pub normal: Vec3<L>,
-    pub wrench: Force<L>,
-}
 
 /// Wrenches and momenta are about the body's own centre of mass.
 #[derive(Clone, Copy, Default)]
@@ -39,7 +30,7 @@ pub(super) struct BodyView<L> {
     pub internal: Force<L>,
 }
 
-impl<L: Lanes> Report<'_, L> {
+impl<L: Wide> Report<'_, L> {
     /// A body's inertia about a point, once the centres are known.
     #[inline(always)]
     pub(super) fn inertia_about(&self, body: usize, point: Vec3<L>) -> Inertia<L> {
@@ -211,7 +202,7 @@ impl<L: Lanes> Report<'_, L> {
     }
 }
 
-impl<L: Lanes> BodyView<L> {
+impl<L: Wide> BodyView<L> {
     #[inline(always)]
     fn push(&mut self, point: Vec3<L>, wrench: Force<L>) {
         self.external += wrench.about(self.center - point);
