@@ -1,12 +1,9 @@
 //! Long random play.
 
 use phalanx::{Batch, BatchSettings, Field, Model, Rollout, Solver};
-use scenes::{HOLD, Player, all_models, bundled_models};
+use scenes::{HOLD, MOST_SPEED, Player, all_models, bundled_models};
 
 use crate::support::largest;
-
-/// Far above what the motors can cause, and far below an explosion that happens to stay finite.
-const MOST_SPEED: f32 = 300.0;
 
 fn assert_endures(model: &Model, solver: Solver, steps: usize) {
     let (worlds, ticks) = (8, steps / HOLD);

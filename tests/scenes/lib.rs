@@ -10,6 +10,9 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 /// For how many steps random play holds each control.
 pub const HOLD: usize = 5;
 
+/// Far above what random play can cause, and far below an explosion that happens to stay finite.
+pub const MOST_SPEED: f32 = 300.0;
+
 /// The root of the repository.
 pub fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..")

@@ -1,7 +1,6 @@
 //! Tests of a world's bodies, contacts and islands.
 
 mod bodies;
-mod churn;
 mod collision;
 mod determinism;
 mod errors;
