@@ -8,6 +8,9 @@ use phalanx::{Batch, BatchSettings, Field, Model};
 
 use crate::arrays::{Array, npz, tuple};
 
+/// No batch holds more, however small its model.
+const MOST_WORLDS: usize = 1 << 29;
+
 /// The form that `ctrl` takes.
 #[derive(Clone, Copy)]
 pub enum ControlShape {
@@ -44,22 +47,33 @@ impl Input {
     fn read_archive(path: &Path, model: &Model, controls: ControlShape) -> Result<Self> {
         let mut archive = npz::Reader::new(File::open(path)?)?;
         let mut input = Self::default();
+        // A small archive can inflate to gigabytes, so every header is checked before any values are read.
+        let mut wanted = Vec::new();
         for (index, name) in archive.names()?.iter().enumerate() {
-            input
-                .add(name, || archive.read(index), model, controls)
-                .with_context(|| format!("array `{name}`"))?;
+            let field = input.admit(name, || archive.shape(index), model, controls);
+            let field = field.with_context(|| format!("array `{name}`"))?;
+            wanted.extend(field.map(|field| (index, field)));
         }
         ensure!(input.worlds > 0, "holds no arrays, such as qpos, qvel or ctrl");
+        for (index, field) in wanted {
+            let array = archive.read(index).and_then(|array| check_finite(&array).map(|()| array));
+            let array = array.with_context(|| format!("array `{field}`"))?;
+            match field {
+                Field::Ctrl => input.controls = Some(array),
+                _ => input.fields.push((field, array)),
+            }
+        }
         Ok(input)
     }
 
-    fn add(
+    /// Checks an array's name and shape, and gives its field unless it is to be passed over.
+    fn admit(
         &mut self,
         name: &str,
-        read: impl FnOnce() -> Result<Array>,
+        shape: impl FnOnce() -> Result<Vec<usize>>,
         model: &Model,
         controls: ControlShape,
-    ) -> Result<()> {
+    ) -> Result<Option<Field>> {
         let inputs = || Field::ALL.iter().copied().filter(|field| field.is_settable());
         let Some(field) = inputs().find(|field| field.name() == name) else {
             bail!(
@@ -67,37 +81,34 @@ impl Input {
                 Vec::from_iter(inputs().map(Field::name)).join(", ")
             );
         };
-        let array = read()?;
+        let shape = shape()?;
         // A script that copies MuJoCo's whole state gives what the model lacks in some empty shape.
         if !matches!(field, Field::Qpos | Field::Qvel | Field::Ctrl)
-            && array.values.len() + field.len(model) == 0
+            && shape.contains(&0)
+            && field.len(model) == 0
         {
-            return Ok(());
+            return Ok(None);
         }
         let has_ticks = matches!((field, controls), (Field::Ctrl, ControlShape::Sequence));
-        check_shape(&array, if has_ticks { &["N", "T"] } else { &["N"] }, &field.shape(model))?;
-        let worlds = array.shape[0];
+        check_shape(&shape, if has_ticks { &["N", "T"] } else { &["N"] }, &field.shape(model))?;
+        let worlds = shape[0];
         ensure!(worlds > 0, "has no worlds");
         ensure!(
             self.worlds == 0 || self.worlds == worlds,
             "has {worlds} worlds, but the arrays before it have {}",
             self.worlds
         );
-        check_finite(&array)?;
+        ensure!(worlds <= MOST_WORLDS, "has {worlds} worlds, over the limit of {MOST_WORLDS}");
         self.worlds = worlds;
-        match field {
-            Field::Ctrl => self.controls = Some(array),
-            _ => self.fields.push((field, array)),
-        }
-        Ok(())
+        Ok(Some(field))
     }
 }
 
-fn check_shape(array: &Array, leading_axes: &[&str], own: &[usize]) -> Result<()> {
+fn check_shape(shape: &[usize], leading_axes: &[&str], own: &[usize]) -> Result<()> {
     ensure!(
-        array.shape.get(leading_axes.len()..) == Some(own),
+        shape.get(leading_axes.len()..) == Some(own),
         "has shape {}, but the model needs ({}, {})",
-        tuple(&array.shape),
+        tuple(shape),
         leading_axes.join(", "),
         Vec::from_iter(own.iter().map(usize::to_string)).join(", ")
     );

@@ -1,12 +1,15 @@
 //! Copies of a model that are stepped in maximal coordinates, each in a `World` of its own.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use phalanx::{Event, Field, InstanceHandle, Model, Pose, World, WorldSettings};
 use rayon::prelude::*;
 
 use crate::arrays::Array;
 use crate::console;
 use crate::input::Input;
+
+/// A `World` takes tens of kilobytes or more, and cannot report that memory has run out.
+const MOST_WORLDS: usize = 1 << 16;
 
 pub struct MaximalWorlds {
     runs: Vec<Run>,
@@ -29,6 +32,11 @@ impl MaximalWorlds {
     }
 
     pub fn new(model: &Model, input: &Input) -> Result<Self> {
+        let worlds = input.worlds;
+        ensure!(
+            worlds <= MOST_WORLDS,
+            "the maximal solver takes up to {MOST_WORLDS} worlds, not {worlds}"
+        );
         let runs = (0..input.worlds).map(|index| {
             let mut world = World::new(WorldSettings::for_model(model))?;
             let instance = world.spawn(model, Pose::IDENTITY)?;

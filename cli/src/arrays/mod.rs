@@ -20,15 +20,18 @@ pub struct Array {
 impl Array {
     /// An array of zeros, or an error where `vec!` would abort for want of memory.
     pub fn zeros(shape: &[usize]) -> Result<Self> {
-        let count =
-            value_count(shape).filter(|&count| count as u64 <= MOST_VALUES).with_context(|| {
-                format!("shape {} is over the limit of {MOST_VALUES} values", tuple(shape))
-            })?;
-        let values = bytemuck::try_zeroed_vec(count)
+        let values = bytemuck::try_zeroed_vec(allowed_count(shape)?)
             .ok()
             .with_context(|| format!("not enough memory for shape {}", tuple(shape)))?;
         Ok(Self { shape: shape.to_vec(), values })
     }
+}
+
+/// How many values a shape holds, unless that is too many for an array.
+fn allowed_count(shape: &[usize]) -> Result<usize> {
+    value_count(shape).filter(|&count| count as u64 <= MOST_VALUES).with_context(|| {
+        format!("shape {} is over the limit of {MOST_VALUES} values", tuple(shape))
+    })
 }
 
 /// How many values a shape holds, unless that overflows.

@@ -5,21 +5,25 @@ use std::io::{self, BufWriter, Read, Take, Write};
 use anyhow::{Result, bail, ensure};
 
 use super::header::Header;
-use super::{Array, tuple, value_count};
+use super::{Array, allowed_count, tuple, value_count};
 
 /// Small enough to stay in cache between being copied and being converted.
 const BLOCK_BYTES: usize = 1 << 16;
 
+/// The shape of the array in a file of `size` bytes, which is checked without reading any values.
+pub fn read_shape(file: impl Read, size: u64) -> Result<Vec<usize>> {
+    Ok(read_header(&mut file.take(size))?.shape)
+}
+
 /// Reads an array of `f32` or `f64` from a file of `size` bytes.
 pub fn read(file: impl Read, size: u64) -> Result<Array> {
     let mut file = file.take(size);
-    let Header { dtype, fortran_order, shape } = Header::read(&mut file)?;
+    let Header { dtype, fortran_order, shape } = read_header(&mut file)?;
     let stored = match dtype.as_str() {
         "<f4" => read_values(file, &shape, f32::from_le_bytes),
         ">f4" => read_values(file, &shape, f32::from_be_bytes),
         "<f8" => read_values(file, &shape, |bytes| f64::from_le_bytes(bytes) as f32),
-        ">f8" => read_values(file, &shape, |bytes| f64::from_be_bytes(bytes) as f32),
-        _ => bail!("has dtype {dtype}, not float32 or float64"),
+        _ => read_values(file, &shape, |bytes| f64::from_be_bytes(bytes) as f32),
     }?;
     if fortran_order { from_fortran_order(&stored) } else { Ok(stored) }
 }
@@ -39,18 +43,29 @@ pub fn write<'a>(
     file.flush()
 }
 
+fn read_header(file: &mut Take<impl Read>) -> Result<Header> {
+    let header = Header::read(file)?;
+    let width = match header.dtype.as_str() {
+        "<f4" | ">f4" => 4,
+        "<f8" | ">f8" => 8,
+        dtype => bail!("has dtype {dtype}, not float32 or float64"),
+    };
+    let needed = value_count(&header.shape).and_then(|count| count.checked_mul(width));
+    ensure!(
+        needed.is_some_and(|needed| needed as u64 == file.limit()),
+        "the header's shape {} does not match the {} bytes that follow it",
+        tuple(&header.shape),
+        file.limit()
+    );
+    allowed_count(&header.shape)?;
+    Ok(header)
+}
+
 fn read_values<const WIDTH: usize>(
     mut file: Take<impl Read>,
     shape: &[usize],
     convert: impl Fn([u8; WIDTH]) -> f32,
 ) -> Result<Array> {
-    let needed = value_count(shape).and_then(|count| count.checked_mul(WIDTH));
-    ensure!(
-        needed.is_some_and(|needed| needed as u64 == file.limit()),
-        "the header's shape {} does not match the {} bytes that follow it",
-        tuple(shape),
-        file.limit()
-    );
     let mut array = Array::zeros(shape)?;
     let mut block = vec![[0; WIDTH]; BLOCK_BYTES / WIDTH];
     for values in array.values.chunks_mut(block.len()) {

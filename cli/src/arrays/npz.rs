@@ -24,6 +24,12 @@ impl Reader {
         self.0.file_names().map(|file| Ok(name(&file?))).collect()
     }
 
+    pub fn shape(&mut self, index: usize) -> Result<Vec<usize>> {
+        let entry = self.0.by_index(index)?;
+        let size = entry.size();
+        npy::read_shape(entry, size)
+    }
+
     pub fn read(&mut self, index: usize) -> Result<Array> {
         let entry = self.0.by_index(index)?;
         let size = entry.size();

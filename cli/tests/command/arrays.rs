@@ -110,6 +110,25 @@ fn a_header_that_disagrees_with_the_data_is_refused() {
 }
 
 #[test]
+fn every_header_is_checked_before_any_values_are_inflated() {
+    let folder = Folder::with_model(PUCK);
+    // Its values would be refused too, if they were read.
+    let unread = ("qpos", floats("(1, 2)", &[f32::NAN; 2]));
+    folder.give(&[unread.clone(), ("qvel", floats("(3, 2)", &VALUES))]);
+    folder.assert_refused(ROLLOUT, &["`qvel`", "3 worlds"]);
+    folder.give(&[unread, ("qvel", floats("(1, 1)", &[f32::NAN]))]);
+    folder.assert_refused(ROLLOUT, &["`qvel`", "needs (N, 2)"]);
+}
+
+#[test]
+fn an_empty_array_cannot_ask_for_too_many_worlds() {
+    assert_array_refused("ctrl", floats("(536870913, 0, 2)", &[]), "limit of 536870912");
+    let folder = Folder::with_model(PUCK);
+    folder.give(&[("ctrl", floats("(65537, 0, 2)", &[]))]);
+    folder.assert_refused(&format!("{ROLLOUT} --solver maximal"), &["up to 65536 worlds"]);
+}
+
+#[test]
 fn a_malformed_header_is_refused() {
     assert_array_refused("qpos", b"1.0, 2.0, 3.0, 4.0".to_vec(), "not a NumPy array");
     assert_array_refused("qpos", floats("(3, 2)", &VALUES)[..30].to_vec(), "header");
