@@ -7,7 +7,7 @@ use crate::model::error::{Label, Result};
 use crate::model::spec::{Compliance, Exclusion, PairSpec, Surface};
 use crate::model::{BodyId, ContactPair, Feature, FrictionMixing, GeomId};
 
-/// Bounds the time spent here, which grows with the square of the number of moving geoms.
+/// Bounds the time spent here, which at worst grows with the square of the number of moving geoms.
 const MOST_CANDIDATES: usize = 50_000_000;
 const MOST_PAIRS: usize = 1_000_000;
 
@@ -17,6 +17,21 @@ struct WeldGroup {
     /// The root of the group that this one hangs from.
     parent: BodyId,
     geoms: Vec<Candidate>,
+}
+
+/// What decides whether any geom of one group might touch any of another's.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Reach {
+    is_jointless: bool,
+    categories: u32,
+    affinities: u32,
+}
+
+impl Reach {
+    fn meets(self, other: Self) -> bool {
+        let shared = (self.categories & other.affinities) | (other.categories & self.affinities);
+        shared != 0 && !(self.is_jointless && other.is_jointless)
+    }
 }
 
 struct Candidate {
@@ -77,13 +92,16 @@ impl Compiler<'_> {
         let excluded = self.excluded_bodies()?;
         let groups = self.weld_groups()?;
         let mut pairs = Vec::new();
-        for (index, group) in groups.iter().enumerate() {
+        // Groups are filed by their reach, so that all those which are out of it are skipped at once.
+        let mut filed = BTreeMap::<Reach, Vec<&WeldGroup>>::new();
+        for group in &groups {
+            let reach = self.reach(group);
+            let near = filed.iter().filter(|(other, _)| reach.meets(**other));
             // A group's root comes after its parent's, so only the later one can be the child.
-            let can_meet = |earlier: &&WeldGroup| {
-                let is_filtered = self.has(Feature::ParentFilter) && group.hangs_from(earlier);
-                !(is_filtered || self.is_jointless(group.root) && self.is_jointless(earlier.root))
+            let can_meet = |earlier: &&&WeldGroup| {
+                !(self.has(Feature::ParentFilter) && group.hangs_from(earlier))
             };
-            for earlier in groups[..index].iter().filter(can_meet) {
+            for earlier in near.flat_map(|(_, groups)| groups).filter(can_meet) {
                 for first in &earlier.geoms {
                     let touchable = group.geoms.iter().filter(|second| {
                         first.surface.can_touch(&second.surface)
@@ -95,9 +113,19 @@ impl Compiler<'_> {
                     }
                 }
             }
+            filed.entry(reach).or_default().push(group);
         }
         pairs.sort_unstable();
         Ok(pairs)
+    }
+
+    fn reach(&self, group: &WeldGroup) -> Reach {
+        let surfaces = || group.geoms.iter().map(|candidate| &candidate.surface);
+        Reach {
+            is_jointless: self.is_jointless(group.root),
+            categories: surfaces().fold(0, |bits, surface| bits | surface.category),
+            affinities: surfaces().fold(0, |bits, surface| bits | surface.affinity),
+        }
     }
 
     fn excluded_bodies(&self) -> Result<BTreeSet<[BodyId; 2]>> {
