@@ -1,7 +1,9 @@
-//! What a batch and a crowd ask of the allocator.
+//! What a batch, a crowd and a refused file ask of the allocator.
 //!
 //! The allocator serves the whole process, the test harness included, so a second test running
 //! beside the first would spoil its counts. Hence there is one test, whose parts run in turn.
+
+mod refusals;
 
 use std::alloc::System;
 
@@ -17,7 +19,8 @@ static ALLOCATOR: Cap<System> = Cap::new(System, usize::MAX);
 const MEGABYTE: usize = 1 << 20;
 
 #[test]
-fn batches_and_crowds_are_frugal_with_memory() {
+fn loaders_batches_and_crowds_are_frugal_with_memory() {
+    refusals::input_past_a_limit_is_refused_in_little_memory();
     a_frame_of_a_crowd_allocates_nothing();
     a_warm_batch_allocates_nothing();
     many_robots_fit_in_little_memory();

@@ -22,6 +22,7 @@ fn input_past_a_limit_is_refused() {
     for (sections, limit) in [
         (" ".repeat(33 << 20), "32 MiB"),
         ("<size/>".repeat(200_000), "200000 elements"),
+        ("&".repeat(1_000_001), "1000000 ampersands"),
         (nested_bodies(100_000), "512 nested elements"),
         (format!("<size {}/>", numbered(101, "a@='' ")), "attributes of one element"),
         (format!("<size {}/>", numbered(17, "xmlns:a@='b' ")), "namespaces"),

@@ -1,11 +1,15 @@
 //! PNG and JPEG files.
 
+use std::fmt::Display;
 use std::io::Cursor;
 
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
+
+/// A block of 64 samples takes at least a bit, and a sample may stand for four pixels.
+const MOST_PIXELS_OF_A_JPEG_BYTE: usize = 8 * 64 * 4;
 
 /// An image with the channels that its file has, at eight bits each.
 pub(crate) struct Decoded {
@@ -72,7 +76,8 @@ fn decode_jpeg<E>(
     admit: impl FnOnce([u32; 2]) -> Result<(), E>,
     fault: impl Fn(String) -> E,
 ) -> Result<Decoded, E> {
-    let fault = |error| fault(format!("it is not a whole JPEG file: {error}"));
+    let cut_short = |cause: &dyn Display| fault(format!("it is not a whole JPEG file: {cause}"));
+    let fault = |error| cut_short(&error);
     let options = DecoderOptions::default()
         .jpeg_set_out_colorspace(ColorSpace::RGB)
         .set_strict_mode(true)
@@ -82,6 +87,10 @@ fn decode_jpeg<E>(
     decoder.decode_headers().map_err(fault)?;
     let size = decoder.info().map_or([0; 2], |info| [info.width.into(), info.height.into()]);
     admit(size)?;
+    // The decoder fills the whole image before it finds that the data is missing.
+    if (size[0] as usize * size[1] as usize) / MOST_PIXELS_OF_A_JPEG_BYTE > bytes.len() {
+        return Err(cut_short(&"it is too short for its size"));
+    }
     let samples = decoder.decode().map_err(fault)?;
     let channels = samples.len() / (size[0] as usize * size[1] as usize).max(1);
     let is_in_inks = decoder.info().is_some_and(|info| info.components == 4);

@@ -54,6 +54,13 @@ impl<'a> Context<'a> {
                 child.element.label.require(!is_of_motion || parent.is_some(), cause)?;
                 self.read_attachment(child, &mut model.bodies[listed], &mut model.warnings)?;
             }
+            // These specs are large, and a list of one would keep room for four.
+            if parent.is_some() {
+                let BodySpec { joints, geoms, sites, .. } = &mut model.bodies[listed];
+                joints.shrink_to_fit();
+                geoms.shrink_to_fit();
+                sites.shrink_to_fit();
+            }
             let bodies = contents.into_iter().filter(|child| child.element.tag() == "body");
             pending.extend(bodies.rev().map(|body| (body, Some(listed))));
         }

@@ -1,5 +1,7 @@
 //! Reads a model's files into one tree of elements, with the includes spliced in.
 
+use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -43,7 +45,7 @@ struct Reader<'a, 's> {
     /// The main file's.
     directory: PathBuf,
     /// The canonical paths of the files read so far.
-    seen: Vec<PathBuf>,
+    seen: BTreeSet<OsString>,
     /// Those of the files that are still being read, outermost first.
     open: Vec<PathBuf>,
     bytes: usize,
@@ -71,7 +73,7 @@ impl<'a, 's> Reader<'a, 's> {
         let text = text::decode(&bytes);
         drop(bytes);
 
-        self.seen.push(identity.clone());
+        self.seen.insert(identity.clone().into());
         self.open.push(identity);
         let root = self.parse(&text, Location { file: Some(path.into()), line: None }, depth);
         self.open.pop();
@@ -79,10 +81,9 @@ impl<'a, 's> Reader<'a, 's> {
     }
 
     fn admit(&self, identity: &Path, name: &str, blame: &Label) -> Result<()> {
-        let is_in = |paths: &[PathBuf]| paths.iter().any(|path| *path == identity.as_os_str());
-        if is_in(&self.open) {
+        if self.open.iter().any(|path| path == identity) {
             Err(blame.invalid(format_args!("an include cycle leads back to {name}")))
-        } else if is_in(&self.seen) {
+        } else if self.seen.contains(identity.as_os_str()) {
             Err(blame.invalid(format_args!("{name} is already included")))
         } else if self.open.len() > MOST_INCLUDE_DEPTH {
             Err(blame.too_many("nested includes", MOST_INCLUDE_DEPTH))
@@ -130,6 +131,7 @@ impl<'a, 's> Reader<'a, 's> {
                 element.children.push(child);
             }
         }
+        element.children.shrink_to_fit();
         Ok(element)
     }
 

@@ -67,12 +67,19 @@ impl Store<'_> {
             .map_or_else(|| Ok(fs::metadata(path)?.len()), |bytes| Ok(bytes.len() as u64))
     }
 
-    pub fn read_at_most(&mut self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
-        if let Some(bytes) = self.held(path) {
-            return Ok(bytes[..limit.min(bytes.len())].to_vec());
+    /// The start of a file, which is not kept.
+    pub fn peek(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+        match self.held(path) {
+            Some(bytes) => Ok(bytes[..limit.min(bytes.len())].to_vec()),
+            None => files::read_at_most(path, limit),
         }
-        let bytes = files::read_at_most(path, limit)?;
-        self.0.iter_mut().for_each(|files| files.insert(path, bytes.clone()));
+    }
+
+    pub fn read_at_most(&mut self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+        let bytes = self.peek(path, limit)?;
+        if self.held(path).is_none() {
+            self.0.iter_mut().for_each(|files| files.insert(path, bytes.clone()));
+        }
         Ok(bytes)
     }
 }

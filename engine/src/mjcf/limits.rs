@@ -10,6 +10,8 @@ pub const MOST_ATTRIBUTES: usize = 1_000_000;
 pub const MOST_ATTRIBUTES_OF_ONE_ELEMENT: usize = 100;
 /// In one file. The XML parser's handling of them is quadratic too.
 pub const MOST_NAMESPACES: usize = 16;
+/// In one file. A bare one is escaped for the XML parser, which makes it five bytes.
+pub const MOST_AMPERSANDS: usize = 1_000_000;
 /// Through includes too. The element tree is made and dropped recursively.
 pub const MOST_NESTING: usize = 512;
 /// Of an element or a class, whose name may be compared once for each element that inherits it.

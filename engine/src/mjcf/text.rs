@@ -3,7 +3,8 @@
 //! MuJoCo's parser is lenient, and files in the wild rely on it.
 
 use super::limits::{
-    MOST_ATTRIBUTES, MOST_ATTRIBUTES_OF_ONE_ELEMENT, MOST_ELEMENTS, MOST_NAMESPACES,
+    MOST_AMPERSANDS, MOST_ATTRIBUTES, MOST_ATTRIBUTES_OF_ONE_ELEMENT, MOST_ELEMENTS,
+    MOST_NAMESPACES,
 };
 use crate::model::error::{Label, Location, Result};
 
@@ -40,6 +41,9 @@ pub struct Counts {
 /// that touch. Anything else that is malformed is left for the parser to report.
 pub fn tidy(text: &str, file: &Location, counts: &mut Counts) -> Result<String> {
     let text = text.trim_start_matches('\u{FEFF}').trim_end_matches(['\0', '\u{1A}']);
+    if text.bytes().filter(|&byte| byte == b'&').count() > MOST_AMPERSANDS {
+        return Err(Label::at(file.clone()).too_many("ampersands", MOST_AMPERSANDS));
+    }
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let mut tidier = Tidier { rest: &text, output: String::new(), file, counts, namespaces: 0 };
     while let Some(start) = tidier.rest.find('<') {

@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::cell::Cell;
 use std::fmt::{Debug, Display};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use data_url::DataUrl;
 use gltf::Glb;
@@ -15,6 +15,7 @@ use gltf::json::{Buffer, Index, Root};
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
+use super::census;
 use super::fields::Field;
 use crate::animation::error::{AnimationError, Result, in_range, require};
 use crate::files;
@@ -60,6 +61,7 @@ impl<'a> Document<'a> {
     ) -> Result<Self> {
         let (json, mut binary) = split(bytes)?;
         let (root, looks) = parse_json(&json, warnings)?;
+        check_buffer_files(&root.buffers, folder, bytes.len())?;
         let (mut buffers, mut total) = (Vec::new(), bytes.len());
         for (index, Buffer { uri, .. }) in root.buffers.iter().enumerate() {
             let buffer = match uri {
@@ -84,6 +86,17 @@ impl<'a> Document<'a> {
         self.allowance.set(left.unwrap_or(0));
         Ok(())
     }
+}
+
+/// Sums their lengths before any is read. Any other fault is left for the reading.
+fn check_buffer_files(buffers: &[Buffer], folder: Option<&Path>, own_bytes: usize) -> Result<()> {
+    let uris = buffers.iter().filter_map(|buffer| buffer.uri.as_deref());
+    let paths =
+        uris.filter(|uri| DataUrl::process(uri).is_err()).flat_map(|uri| locate(uri, folder));
+    let lengths = paths.flat_map(|path| path.metadata()).map(|file| file.len());
+    let total = lengths.fold(own_bytes as u64, u64::saturating_add);
+    let rule = format_args!("within the limit of {MOST_BYTES} bytes");
+    require(total <= MOST_BYTES as u64, "the file and its buffers", rule, total)
 }
 
 /// The JSON, and the binary chunk.
@@ -112,6 +125,7 @@ fn split(bytes: &[u8]) -> Result<(Bytes<'_>, Option<Bytes<'_>>)> {
 }
 
 fn parse_json(text: &[u8], warnings: &mut Vec<String>) -> Result<(Root, Value)> {
+    census::check(text)?;
     let text = String::from_utf8_lossy(text);
     let mut json: Value = serde_json::from_str(text.trim_matches(['\u{feff}', '\0']))
         .map_err(|cause| AnimationError::at("neither a .glb nor JSON", cause))?;
@@ -191,6 +205,12 @@ pub(super) fn fetch(
     if let Ok(data) = DataUrl::process(uri) {
         return data.decode_to_vec().map(|(bytes, _)| bytes).map_err(|cause| cause.to_string());
     }
+    let path = locate(uri, folder)?;
+    files::read_whole(&path, limit).map_err(|cause| format!("cannot read {path:?}: {cause}"))
+}
+
+/// The file that a URI names.
+fn locate(uri: &str, folder: Option<&Path>) -> std::result::Result<PathBuf, String> {
     if uri.contains("://") {
         return Err(format!("{uri:?} is neither data nor a path"));
     }
@@ -199,8 +219,7 @@ pub(super) fn fetch(
     let decoded = folder.join(percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/"));
     // Some exporters do not encode a name's own per cent signs.
     let literal = Some(folder.join(uri)).filter(|path| !decoded.exists() && path.exists());
-    let path = literal.unwrap_or(decoded);
-    files::read_whole(&path, limit).map_err(|cause| format!("cannot read {path:?}: {cause}"))
+    Ok(literal.unwrap_or(decoded))
 }
 
 pub(super) fn item<'a, T>(what: &str, list: &'a [T], index: Index<T>) -> Result<&'a T> {

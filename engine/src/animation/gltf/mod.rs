@@ -1,6 +1,7 @@
 //! Reading glTF 2.0: nodes, skins, meshes, materials and animations.
 
 mod accessor;
+mod census;
 mod document;
 mod fields;
 mod materials;

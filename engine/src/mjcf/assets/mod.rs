@@ -6,6 +6,7 @@ mod material;
 mod mesh;
 mod mesh_files;
 mod palette;
+mod survey;
 mod texture;
 
 use std::cell::RefCell;
@@ -86,6 +87,7 @@ impl<'a> Assets<'a> {
             bytes: 0,
             counted: "MiB of meshes and heightfields",
         };
+        survey::check(root, &files)?;
         let (mut meshes, mut heightfields) = (Shelf::default(), Shelf::default());
         let (mut declared, mut heights, mut has_warned) = (Declared::default(), 0, false);
         for section in root.children_tagged("asset") {

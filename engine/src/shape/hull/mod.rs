@@ -46,7 +46,7 @@ struct Polyhedron {
 }
 
 impl ConvexHull {
-    const MOST_POINTS: usize = 1 << 22;
+    pub(crate) const MOST_POINTS: usize = 1 << 22;
     const MOST_VERTICES: usize = 1 << 16;
     const FEW_VERTICES: usize = 24;
 

@@ -52,7 +52,7 @@ impl PartialEq for Surface {
 }
 
 impl TriangleMesh {
-    const MOST_TRIANGLES: usize = 1 << 26;
+    pub(crate) const MOST_TRIANGLES: usize = 1 << 26;
 
     /// A mesh of `triangles`, each of which is three indices of `vertices`.
     ///
