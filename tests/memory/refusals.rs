@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use phalanx::Model;
 use phalanx::animation::Character;
+use phalanx::animation::zx::Context;
 
 use crate::{ALLOCATOR, MEGABYTE};
 
@@ -16,10 +17,11 @@ pub fn input_past_a_limit_is_refused_in_little_memory() {
     let folder = Folder::new();
     meshes_and_terrain(&folder);
     textures(&folder);
+    zx_files(&folder);
     characters(&folder);
     let body = r#"<body><joint/><geom size="1"/></body>"#;
     let crowd = format!("<worldbody>{}</worldbody>", body.repeat(66_000));
-    assert_refused(&folder.load(&crowd), "10000 degrees of freedom", 200);
+    assert_refused(&folder.load(&crowd), "10000 degrees of freedom", 150);
 }
 
 fn meshes_and_terrain(folder: &Folder) {
@@ -49,6 +51,21 @@ fn textures(folder: &Folder) {
         <asset><texture type="2d" file="a.jpg"/><material name="m" texture="a"/></asset>
         <worldbody><geom size="1" material="m"/></worldbody>"#;
     assert_refused(&folder.load(sections), "too short for its size", 10);
+}
+
+fn zx_files(folder: &Folder) {
+    let mut zx = Context::new().unwrap();
+    zx.open_pack(&folder.0).unwrap();
+    folder.write("a.nczxmesh", &[], LONG);
+    for (error, cause) in [
+        (zx.rom_mesh("a").err(), "limit of 33554432"),
+        (zx.skeleton_from_bytes(&[255; 8]).err(), "from 1 to 256"),
+        (zx.mesh_from_bytes(&[[255; 4], [0; 4], [0; 4]].concat()).err(), "from 1 to 4194304"),
+        (zx.mesh_from_bytes(&[[3, 0, 0, 0], [255; 4], [0; 4]].concat()).err(), "at most 16777216"),
+        (zx.clip_from_bytes(&[255, 0, 255, 255], 30.0).err(), "length"),
+    ] {
+        assert_refused(&error.unwrap().to_string(), cause, 10);
+    }
 }
 
 fn characters(folder: &Folder) {

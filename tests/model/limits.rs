@@ -18,6 +18,7 @@ fn input_past_a_limit_is_refused() {
         let bodies = format!(r#"<body><joint/><geom size="1" {geom}/></body>"#).repeat(count);
         format!("<worldbody>{bodies}</worldbody>")
     };
+    let free = format!("<body><freejoint/>{BALL}</body>").repeat(1667);
     let crowd = format!(r#"<body><joint/>{}</body>"#, BALL.repeat(7500));
     for (sections, limit) in [
         (" ".repeat(33 << 20), "32 MiB"),
@@ -29,6 +30,7 @@ fn input_past_a_limit_is_refused() {
         (body(&format!(r#"<site name="{}"/>"#, "n".repeat(1025))), "bytes in a name"),
         (format!("<default>{}</default>", numbered(10_000, "<default class='@'/>")), "classes"),
         (moving(10_001, r#"contype="0" conaffinity="0""#), "degrees of freedom"),
+        (format!("<worldbody>{free}</worldbody>"), "degrees of freedom"),
         (moving(1500, ""), "contact pairs"),
         (format!("<worldbody>{crowd}{crowd}</worldbody>"), "pairs of geoms to filter"),
     ] {

@@ -9,7 +9,7 @@ use super::unsupported::{Neutral, Refusals};
 use super::{Context, cosmetic};
 use crate::model::error::Result;
 use crate::model::spec::{Description, Inertia, InertialSpec, Parent};
-use crate::model::{BodySpec, GeomSpec, SiteSpec, checked_pose};
+use crate::model::{BodySpec, GeomSpec, MOST_DOFS, SiteSpec, checked_pose};
 use crate::pose::PrecisePose;
 
 const CHILDREN: &str = "body frame inertial joint freejoint geom site camera light";
@@ -30,6 +30,19 @@ impl Framed<'_, '_> {
     fn place(&self, pose: PrecisePose) -> PrecisePose {
         self.frame.map_or(pose, |frame| frame * pose)
     }
+}
+
+/// Refuses too many joints before memory is spent on their bodies. The compiler counts exactly.
+pub(super) fn check_joint_count(root: &Element) -> Result<()> {
+    let (mut pending, mut count) = (Vec::from_iter(root.children_tagged("worldbody").rev()), 0);
+    while let Some(element) = pending.pop() {
+        count += usize::from(matches!(element.tag(), "joint" | "freejoint"));
+        if count > MOST_DOFS {
+            return Err(element.label.too_many("degrees of freedom", MOST_DOFS));
+        }
+        pending.extend(element.children.iter().rev());
+    }
+    Ok(())
 }
 
 impl<'a> Context<'a> {

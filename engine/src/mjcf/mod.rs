@@ -112,6 +112,7 @@ fn describe(Document { root, directory, warnings }: Document, store: Store) -> R
     let name = read_model_name(&root)?.to_owned();
     let mut model = Description { label: root.label.clone(), warnings, ..Description::new(name) };
     root.check_children(SECTIONS, "")?;
+    bodies::check_joint_count(&root)?;
 
     let conventions = Conventions::read(&root, &mut model.mass_rules)?;
     settings::read_options(&root, &mut model)?;

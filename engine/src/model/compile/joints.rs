@@ -8,7 +8,7 @@ use crate::model::spec::{BodySpec, JointSpec, Restraints};
 use crate::model::{BodyId, Feature, FrictionLoss, Joint, JointId, JointKind, Limit};
 use crate::pose::{Pose, SHORTEST_DIRECTION};
 
-const MOST_DOFS: usize = 10_000;
+pub(crate) const MOST_DOFS: usize = 10_000;
 
 impl Compiler<'_> {
     pub(super) fn add_joints(&mut self, spec: &BodySpec, body: BodyId) -> Result<()> {

@@ -20,6 +20,8 @@ use super::{BodyId, Compiled, Feature, Medium, Model, Softness};
 use crate::material::Material;
 use crate::pose::{PrecisePose, SHORTEST_DIRECTION};
 
+pub(crate) use joints::MOST_DOFS;
+
 /// A model under construction.
 struct Compiler<'a> {
     description: &'a Description,
