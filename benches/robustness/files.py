@@ -1,0 +1,53 @@
+"""Writes input into the working directory. A function that completes a case returns its arguments."""
+
+import json
+import struct
+import zlib
+from pathlib import Path
+
+BALL = '<geom size="1"/>'
+GHOST = '<geom size="1" contype="0" conaffinity="0"/>'
+
+
+def numbered(count, template):
+    return "".join(template.replace("@", str(index)) for index in range(count))
+
+
+def write(name, contents, length=None):
+    """Pads with a hole, which takes no room on disk."""
+    with Path(name).open("wb") as file:
+        file.write(contents.encode() if isinstance(contents, str) else contents)
+        file.truncate(length)
+    return f"inspect {name}"
+
+
+def mjcf(sections, name="model.xml"):
+    return write(name, f"<mujoco>{sections}</mujoco>")
+
+
+def world(contents, rest=""):
+    return mjcf(f"<worldbody>{contents}</worldbody>{rest}")
+
+
+def gltf(**lists):
+    return write("model.gltf", json.dumps({"asset": {"version": "2.0"}, "nodes": [{}], **lists}))
+
+
+def png(width, height, rows=1):
+    """A grey image whose data stops after so many rows."""
+
+    def chunk(kind, data):
+        return (
+            struct.pack(">I", len(data)) + kind + data + zlib.crc32(kind + data).to_bytes(4, "big")
+        )
+
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0))
+    data = zlib.compress(bytes(min(width + 1, 1 << 16) * rows))
+    return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", data) + chunk(b"IEND", b"")
+
+
+def jpeg(width, height):
+    """The headers of a grey image."""
+    frame = b"\xff\xc0" + struct.pack(">HBHHBBBB", 11, 8, height, width, 1, 1, 0x11, 0)
+    table = b"\xff\xdb\x00\x43\x00" + bytes([1] * 64)
+    return b"\xff\xd8" + table + frame + b"\xff\xda\x00\x08\x01\x01\x00\x00\x3f\x00\xff\xd9"
