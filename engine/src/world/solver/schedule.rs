@@ -135,25 +135,31 @@ impl Schedule {
 
     /// Contacts with the most points come first, so that a pack's lanes have about as many.
     pub fn seat_contacts(&mut self, world: &World) {
-        let items = map_chunks(&world.pairs.active, PAIRS_A_TASK, |pairs| {
-            let mut items = Vec::with_capacity(pairs.len());
-            for pair in pairs.iter().map(|&pair| &world.pairs[pair]) {
+        let chunks = map_chunks(&world.pairs.active, PAIRS_A_TASK, |pairs| {
+            let (mut items, mut overflowing) = (Vec::with_capacity(pairs.len()), Vec::new());
+            for &slot in pairs {
+                let pair = &world.pairs[slot];
                 for index in world.contacts.chain(pair.first_contact) {
                     let link = world.contacts.links[index as usize];
-                    let (bodies, body_kinds) = (pair.bodies, pair.kinds);
-                    items.push(Item {
-                        index,
-                        bodies,
-                        body_kinds,
-                        color: link.color,
-                        kind: 4 - link.point_count,
-                    });
+                    let (bodies, body_kinds, color) = (pair.bodies, pair.kinds, link.color);
+                    let item =
+                        Item { index, bodies, body_kinds, color, kind: 4 - link.point_count };
+                    if color == OVERFLOW {
+                        overflowing.push((slot, item))
+                    } else {
+                        items.push(item)
+                    }
                 }
             }
-            items
+            (items, overflowing)
         });
+        let (items, overflowing): (Vec<_>, Vec<_>) = chunks.into_iter().unzip();
+        let (mut items, mut overflowing) = (items.concat(), overflowing.concat());
+        // These share bodies, so their order counts. That of the active pairs changes unannounced.
+        overflowing.sort_by_key(|&(slot, _)| slot);
+        items.extend(overflowing.into_iter().map(|(_, item)| item));
         let mut seating = std::mem::take(&mut self.contacts);
-        self.seat(&items.concat(), true, &mut seating);
+        self.seat(&items, true, &mut seating);
         self.contacts = seating;
     }
 
