@@ -118,7 +118,9 @@ pub(super) fn finish<L: Lanes>(context: &Context, pack: &mut BodySeats) -> bool 
     let rests = speed.max(drift).less(L::splat(settings.sleep_speed));
     let rest_time = (old.extra + L::splat(settings.timestep)).only(rests);
 
-    let is_sound = is_finite(speed + drift) & moved.extra.equal(L::zero());
+    // At millions of radians in a substep, sine and cosine no longer give a unit quaternion.
+    let is_unit = (rotation.length_squared() - L::one()).abs().less(L::splat(5e-4));
+    let is_sound = is_finite(speed + drift) & moved.extra.equal(L::zero()) & is_unit;
     // Falling short of the course is safe.
     let [x, y, z] = &pack.course;
     let course = Vec3::new(L::load(x, 0), L::load(y, 0), L::load(z, 0));
