@@ -15,6 +15,7 @@
 #![forbid(unsafe_code)]
 
 pub mod animation;
+mod archive;
 mod backend;
 mod batch;
 mod columns;
@@ -30,6 +31,7 @@ mod world;
 
 pub use glam;
 
+pub use archive::SnapshotError;
 pub use backend::BackendError;
 #[cfg(feature = "bench")]
 pub mod bench {
@@ -65,7 +67,7 @@ pub use world::{
     FluidParticle, FluidRef, FluidSettings, Hit, InstanceHandle, InstanceMut, InstanceRef,
     JointDrive, JointHandle, JointMut, JointRef, QueryFilter, Ray, RigidBody, RigidJoint,
     RigidSensor, SensorHandle, SoftBody, SoftBodyHandle, SoftBodyMut, SoftBodyRef, SoftConstraint,
-    World, WorldError, WorldSettings,
+    World, WorldError, WorldSettings, WorldSnapshot,
 };
 
 #[cfg(doctest)]

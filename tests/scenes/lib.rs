@@ -1,6 +1,7 @@
 //! The models, and the random play on them, that the tests and the benchmarks share.
 
 pub mod pairs;
+pub mod snapshots;
 
 use std::path::{Path, PathBuf};
 

@@ -72,7 +72,11 @@ impl Skeleton {
     /// If there are none or too many, a parent is out of range, the parents form a cycle, or a rest
     /// pose is not finite.
     pub fn new(bones: impl IntoIterator<Item = Bone>) -> Result<Self> {
-        let mut bones: Vec<Bone> = bones.into_iter().collect();
+        Self::with_rests(bones.into_iter().collect(), BonePose::normalized)
+    }
+
+    /// `tidy` is applied to each rest pose. Normalising a stored one again could change its bits.
+    pub(super) fn with_rests(mut bones: Vec<Bone>, tidy: fn(BonePose) -> BonePose) -> Result<Self> {
         let (count, mut hash) = (bones.len(), Xxh3::new());
         let rule = format_args!("from 1 to {}", Self::MOST_BONES);
         require((1..=Self::MOST_BONES).contains(&count), "the number of bones", rule, count)?;
@@ -81,7 +85,7 @@ impl Skeleton {
                 in_range(format_args!("the parent of bone {index} ({name:?})"), parent, count)?;
             }
             rest.check(format_args!("the pose of bone {index} ({name:?})"))?;
-            *rest = rest.normalized();
+            *rest = tidy(*rest);
             hash.update(&parent.unwrap_or(index).to_le_bytes());
             hash.update(bytemuck::bytes_of(&rest.to_array()));
         }

@@ -96,9 +96,6 @@ pub enum BatchError {
         /// How many were to be restored.
         listed: usize,
     },
-    /// Bytes cannot be read as a snapshot.
-    #[error("the saved state {0}")]
-    Unreadable(&'static str),
     /// A scanner cannot be used.
     #[error("a scanner must {0}")]
     Scanner(&'static str),

@@ -76,7 +76,7 @@ impl Batch {
     }
 
     /// Brings the derived sections up to date, in the packs that hold some worlds.
-    fn derive(&mut self, worlds: impl Iterator<Item = usize>) {
+    pub(super) fn derive(&mut self, worlds: impl Iterator<Item = usize>) {
         let (crew, mut is_stale) = (&self.crew, vec![false; self.pack_count()]);
         worlds.for_each(|world| is_stale[locate(world).0] = true);
         self.tables.edit(|rows| {
@@ -95,7 +95,7 @@ impl Batch {
 }
 
 /// Checks one world's values against what any model must have, and this one's own.
-fn check_possible(
+pub(super) fn check_possible(
     field: Field,
     world: usize,
     values: &[f32],

@@ -14,6 +14,8 @@ use crate::model::Model;
 pub struct Snapshot {
     pub(super) model: Model,
     pub(super) varying: Sections,
+    /// Whether the sections that follow from others are up to date. Bytes do not hold them.
+    pub(super) is_derived: bool,
     pub(super) worlds: usize,
     /// A row for each world.
     pub(super) columns: Columns<Vec<f32>>,
@@ -45,6 +47,7 @@ impl Batch {
         Ok(Snapshot {
             model: self.model().clone(),
             varying: self.crew.varying,
+            is_derived: true,
             worlds: worlds.len(),
             columns,
         })
@@ -86,6 +89,9 @@ impl Batch {
                 }
             }
         });
+        if !snapshot.is_derived && snapshot.varying.has_dependents(&snapshot.model) {
+            self.derive(worlds.iter().copied());
+        }
         Ok(())
     }
 

@@ -48,6 +48,14 @@ pub(crate) struct Guest {
     acceleration: Vec<f32>,
 }
 
+/// What a guest carries from one step to the next, beside its fields.
+pub(crate) struct Memory {
+    pub timestep: f32,
+    pub unseen_forces: Vec<f32>,
+    pub accelerations: Vec<f32>,
+    pub warm_starts: Vec<f32>,
+}
+
 impl Guest {
     pub fn new(model: &Model, timestep: f32) -> Self {
         let mechanism = Mechanism::new(
@@ -94,6 +102,35 @@ impl Guest {
             self.dynamics.parameters[section].copy_from_slice(values);
         } else if let Some(column) = self.state.by_mut().of(field) {
             column.iter_mut().zip(values).for_each(|(pack, &value)| pack.0[0] = value);
+        }
+    }
+
+    /// What [`set`](Self::set) sets.
+    pub fn get(&self, field: Field) -> Vec<f32> {
+        match field.source() {
+            Source::Parameter(section) => self.parameter(section).to_vec(),
+            _ => {
+                self.state.by_ref().of(field).into_iter().flatten().map(|pack| pack.0[0]).collect()
+            }
+        }
+    }
+
+    pub fn memory(&self) -> Memory {
+        Memory {
+            timestep: self.mechanism.timestep,
+            unseen_forces: self.unseen.clone(),
+            accelerations: self.acceleration.clone(),
+            warm_starts: self.state.warm_starts.iter().map(|pack| pack.0[0]).collect(),
+        }
+    }
+
+    /// Takes in a [`Memory`]'s lists. Guesses of another number than its own are left out.
+    pub fn recall(&mut self, unseen_forces: &[f32], accelerations: &[f32], warm_starts: &[f32]) {
+        self.unseen.copy_from_slice(unseen_forces);
+        self.acceleration.copy_from_slice(accelerations);
+        let own = &mut self.state.warm_starts;
+        if own.len() == warm_starts.len() {
+            own.iter_mut().zip(warm_starts).for_each(|(pack, &guess)| pack.0[0] = guess);
         }
     }
 

@@ -24,7 +24,7 @@ mod worker;
 pub use constraints::Solver;
 pub(crate) use field::Source;
 pub use field::{Field, UnknownField};
-pub(crate) use guest::Guest;
+pub(crate) use guest::{Guest, Memory};
 pub(crate) use mechanism::{Mechanism, Role};
 pub(crate) use parameters::{Section, Sections};
 pub use pipeline::Stage;

@@ -136,6 +136,14 @@ impl Heightfield {
         self.0.interpolation
     }
 
+    pub(crate) fn heights(&self) -> &[f32] {
+        &self.0.heights
+    }
+
+    pub(crate) fn thickness(&self) -> f32 {
+        self.0.thickness
+    }
+
     pub(crate) fn cells(&self) -> UVec2 {
         self.0.cells
     }

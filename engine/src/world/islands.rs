@@ -5,6 +5,8 @@
 
 use super::body::BodyInfo;
 use super::slots::{NONE, Slots, enlist, unlist};
+use super::snapshot::records::IslandRecord;
+use crate::archive::{Checked, ensure};
 
 #[derive(Default)]
 pub(super) struct Islands {
@@ -128,6 +130,40 @@ impl Islands {
         for &body in &self.islands[island].bodies {
             bodies[body].is_awake = is_awake;
         }
+    }
+
+    /// The awake ones come first, in their order.
+    pub fn stored(&self) -> Vec<IslandRecord> {
+        let mut asleep = Vec::from_iter(self.islands.iter().filter(|(_, it)| it.place == NONE));
+        // Their slots mean nothing, so equal worlds must not differ by them.
+        asleep.sort_unstable_by_key(|(_, island)| island.bodies[0]);
+        let records = self.awake().chain(asleep).map(|(_, island)| IslandRecord {
+            bodies: island.bodies.clone(),
+            cuts: island.cuts.try_into().unwrap_or(u32::MAX),
+            is_awake: island.place != NONE,
+        });
+        records.collect()
+    }
+
+    pub fn restore(
+        &mut self,
+        records: &[IslandRecord],
+        bodies: &mut Slots<BodyInfo>,
+    ) -> Checked<()> {
+        const RULE: &str = "each dynamic body must be in one island, and each island have one";
+
+        let is_loose = |body: &BodyInfo| body.is_dynamic() && body.island == NONE;
+        for record in records {
+            ensure(!record.bodies.is_empty(), RULE)?;
+            let island = self.open();
+            for &body in &record.bodies {
+                ensure(bodies.get(body).is_some_and(is_loose), RULE)?;
+                self.admit(island, body, bodies);
+            }
+            self.islands[island].cuts = record.cuts as usize;
+            self.set_awake(island, record.is_awake, bodies);
+        }
+        ensure(!bodies.iter().any(|(_, body)| is_loose(body)), RULE)
     }
 
     fn open(&mut self) -> u32 {

@@ -18,6 +18,7 @@ mod queries;
 mod settings;
 mod sleep;
 mod slots;
+mod snapshot;
 mod soft;
 mod solver;
 mod spawn;
@@ -40,6 +41,7 @@ use phalanx_simd::Backend;
 pub use queries::{Hit, QueryFilter, Ray};
 pub use settings::WorldSettings;
 pub use slots::{BodyHandle, ColliderHandle};
+pub use snapshot::WorldSnapshot;
 pub use soft::{Elasticity, SoftBody, SoftBodyHandle, SoftBodyMut, SoftBodyRef, SoftConstraint};
 pub use spawn::{InstanceHandle, InstanceMut, InstanceRef};
 use xxhash_rust::xxh3::Xxh3;
@@ -106,8 +108,14 @@ impl World {
     /// If a setting is not valid, or the back end cannot be used.
     pub fn new(settings: WorldSettings) -> Result<Self> {
         settings.validate()?;
-        let backend = choose_backend(settings.backend)?;
-        let mut world = Self {
+        let mut world = Self::vacant(settings, choose_backend(settings.backend)?);
+        world.add_body(RigidBody::fixed())?;
+        Ok(world)
+    }
+
+    /// It does not even have the ground.
+    fn vacant(settings: WorldSettings, backend: Backend) -> Self {
+        Self {
             settings,
             backend,
             bodies: Slots::default(),
@@ -126,9 +134,7 @@ impl World {
             steps: 0,
             time: 0.0,
             time_owed: 0.0,
-        };
-        world.add_body(RigidBody::fixed())?;
-        Ok(world)
+        }
     }
 
     /// How it steps.

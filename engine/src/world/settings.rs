@@ -6,7 +6,7 @@ use phalanx_simd::Backend;
 use super::error::{Result, finite, not_negative, positive, require, share};
 
 /// A step's time must be bounded, so its counts are.
-const MOST_REPEATS: u32 = 1000;
+pub(super) const MOST_REPEATS: u32 = 1000;
 
 /// The time step, the solver's effort and the surroundings. Start from a preset and change fields.
 ///

@@ -2,6 +2,9 @@
 
 use std::ops::{Index, IndexMut};
 
+use super::snapshot::records::SlotsRecord;
+use crate::archive::{Checked, ensure};
+
 /// Stands for no index.
 pub(crate) const NONE: u32 = u32::MAX;
 
@@ -93,6 +96,37 @@ impl<T> Slots<T> {
 
     pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
         (0..).zip(&self.values).filter_map(|(index, value)| Some((index, value.as_ref()?)))
+    }
+}
+
+impl<T> Slots<T> {
+    pub fn stored<R>(&self, mut store: impl FnMut(u32, &T) -> R) -> SlotsRecord<R> {
+        let values = self.iter().map(|(index, value)| store(index, value)).collect();
+        SlotsRecord { generations: self.generations.clone(), free: self.free.clone(), values }
+    }
+
+    /// Each index in use, with the record that it was restored from.
+    pub fn beside<'a, R>(&self, record: &'a SlotsRecord<R>) -> Vec<(u32, &'a R)> {
+        self.iter().map(|(index, _)| index).zip(&record.values).collect()
+    }
+}
+
+impl<R> SlotsRecord<R> {
+    pub fn restored<'a, T>(
+        &'a self,
+        mut restore: impl FnMut(&'a R) -> Checked<T>,
+    ) -> Checked<Slots<T>> {
+        let mut is_used = vec![true; self.generations.len()];
+        let take = |&index: &u32| is_used.get_mut(index as usize).is_some_and(std::mem::take);
+        let is_sound = self.free.iter().all(take)
+            && self.free.len() + self.values.len() == self.generations.len();
+        ensure(is_sound, "each slot must be either used or free")?;
+        let mut records = self.values.iter();
+        let values = is_used
+            .into_iter()
+            .map(|is_used| is_used.then(|| records.next()).flatten().map(&mut restore).transpose());
+        let values = values.collect::<Checked<_>>()?;
+        Ok(Slots { values, generations: self.generations.clone(), free: self.free.clone() })
     }
 }
 

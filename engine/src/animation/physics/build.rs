@@ -38,9 +38,9 @@ const SPIN_DAMPING: f32 = 0.5;
 pub(super) struct Muscle {
     pub joint: JointHandle,
     /// Of the limb and all that hang from it, about the joint.
-    inertia: f32,
+    pub inertia: f32,
     /// The torque that would hold those level.
-    burden: f32,
+    pub burden: f32,
     /// What it was last asked for.
     pub target: Vec3,
 }

@@ -18,7 +18,7 @@ pub(super) struct Link {
     pub frame: Quat,
     /// The bone's frame in the body's, in the model's units, and the reverse.
     pub offset: BoneMatrix,
-    body_in_bone: BoneMatrix,
+    pub body_in_bone: BoneMatrix,
 }
 
 impl Link {

@@ -7,6 +7,7 @@ mod puppet;
 mod ragdoll;
 mod riders;
 mod spec;
+mod stored;
 
 use std::f32::consts::FRAC_1_SQRT_2;
 

@@ -17,17 +17,17 @@ use crate::world::{BodyHandle, BodyKind, JointHandle, World, valid_pose};
 /// changed, if one of its bodies or joints has been removed.
 #[derive(Clone, Debug)]
 pub struct Ragdoll {
-    links: Vec<Link>,
+    pub(super) links: Vec<Link>,
     /// By link.
-    bodies: Vec<BodyHandle>,
+    pub(super) bodies: Vec<BodyHandle>,
     /// By link, from the second.
-    muscles: Vec<Muscle>,
-    riders: Riders,
-    placement: PrecisePose,
-    scale: f32,
-    joint_friction: f32,
+    pub(super) muscles: Vec<Muscle>,
+    pub(super) riders: Riders,
+    pub(super) placement: PrecisePose,
+    pub(super) scale: f32,
+    pub(super) joint_friction: f32,
     /// The world's time when the motors were last given a pose, if they are on.
-    followed_at: Option<f64>,
+    pub(super) followed_at: Option<f64>,
 }
 
 impl Ragdoll {
@@ -51,13 +51,7 @@ impl Ragdoll {
         require(is_sound, "a ragdoll's joint friction", "finite and not negative", joint_friction)?;
         let placement = valid_pose("a ragdoll's placement", placement)?.precise();
         let links = spec.links()?;
-        let to_metres =
-            BoneMatrix::from(BonePose { scale: Vec3::splat(scale), ..BonePose::IDENTITY });
-        let seat = |(body, link): (usize, &Link)| {
-            (link.bone, Seat { body, offset: to_metres * link.offset })
-        };
-        let mut riders =
-            Riders::new(&spec.skeleton, &Vec::from_iter(links.iter().enumerate().map(seat)));
+        let mut riders = riders(&spec.skeleton, &links, scale);
         let models = riders.compose(pose)?;
 
         let mut bodies = Vec::new();
@@ -204,6 +198,14 @@ impl Ragdoll {
         self.bodies.iter().try_for_each(|&body| world.body(body).map(drop))?;
         Ok(self.muscles.iter().try_for_each(|muscle| world.joint(muscle.joint).map(drop))?)
     }
+}
+
+/// Seats each link's bone on its body.
+pub(super) fn riders(skeleton: &Skeleton, links: &[Link], scale: f32) -> Riders {
+    let to_metres = BoneMatrix::from(BonePose { scale: Vec3::splat(scale), ..BonePose::IDENTITY });
+    let seat =
+        |(body, link): (usize, &Link)| (link.bone, Seat { body, offset: to_metres * link.offset });
+    Riders::new(skeleton, &Vec::from_iter(links.iter().enumerate().map(seat)))
 }
 
 /// In m/s and rad/s. It is well within what a kinematic body may have.

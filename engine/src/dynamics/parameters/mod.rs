@@ -98,13 +98,11 @@ impl Section {
 pub(crate) struct Sections(u32);
 
 impl Sections {
-    /// A saved snapshot holds these, so a new section goes at the end of the list.
-    pub fn bits(self) -> u32 {
-        self.0
-    }
-
-    pub fn from_bits(bits: u32) -> Option<Self> {
-        (bits >> Section::ALL.len() == 0).then_some(Self(bits))
+    /// Whether any section is derived from these.
+    pub fn has_dependents(self, model: &Model) -> bool {
+        Section::ALL
+            .iter()
+            .any(|&section| self.has(section) && !section.dependents(model).is_empty())
     }
 
     pub fn has(self, section: Section) -> bool {

@@ -43,6 +43,20 @@ struct Polyhedron {
     bounds: Aabb,
     bounding_radius: f32,
     inner_radius: f32,
+    source: Source,
+}
+
+/// What a hull was made from, for snapshots. Its own vertices would give one that rounds another way.
+struct Source {
+    points: Box<[Vec3]>,
+    most_vertices: usize,
+}
+
+impl PartialEq for Source {
+    /// It is no part of the shape.
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl ConvexHull {
@@ -94,7 +108,13 @@ impl ConvexHull {
             bounds,
             bounding_radius,
             inner_radius,
+            source: Source { points: points.into(), most_vertices },
         })))
+    }
+
+    /// What [`coarse`](Self::coarse) was given.
+    pub(crate) fn source(&self) -> (&[Vec3], usize) {
+        (&self.0.source.points, self.0.source.most_vertices)
     }
 
     /// The points that are corners of the hull.

@@ -66,7 +66,21 @@ impl TriangleMesh {
     pub fn new(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self, ShapeError> {
         require_at_most(Self::MOST_TRIANGLES, "triangles in a mesh", triangles.len())?;
         require_finite("vertex", vertices)?;
-        let (vertices, mut triangles) = weld(vertices, triangles)?;
+        let (vertices, triangles) = weld(vertices, triangles)?;
+        Self::already_welded(vertices, triangles)
+    }
+
+    /// Like [`new`](Self::new), but the vertices keep their numbers.
+    pub(crate) fn already_welded(
+        vertices: Vec<Vec3>,
+        mut triangles: Vec<[u32; 3]>,
+    ) -> Result<Self, ShapeError> {
+        require_at_most(Self::MOST_TRIANGLES, "triangles in a mesh", triangles.len())?;
+        require_finite("vertex", &vertices)?;
+        let corners = triangles.as_flattened();
+        if let Some(at) = corners.iter().position(|&corner| corner as usize >= vertices.len()) {
+            return Err(ShapeError::MissingVertex { triangle: at / 3, vertex: corners[at] });
+        }
         triangles.retain(|&triangle| Self::keeps(&vertices, triangle));
         if triangles.is_empty() {
             return Err(ShapeError::NoTriangles);

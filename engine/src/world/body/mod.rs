@@ -5,6 +5,7 @@ mod collider;
 mod lifetime;
 mod mass;
 mod spec;
+mod stored;
 pub(super) mod tables;
 
 pub use access::{BodyMut, BodyRef};

@@ -39,7 +39,13 @@ impl BroadPhase {
         self.grid.remove(collider);
     }
 
-    fn set(&mut self, collider: u32, bounds: Aabb) {
+    pub fn moved_in_order(&self) -> Vec<u32> {
+        let mut moved = self.moved.clone();
+        moved.sort_unstable();
+        moved
+    }
+
+    pub fn set(&mut self, collider: u32, bounds: Aabb) {
         self.grid.set(collider, bounds);
         self.moved.push(collider);
     }
@@ -59,11 +65,14 @@ impl World {
                     // It has a box only so that queries find it.
                     continue;
                 }
+                let first = pairs.len();
                 self.broad_phase.grid.visit(bounds, |other| {
                     if !self.pairs.contains([collider, other]) && self.may_pair([collider, other]) {
                         pairs.push([collider, other]);
                     }
                 });
+                // The order of the pairs decides their colours, and must not depend on the grid's history.
+                pairs[first..].sort_unstable();
             }
             pairs
         });

@@ -5,6 +5,7 @@ mod narrow_phase;
 mod pairs;
 mod record;
 mod report;
+mod stored;
 mod strays;
 mod sweep;
 

@@ -29,8 +29,8 @@ pub(crate) struct Pair {
     pub is_watched: bool,
     pub is_touching: bool,
     /// Where it stands among each body's pairs, and among the active ones.
-    places: [u32; 2],
-    active_place: u32,
+    pub(super) places: [u32; 2],
+    pub(super) active_place: u32,
 }
 
 /// From one body's centre of mass to another's, and their rotations.
@@ -62,8 +62,8 @@ impl Pair {
 
 #[derive(Default)]
 pub(crate) struct Pairs {
-    pairs: Slots<Pair>,
-    keys: FxHashSet<[u32; 2]>,
+    pub(super) pairs: Slots<Pair>,
+    pub(super) keys: FxHashSet<[u32; 2]>,
     /// Those with an awake body. No others cost anything in a step.
     pub active: Vec<u32>,
     pub watched_count: usize,
@@ -90,7 +90,7 @@ impl Pairs {
         self.stirred.extend(bodies[body].pairs.iter().filter(|&&pair| self.pairs[pair].is_trigger));
     }
 
-    fn set_active(&mut self, pair: u32, is_active: bool) {
+    pub(super) fn set_active(&mut self, pair: u32, is_active: bool) {
         let place = self[pair].active_place;
         if is_active == (place != NONE) {
             return;
@@ -107,7 +107,7 @@ impl Pairs {
     }
 }
 
-fn key([first, second]: [u32; 2]) -> [u32; 2] {
+pub(super) fn key([first, second]: [u32; 2]) -> [u32; 2] {
     [first.min(second), first.max(second)]
 }
 
@@ -152,12 +152,28 @@ impl World {
         if self.colliders[colliders[0]].reach < self.colliders[colliders[1]].reach {
             colliders.reverse();
         }
+        let pair @ Pair { bodies, is_trigger, is_watched, .. } = self.new_pair(colliders);
+        let index = self.pairs.pairs.insert(pair);
+        self.pairs.watched_count += usize::from(is_watched);
+        self.pairs[index].places = bodies.map(|body| enlist(&mut self.bodies[body].pairs, index));
+
+        // Neither is moving only if one has just been put there.
+        if is_trigger {
+            self.pairs.stirred.insert(index);
+        } else if bodies.iter().all(|&body| !self.bodies[body].is_awake) {
+            bodies.into_iter().for_each(|body| self.wake(body));
+        }
+        self.pairs.set_active(index, bodies.iter().any(|&body| self.bodies[body].is_awake));
+    }
+
+    /// It has no contacts, and is on no list.
+    pub(super) fn new_pair(&self, colliders: [u32; 2]) -> Pair {
         let attached = colliders.map(|collider| &self.colliders[collider]);
         let bodies = attached.map(|attached| attached.body);
         let is_trigger = attached.iter().any(|attached| attached.collider.is_trigger);
         let is_watched =
             is_trigger || attached.iter().any(|attached| attached.collider.reports_contacts);
-        let index = self.pairs.pairs.insert(Pair {
+        Pair {
             colliders,
             bodies,
             kinds: bodies.map(|body| self.bodies[body].kind),
@@ -170,17 +186,7 @@ impl World {
             is_touching: false,
             places: [NONE; 2],
             active_place: NONE,
-        });
-        self.pairs.watched_count += usize::from(is_watched);
-        self.pairs[index].places = bodies.map(|body| enlist(&mut self.bodies[body].pairs, index));
-
-        // Neither is moving only if one has just been put there.
-        if is_trigger {
-            self.pairs.stirred.insert(index);
-        } else if bodies.iter().all(|&body| !self.bodies[body].is_awake) {
-            bodies.into_iter().for_each(|body| self.wake(body));
         }
-        self.pairs.set_active(index, bodies.iter().any(|&body| self.bodies[body].is_awake));
     }
 
     /// Ends a pair, and wakes its bodies if they were in contact.

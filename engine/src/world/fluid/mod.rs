@@ -14,6 +14,7 @@ mod laws;
 mod settings;
 mod sources;
 mod step;
+mod stored;
 mod tables;
 mod walls;
 

@@ -87,7 +87,14 @@ impl Compound {
                 (at, 1, Travel::Axial { turns, axis, position: 0.0, slack: slacks[at], reference })
             };
             let ball = |at: usize| {
-                (at, 3, Travel::Ball { rotation: Quat::identity(), slack: rotation_at(slacks, at) })
+                (
+                    at,
+                    3,
+                    Travel::Ball {
+                        rotation: Quat::identity(),
+                        slack: rotation_at(slacks, at).normalize(),
+                    },
+                )
             };
             let parts = match joint.kind {
                 JointKind::Slide | JointKind::Hinge => {
@@ -121,6 +128,16 @@ impl Compound {
 
     /// Takes its state from the model's `qpos` and `qvel`.
     pub fn load(&mut self, positions: &[f32], velocities: &[f32]) {
+        self.resume(positions, velocities);
+        for hop in &mut self.hops {
+            if let Travel::Ball { rotation, .. } = &mut hop.travel {
+                *rotation = rotation.normalize();
+            }
+        }
+    }
+
+    /// Takes back what [`store`](Self::store) gave, to the bit.
+    pub fn resume(&mut self, positions: &[f32], velocities: &[f32]) {
         self.rates[..self.dofs.len()].copy_from_slice(&velocities[self.dofs.clone()]);
         for hop in &mut self.hops {
             match &mut hop.travel {
@@ -231,5 +248,5 @@ impl Hop {
 /// A quaternion in `qpos`, where w is first.
 fn rotation_at(positions: &[f32], at: usize) -> Quat<f32> {
     let vector = Vec3::new(positions[at + 1], positions[at + 2], positions[at + 3]);
-    Quat { vector, scalar: positions[at] }.normalize()
+    Quat { vector, scalar: positions[at] }
 }

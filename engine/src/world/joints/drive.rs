@@ -3,6 +3,7 @@
 use super::record::{Effort, Layout};
 use super::spec::{UNBOUNDED, valid_range};
 use crate::world::error::{Result, not_negative, require};
+use crate::world::snapshot::records::DriveRecord;
 
 /// An actuator, for [`RigidJoint::drive`](crate::RigidJoint::drive).
 ///
@@ -67,12 +68,24 @@ impl JointDrive {
         Self { force_range: [low, high], ..self }
     }
 
+    pub(super) fn stored(self) -> DriveRecord {
+        let Self { gear, gain, stiffness, damping, control_range, force_range } = self;
+        DriveRecord { gear, gain, stiffness, damping, control_range, force_range }
+    }
+
+    /// It is still to be validated.
+    pub(super) fn restored(record: &DriveRecord) -> Self {
+        let &DriveRecord { gear, gain, stiffness, damping, control_range, force_range } = record;
+        Self { gear, gain, stiffness, damping, control_range, force_range }
+    }
+
     pub(super) fn validate(&self, layout: Option<Layout>) -> Result<()> {
         let fits = matches!(layout, Some(Layout::Revolute | Layout::Prismatic | Layout::Socket));
         require(fits, "a joint with a drive", "revolute, prismatic or a socket", "another kind")?;
         require(self.gear.is_normal(), "a gear", "finite and not zero", self.gear)?;
         not_negative("kp", self.stiffness)?;
         not_negative("kv", self.damping)?;
+        not_negative("a drive's gain", self.gain)?;
         valid_range("a control range", self.control_range)?;
         valid_range("a force range", self.force_range)
     }

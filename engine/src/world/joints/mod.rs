@@ -7,6 +7,7 @@ mod lifetime;
 mod record;
 mod sensors;
 mod spec;
+mod stored;
 
 use std::sync::{Mutex, MutexGuard};
 

@@ -3,10 +3,12 @@
 use glam::Vec3;
 
 use super::JointHandle;
+use crate::archive::{Checked, PoseRecord, ensure};
 use crate::pose::Pose;
 use crate::world::World;
 use crate::world::error::{Result, WorldError, valid_pose};
 use crate::world::slots::{BodyHandle, Key};
+use crate::world::snapshot::records::{QuantityRecord, SensorRecord};
 
 /// Something to measure after each step. A [`Pose`] is a site: a frame in the body's own.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -109,6 +111,51 @@ impl World {
 }
 
 impl Reading {
+    pub fn stored(&self) -> SensorRecord {
+        use QuantityRecord as Stored;
+        use RigidSensor::*;
+
+        let quantity = match self.sensor {
+            JointPosition(joint) => Stored::JointPosition(joint.0.into()),
+            JointVelocity(joint) => Stored::JointVelocity(joint.0.into()),
+            Accelerometer(body, site) => Stored::Accelerometer(body.0.into(), PoseRecord::of(site)),
+            Gyro(body, site) => Stored::Gyro(body.0.into(), PoseRecord::of(site)),
+            FramePosition(body, site) => Stored::FramePosition(body.0.into(), PoseRecord::of(site)),
+            FrameRotation(body, site) => Stored::FrameRotation(body.0.into(), PoseRecord::of(site)),
+            FrameLinearVelocity(body, site) => {
+                Stored::FrameLinearVelocity(body.0.into(), PoseRecord::of(site))
+            }
+            FrameAngularVelocity(body, site) => {
+                Stored::FrameAngularVelocity(body.0.into(), PoseRecord::of(site))
+            }
+        };
+        SensorRecord { quantity, values: self.values.clone() }
+    }
+
+    /// Any handle will do, since the next step removes a sensor whose own is stale.
+    pub fn restored(record: &SensorRecord) -> Checked<Self> {
+        use QuantityRecord as Stored;
+        use RigidSensor::*;
+
+        let (joint, body) = (|key| JointHandle(Key::from(key)), |key| BodyHandle(Key::from(key)));
+        let (sensor, count) = match record.quantity {
+            Stored::JointPosition(key) => (JointPosition(joint(key)), 1),
+            Stored::JointVelocity(key) => (JointVelocity(joint(key)), 1),
+            Stored::Accelerometer(key, site) => (Accelerometer(body(key), site.restored()?), 3),
+            Stored::Gyro(key, site) => (Gyro(body(key), site.restored()?), 3),
+            Stored::FramePosition(key, site) => (FramePosition(body(key), site.restored()?), 3),
+            Stored::FrameRotation(key, site) => (FrameRotation(body(key), site.restored()?), 4),
+            Stored::FrameLinearVelocity(key, site) => {
+                (FrameLinearVelocity(body(key), site.restored()?), 3)
+            }
+            Stored::FrameAngularVelocity(key, site) => {
+                (FrameAngularVelocity(body(key), site.restored()?), 3)
+            }
+        };
+        ensure(record.values.len() == count, "a sensor's reading must suit it")?;
+        Ok(Self { sensor, values: record.values.clone(), before: [Vec3::ZERO; 2] })
+    }
+
     fn begin(&mut self, world: &World) {
         if let RigidSensor::Accelerometer(body, _) = self.sensor
             && let Ok(body) = world.body(body)

@@ -95,6 +95,7 @@ impl Soft {
             tiling,
             particles,
             rows_of,
+            source: body,
         };
         soft.outlines = [Phase::Tiles, Phase::Seams].map(|phase| {
             Outline::all(
@@ -110,10 +111,10 @@ impl Soft {
             soft.release(row);
             soft.set_velocity(
                 row,
-                if soft.particles[row].mass > 0.0 { body.velocity } else { Vec3::ZERO },
+                if soft.particles[row].mass > 0.0 { soft.source.velocity } else { Vec3::ZERO },
             );
         }
-        for &pin in &body.pins {
+        for pin in std::mem::take(&mut soft.source.pins) {
             soft.pin(soft.row_of(pin)?);
         }
         Ok(soft)

@@ -21,7 +21,7 @@ pub(super) struct Burden {
     pub load: f32,
     /// Into how many parts its substeps are cut, and for how many more seconds.
     pub refinement: u32,
-    remaining: f32,
+    pub remaining: f32,
 }
 
 impl Burden {

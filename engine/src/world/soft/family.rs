@@ -15,7 +15,7 @@ use crate::world::parallel::take_front;
 
 pub(super) struct Seated<const N: usize> {
     windows: Windows,
-    is_damped: bool,
+    pub is_damped: bool,
 }
 
 /// A family's columns, borrowed.

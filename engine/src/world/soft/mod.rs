@@ -18,6 +18,7 @@ mod schedule;
 mod spec;
 mod state;
 mod step;
+mod stored;
 mod surroundings;
 mod tables;
 mod tuning;
@@ -46,6 +47,8 @@ use crate::shape::Aabb;
 pub(crate) struct Soft {
     /// How many rows it has: one for each vertex that is not welded to an earlier one.
     pub count: usize,
+    /// What it was made from, for snapshots.
+    source: SoftBody,
     columns: Columns,
     particles: Vec<Particle>,
     /// Each vertex's row.

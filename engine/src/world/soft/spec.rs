@@ -143,7 +143,7 @@ impl SoftBody {
         Self::new(Form::Tetrahedra(vertices.to_vec(), tetrahedra.to_vec()), mass, stiffness)
     }
 
-    fn new(form: Form, mass: f32, stiffness: f32) -> Self {
+    pub(super) fn new(form: Form, mass: f32, stiffness: f32) -> Self {
         Self {
             form,
             mass,

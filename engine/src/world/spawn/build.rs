@@ -10,7 +10,7 @@ use crate::world::body::fuse;
 use crate::world::colors::OVERFLOW;
 use crate::world::error::{Result, valid_pose};
 use crate::world::joints::{Compound, JointHandle, JointInfo, JointRecord, Layout};
-use crate::world::{Collider, ContactMaterial, RigidBody, RigidJoint, World};
+use crate::world::{BodyHandle, Collider, ContactMaterial, RigidBody, RigidJoint, World};
 
 impl World {
     /// Adds a model, at rest at its reference positions, with its own world's frame at `pose`.
@@ -23,23 +23,7 @@ impl World {
     /// If the pose is not valid, or a moving body has no inertia.
     pub fn spawn(&mut self, model: &Model, pose: Pose) -> Result<InstanceHandle> {
         let pose = valid_pose("a model's pose", pose)?;
-        let frictions = model.contact_pairs().iter().map(
-            |&ContactPair { geoms, dimensions, friction, .. }| {
-                let [one, other] = geoms.map(|geom| geom.0);
-                ([one.min(other), one.max(other)], if dimensions > 1 { friction[0] } else { 0.0 })
-            },
-        );
-        let index = self.instances.insert(Instance {
-            model: model.clone(),
-            links: Vec::new(),
-            places: Vec::new(),
-            frictions: frictions.collect(),
-            connects: vec![None; model.equalities().len()],
-            guest: Mutex::new(Guest::new(model, self.settings.timestep)),
-            positions: model.reference_positions().to_vec(),
-            velocities: vec![0.0; model.dof_count()],
-            controls: vec![0.0; model.actuators().len()],
-        });
+        let index = self.instances.insert(Instance::new(model, self.settings.timestep));
         let handle = InstanceHandle(self.instances.key(index));
         if let Err(error) = self.add_links(index, model, pose) {
             self.despawn(handle)?;
@@ -94,19 +78,7 @@ impl World {
             for (&collider, (tag, _)) in self.bodies[body.0.index].colliders.iter().zip(geoms) {
                 self.colliders[collider].geom = Some(tag);
             }
-
-            let (parent, place) = places[model.bodies()[head].parent.index()];
-            let joints = joints_of(model, head);
-            let is_free =
-                model.joints()[joints.clone()].iter().any(|joint| joint.kind == JointKind::Free);
-            let origin = if is_free { Pose::IDENTITY } else { place * model.bodies()[head].pose };
-            self.instances[instance].links.push(Link {
-                body,
-                parent,
-                origin,
-                joints,
-                constraint: None,
-            });
+            self.instances[instance].links.push(Link::new(model, &places, head, body));
         }
         self.instances[instance].places = places;
         (1..self.instances[instance].links.len()).for_each(|link| self.constrain(instance, link));
@@ -129,23 +101,9 @@ impl World {
     }
 
     fn constrain(&mut self, instance: u32, index: usize) {
-        let Instance { model, links, .. } = &self.instances[instance];
+        let links = &self.instances[instance].links;
         let link = &links[index];
-        let is_plain = match model.joints()[link.joints.clone()] {
-            [
-                Joint {
-                    kind: JointKind::Free,
-                    armature: 0.0,
-                    damping: 0.0,
-                    stiffness: 0.0,
-                    spring_damper: None,
-                    first_dof,
-                    ..
-                },
-            ] => !self.instances[instance].guest().may_damp(first_dof),
-            _ => link.joints.is_empty(),
-        };
-        if is_plain {
+        if is_plain(&self.instances[instance].guest(), link) {
             return;
         }
         let compound = Compound::new(&self.instances[instance].guest(), link.joints.clone());
@@ -166,8 +124,66 @@ impl World {
     }
 }
 
+impl Instance {
+    /// At rest, with no links yet.
+    pub(super) fn new(model: &Model, timestep: f32) -> Self {
+        let frictions = model.contact_pairs().iter().map(
+            |&ContactPair { geoms, dimensions, friction, .. }| {
+                let [one, other] = geoms.map(|geom| geom.0);
+                ([one.min(other), one.max(other)], if dimensions > 1 { friction[0] } else { 0.0 })
+            },
+        );
+        Self {
+            model: model.clone(),
+            links: Vec::new(),
+            places: Vec::new(),
+            frictions: frictions.collect(),
+            connects: vec![None; model.equalities().len()],
+            guest: Mutex::new(Guest::new(model, timestep)),
+            positions: model.reference_positions().to_vec(),
+            velocities: vec![0.0; model.dof_count()],
+            controls: vec![0.0; model.actuators().len()],
+        }
+    }
+}
+
+impl Link {
+    /// The one that starts at the model's body `head`, with no constraint yet.
+    pub(super) fn new(
+        model: &Model,
+        places: &[(usize, Pose)],
+        head: usize,
+        body: BodyHandle,
+    ) -> Self {
+        let (parent, place) = places[model.bodies()[head].parent.index()];
+        let joints = joints_of(model, head);
+        let is_free =
+            model.joints()[joints.clone()].iter().any(|joint| joint.kind == JointKind::Free);
+        let origin = if is_free { Pose::IDENTITY } else { place * model.bodies()[head].pose };
+        Self { body, parent, origin, joints, constraint: None }
+    }
+}
+
+/// Whether a link needs no constraint.
+pub(super) fn is_plain(guest: &Guest, link: &Link) -> bool {
+    match guest.model().joints()[link.joints.clone()] {
+        [
+            Joint {
+                kind: JointKind::Free,
+                armature: 0.0,
+                damping: 0.0,
+                stiffness: 0.0,
+                spring_damper: None,
+                first_dof,
+                ..
+            },
+        ] => !guest.may_damp(first_dof),
+        _ => link.joints.is_empty(),
+    }
+}
+
 /// Each body's link with its frame there, and each link's first body.
-fn fuse_welded(model: &Model) -> (Vec<(usize, Pose)>, Vec<usize>) {
+pub(super) fn fuse_welded(model: &Model) -> (Vec<(usize, Pose)>, Vec<usize>) {
     let (mut places, mut heads) = (vec![(0, Pose::IDENTITY)], vec![0]);
     for (index, body) in model.bodies().iter().enumerate().skip(1) {
         if joints_of(model, index).is_empty() && body.mocap.is_none() {

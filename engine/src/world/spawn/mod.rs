@@ -4,6 +4,7 @@ mod access;
 mod build;
 mod stages;
 mod state;
+mod stored;
 
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -67,8 +68,8 @@ struct Link {
 #[derive(Clone, Copy)]
 pub(crate) struct GeomTag {
     pub(in crate::world) instance: u32,
-    geom: u32,
-    body: BodyId,
+    pub(in crate::world) geom: u32,
+    pub(in crate::world) body: BodyId,
 }
 
 impl World {
