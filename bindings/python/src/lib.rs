@@ -7,6 +7,7 @@ mod fluid;
 mod joint;
 mod model;
 mod render;
+mod snapshot;
 mod soft;
 mod threads;
 mod world;

@@ -10,7 +10,7 @@ use phalanx::{
 use pyo3::prelude::*;
 
 use crate::joint::JointOptions;
-use crate::model::Model;
+use crate::snapshot::{Cast, Owned};
 use crate::threads::Threads;
 use crate::{field, refused};
 
@@ -96,6 +96,7 @@ impl Shape {
 pub struct World {
     pub world: phalanx::World,
     threads: Threads,
+    cast: Cast,
 }
 
 #[pymethods]
@@ -130,6 +131,7 @@ impl World {
         Ok(Self {
             world: phalanx::World::new(settings).map_err(refused)?,
             threads: Threads(threads),
+            cast: Cast::default(),
         })
     }
 
@@ -143,6 +145,18 @@ impl World {
 
     fn state_hash(&self) -> u64 {
         self.world.state_hash()
+    }
+
+    fn threads(&self) -> usize {
+        self.threads.0
+    }
+
+    fn snapshot(&self, python: Python) -> (Vec<u8>, Vec<Py<PyAny>>) {
+        self.cast.save(python, &self.world)
+    }
+
+    fn restore(&mut self, bytes: &[u8], models: Vec<Owned>) -> PyResult<()> {
+        self.cast.restore(&mut self.world, bytes, models)
     }
 
     fn bodies(&self) -> Vec<u64> {
@@ -338,12 +352,16 @@ impl World {
         described.collect()
     }
 
-    fn spawn(&mut self, model: &Model, place: Place) -> PyResult<u64> {
-        Ok(self.world.spawn(&model.model, pose(place)).map_err(refused)?.to_bits())
+    fn spawn(&mut self, model: Owned, place: Place) -> PyResult<u64> {
+        let instance = self.world.spawn(&model.0.model, pose(place)).map_err(refused)?;
+        self.cast.add(model);
+        Ok(instance.to_bits())
     }
 
     fn despawn(&mut self, instance: u64) -> PyResult<()> {
-        self.world.despawn(InstanceHandle::from_bits(instance)).map_err(refused)
+        self.world.despawn(InstanceHandle::from_bits(instance)).map_err(refused)?;
+        self.cast.prune(&self.world);
+        Ok(())
     }
 
     fn get(&self, instance: u64, name: &str) -> PyResult<Vec<f32>> {

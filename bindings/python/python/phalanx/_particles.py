@@ -27,6 +27,9 @@ class Particles(Generic[Native]):
     def __hash__(self) -> int:
         return hash(self.handle)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self._world, self.handle)
+
     @property
     def particle_count(self) -> int:
         """How many particles it has."""

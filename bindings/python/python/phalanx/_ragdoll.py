@@ -104,6 +104,12 @@ class Ragdoll:
         """Use `World.add_ragdoll`."""
         self._native = _added
 
+    def __getstate__(self) -> tuple[_native.World, bytes | None]:
+        return self._native.stored()
+
+    def __setstate__(self, state: tuple[_native.World, bytes | None]) -> None:
+        self._native = _native.Ragdoll.restored(*state)
+
     @property
     def bodies(self) -> Handles:
         """Each limb's, the root first."""

@@ -1,6 +1,7 @@
 """One large scene of rigid bodies, soft bodies and fluids."""
 
-from collections.abc import Sequence
+import copyreg
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, Unpack
 
 import numpy as np
@@ -319,12 +320,38 @@ class World:
         return Instance(
             self._native,
             model,
-            self._native.spawn(require_model(model)._native, as_place(position, quaternion)),
+            self._native.spawn(_owned(model), as_place(position, quaternion)),
         )
 
     def state_hash(self) -> int:
         """A hash of all poses and velocities, which is the same on every machine."""
         return self._native.state_hash()
+
+    def snapshot(self) -> bytes:
+        """Everything in it but its spawned models' descriptions, which a pickle also holds."""
+        return self._native.snapshot()[0]
+
+    def restore(self, snapshot: bytes, models: Iterable[Model] = ()) -> None:
+        """Become the world of a snapshot, with its handles, and go on from there bit for bit.
+
+        `models` must have any that were spawned in it, and are not spawned here now.
+        """
+        self._native.restore(snapshot, [_owned(model) for model in models])
+
+
+def _owned(model: Model) -> tuple[_native.Model, Model]:
+    return require_model(model)._native, model
+
+
+def _unpickled(snapshot: bytes, models: list[Model], threads: int) -> _native.World:
+    """Pickles name this function, so it must stay where it is."""
+    world = _native.World("default", None, None, (None, None), None, None, threads)
+    world.restore(snapshot, [_owned(model) for model in models])
+    return world
+
+
+# Whatever is in a world refers to its native half, so that is what a pickle holds once for them all.
+copyreg.pickle(_native.World, lambda world: (_unpickled, (*world.snapshot(), world.threads())))
 
 
 class Instance:

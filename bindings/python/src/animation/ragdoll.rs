@@ -96,6 +96,17 @@ impl Ragdoll {
         Ok(Self { world, ragdoll: Some(added.map_err(refused)?) })
     }
 
+    /// Its world, and its bytes unless it has been removed.
+    fn stored(&self, python: Python) -> (Py<World>, Option<Vec<u8>>) {
+        (self.world.clone_ref(python), self.ragdoll.as_ref().map(animation::Ragdoll::to_bytes))
+    }
+
+    #[staticmethod]
+    fn restored(world: Py<World>, bytes: Option<&[u8]>) -> PyResult<Self> {
+        let ragdoll = bytes.map(animation::Ragdoll::from_bytes).transpose().map_err(refused)?;
+        Ok(Self { world, ragdoll })
+    }
+
     fn remove(&mut self, python: Python) -> PyResult<()> {
         let world = &mut self.world.try_borrow_mut(python)?.world;
         self.ragdoll.take().ok_or_else(removed)?.remove(world);
