@@ -11,7 +11,7 @@ use phalanx::{
     SoftConstraint, World, WorldSettings,
 };
 use scenes::all_models;
-use scenes::snapshots::read_world;
+use scenes::snapshots::{crane, read_world};
 
 use crate::yard::Yard;
 
@@ -97,8 +97,8 @@ fn through_bytes(world: &World) -> World {
     copy
 }
 
-fn assert_relay_keeps_up(mut world: World, steps: usize) -> Vec<Event> {
-    let mut relay = through_bytes(&world);
+fn assert_relay_keeps_up(world: &mut World, steps: usize) -> Vec<Event> {
+    let mut relay = through_bytes(world);
     for step in 0..steps {
         world.step();
         relay.step();
@@ -122,7 +122,7 @@ fn a_body_with_more_contacts_than_there_are_colours_goes_on_too() {
         let ball = RigidBody::dynamic().position(place).collider(Shape::sphere(0.1));
         world.add_body(ball.linear_velocity(vec3(random.f32(), random.f32(), 0.5) - 0.5)).unwrap();
     }
-    assert_relay_keeps_up(world, 30);
+    assert_relay_keeps_up(&mut world, 30);
 }
 
 #[test]
@@ -133,7 +133,7 @@ fn what_has_diverged_can_be_saved() {
     }
     let sheet = world.soft_bodies().next().unwrap().handle();
     world.soft_body_mut(sheet).unwrap().set_velocity(4, Vec3::splat(1e30)).unwrap();
-    let events = assert_relay_keeps_up(world, 4);
+    let events = assert_relay_keeps_up(&mut world, 4);
     assert!(events.iter().any(|event| matches!(event, Event::Diverged(_))));
 }
 
@@ -144,7 +144,7 @@ fn a_cloth_of_several_tiles_goes_on_too() {
     let damped = Elasticity::new(1e-3, 0.01);
     let sheet = sheet.elasticity(SoftConstraint::Shear, damped).pin([0, 699]);
     world.add_soft_body(sheet.velocity(Vec2::ONE.extend(3.0))).unwrap();
-    assert_relay_keeps_up(world, 3);
+    assert_relay_keeps_up(&mut world, 3);
 }
 
 #[test]
@@ -170,7 +170,7 @@ fn every_model_goes_on_when_spawned_and_after_the_time_step_has_changed() {
         world.step();
         settings.timestep = 0.001;
         world.set_settings(settings).unwrap();
-        assert_relay_keeps_up(world, 4);
+        assert_relay_keeps_up(&mut world, 4);
     }
 }
 
@@ -203,5 +203,25 @@ fn a_body_that_is_spun_beyond_all_precision_keeps_a_pose_that_can_be_saved() {
         let speed = 10_f32.powi(power);
         world.add_body(cube.linear_velocity(vec3(speed, 0.0, -speed))).unwrap();
     }
-    assert_relay_keeps_up(world, 3);
+    assert_relay_keeps_up(&mut world, 3);
+}
+
+#[test]
+fn a_robot_that_has_slept_or_lost_a_body_goes_on_too() {
+    let model = crane();
+    let mut settings = WorldSettings::fast();
+    (settings.sleep_speed, settings.sleep_delay) = (10.0, 0.02);
+    let mut world = World::new(settings).unwrap();
+    let robot = world.spawn(&model, Pose::IDENTITY).unwrap();
+    (0..6).for_each(|_| world.step());
+    let [mast, hook] = [1, 2].map(|at| world.bodies().nth(at).unwrap().handle());
+    assert!(world.body(mast).unwrap().is_sleeping());
+
+    // It is woken within a step, and so acts with the forces that it had when it fell asleep.
+    let ball = RigidBody::dynamic().position(vec3(0.2, 0.0, 1.0)).collider(Shape::sphere(0.05));
+    world.add_body(ball.linear_velocity(Vec3::NEG_Z * 15.0)).unwrap();
+    assert_relay_keeps_up(&mut world, 6);
+    world.remove_body(hook).unwrap();
+    world.instance_mut(robot).unwrap().set_controls(&[1.0, 0.2]).unwrap();
+    assert_relay_keeps_up(&mut world, 4);
 }
