@@ -55,6 +55,9 @@ typedef struct PhalanxModel PhalanxModel;
 // A shape in its own frame, in metres. Bodies keep their own share of it, so it may be freed at once.
 typedef struct PhalanxShape PhalanxShape;
 
+// Bytes from which a batch or a world goes on bit for bit, in any process and on any machine.
+typedef struct PhalanxSnapshot PhalanxSnapshot;
+
 // The description of cloth, a rope or a solid that deforms. Its values are checked when it is added to
 // a world, which copies it.
 typedef struct PhalanxSoftBody PhalanxSoftBody;
@@ -363,6 +366,32 @@ PhalanxStatus phalanx_shape_new_heightfield(const float *heights,
 
 // Frees a shape, which may be null.
 void phalanx_shape_free(PhalanxShape *shape);
+
+// Saves every world of a batch.
+PhalanxStatus phalanx_batch_snapshot(const PhalanxBatch *batch, PhalanxSnapshot **out);
+
+// Restores every world from the bytes of a batch of the same model, which had as many or just one.
+PhalanxStatus phalanx_batch_restore(PhalanxBatch *batch, const uint8_t *bytes, size_t length);
+
+// Saves a world. If you have begun to take its events, take them all first, or the rest are left out.
+PhalanxStatus phalanx_world_snapshot(const PhalanxWorld *world,
+                                     PhalanxSnapshot **out);
+
+// Makes a world the one that was saved, with its settings and its handles. `models` must include those
+// that were spawned in it.
+PhalanxStatus phalanx_world_restore(PhalanxWorld *world,
+                                    const uint8_t *bytes,
+                                    size_t length,
+                                    const PhalanxModel *const *models,
+                                    size_t model_count);
+
+// Lends a snapshot's bytes, which last until it is freed.
+PhalanxStatus phalanx_snapshot_bytes(const PhalanxSnapshot *snapshot,
+                                     const uint8_t **bytes,
+                                     size_t *length);
+
+// Frees a snapshot, which may be null.
+void phalanx_snapshot_free(PhalanxSnapshot *snapshot);
 
 // Describes a soft body of a whole `mass`, whose edges have a `stiffness` in N/m that may be infinite.
 //

@@ -13,8 +13,8 @@ use crate::boundary::{
 
 /// Independent worlds of one model. Its arrays are flat, with a row for each world.
 pub struct PhalanxBatch {
-    batch: Batch,
-    pool: ThreadPool,
+    pub(crate) batch: Batch,
+    pub(crate) pool: ThreadPool,
 }
 
 impl PhalanxBatch {

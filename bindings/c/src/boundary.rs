@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use phalanx::animation::AnimationError;
-use phalanx::{BatchError, Field, ModelError, ShapeError, UnknownField, WorldError};
+use phalanx::{BatchError, Field, ModelError, ShapeError, SnapshotError, UnknownField, WorldError};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// How a call went.
@@ -41,7 +41,8 @@ macro_rules! failures {
 
 failures!(ModelError => InvalidModel, BatchError => InvalidArgument, WorldError => InvalidArgument,
     ShapeError => InvalidArgument, UnknownField => InvalidArgument, String => InvalidArgument,
-    AnimationError => InvalidArgument, rayon::ThreadPoolBuildError => Internal);
+    AnimationError => InvalidArgument, SnapshotError => InvalidArgument,
+    rayon::ThreadPoolBuildError => Internal);
 
 thread_local! {
     static LAST_ERROR: RefCell<CString> = RefCell::default();

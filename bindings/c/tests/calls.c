@@ -349,9 +349,45 @@ static void fluids(PhalanxWorld *world) {
     phalanx_fluid_settings_free(NULL);
 }
 
+static void snapshots(const PhalanxModel *model) {
+    PhalanxSnapshot *saved;
+    const uint8_t *bytes;
+    size_t length;
+    float position;
+
+    PhalanxBatch *batch;
+    OK(phalanx_batch_new(model, 1, 1, &batch));
+    OK(phalanx_batch_snapshot(batch, &saved));
+    OK(phalanx_snapshot_bytes(saved, &bytes, &length));
+    OK(phalanx_batch_set(batch, "qpos", (float[]){3}, 1, NULL, 0));
+    FAILS(phalanx_batch_restore(batch, bytes, length - 1), INVALID_ARGUMENT, "truncated");
+    OK(phalanx_batch_restore(batch, bytes, length));
+    OK(phalanx_batch_get(batch, "qpos", &position, 1));
+    NEAR(position, 0);
+    phalanx_snapshot_free(saved);
+    phalanx_batch_free(batch);
+
+    PhalanxWorld *world;
+    uint64_t puck;
+    OK(phalanx_world_new(0.01f, 4, ZERO, 1, &world));
+    OK(phalanx_world_spawn(world, model, &HOME, &puck));
+    OK(phalanx_world_snapshot(world, &saved));
+    OK(phalanx_snapshot_bytes(saved, &bytes, &length));
+    OK(phalanx_world_despawn(world, puck));
+    FAILS(phalanx_world_restore(world, bytes, length, NULL, 0), INVALID_ARGUMENT, "another model");
+    FAILS(phalanx_world_restore(world, bytes, length, (const PhalanxModel *[]){NULL}, 1),
+          NULL_POINTER, "model");
+    OK(phalanx_world_restore(world, bytes, length, &model, 1));
+    OK(phalanx_world_get_field(world, puck, "qpos", &position, 1));
+    phalanx_snapshot_free(saved);
+    phalanx_snapshot_free(NULL);
+    phalanx_world_free(world);
+}
+
 int main(void) {
     PhalanxModel *model = models();
     batches(model);
+    snapshots(model);
     PhalanxWorld *world;
     FAILS(phalanx_world_new(0, 4, ZERO, 1, &world), INVALID_ARGUMENT, "timestep");
     OK(phalanx_world_new(0.01f, 4, ZERO, 1, &world));
