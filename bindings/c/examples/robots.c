@@ -38,18 +38,27 @@ static void step_robots(const char *path) {
 
 static uint64_t add(PhalanxWorld *world, const char *kind, PhalanxShape *shape, float height) {
     PhalanxPose pose = {{0, 0, height}, {1, 0, 0, 0}};
-    PhalanxCollider collider = {shape, {{0, 0, 0}, {1, 0, 0, 0}}, 1000, 0.5f, 0};
-    uint64_t body;
-    check(phalanx_world_add_body(world, kind, &pose, &collider, 1, &body));
+    PhalanxCollider *collider;
+    PhalanxRigidBody *body;
+    uint64_t handle;
+    check(phalanx_collider_new(shape, &collider));
+    check(phalanx_rigid_body_new(kind, &body));
+    check(phalanx_rigid_body_add_collider(body, collider));
+    check(phalanx_world_add_body(world, body, &pose, &handle));
+    phalanx_rigid_body_free(body);
+    phalanx_collider_free(collider);
     phalanx_shape_free(shape);
-    return body;
+    return handle;
 }
 
 static void drop_ball(void) {
+    PhalanxWorldSettings *settings;
     PhalanxWorld *world;
     PhalanxShape *plane, *sphere;
     float radius = 0.5f;
-    check(phalanx_world_new(1.0f / 60, 4, (PhalanxVector){0, 0, -9.81f}, 0, &world));
+    check(phalanx_world_settings_new("game", &settings));
+    check(phalanx_world_new(settings, 0, &world));
+    phalanx_world_settings_free(settings);
     check(phalanx_shape_new("plane", NULL, 0, &plane));
     check(phalanx_shape_new("sphere", &radius, 1, &sphere));
     add(world, "static", plane, 0);

@@ -13,6 +13,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// The most points that one of a body's contacts has.
+#define PHALANX_MOST_CONTACT_POINTS 4
+
+// This header's release, as major × 1000000 + minor × 1000 + patch.
+#define PHALANX_VERSION 1000
+
 // A flag of a vertex format: two values after the position's three.
 #define PHALANX_ZX_FORMAT_UV 1
 
@@ -25,6 +31,15 @@
 // Then five: a word whose bytes are four bone indices, lowest first, and their weights. Put the word in
 // place with memcpy.
 #define PHALANX_ZX_FORMAT_SKINNED 8
+
+// A format of positions and bones.
+#define PHALANX_ZX_FORMAT_POS_SKINNED PHALANX_ZX_FORMAT_SKINNED
+
+// The same with normals.
+#define PHALANX_ZX_FORMAT_POS_NORMAL_SKINNED (PHALANX_ZX_FORMAT_NORMAL | PHALANX_ZX_FORMAT_SKINNED)
+
+// The same with UVs and normals.
+#define PHALANX_ZX_FORMAT_POS_UV_NORMAL_SKINNED (PHALANX_ZX_FORMAT_UV | PHALANX_ZX_FORMAT_POS_NORMAL_SKINNED)
 
 // The most bones of a skeleton, or that can be set.
 #define PHALANX_ZX_MOST_BONES 256
@@ -46,11 +61,32 @@ typedef enum {
 // Independent worlds of one model. Its arrays are flat, with a row for each world.
 typedef struct PhalanxBatch PhalanxBatch;
 
+// How a batch steps. The values are checked when a batch is made, which copies them.
+typedef struct PhalanxBatchSettings PhalanxBatchSettings;
+
+// A shape for a body, with its surface and its filter. The values are checked when it enters a world.
+typedef struct PhalanxCollider PhalanxCollider;
+
+// A copy of some contacts, which later steps leave as it is.
+typedef struct PhalanxContacts PhalanxContacts;
+
 // What a fluid is made of. The values are checked when they are given to a world, which copies them.
 typedef struct PhalanxFluidSettings PhalanxFluidSettings;
 
+// An actuator for a revolute or prismatic joint, or for each angle of a socket. Joints copy it.
+typedef struct PhalanxJointDrive PhalanxJointDrive;
+
 // A compiled model. Batches and worlds keep their own share of it, so it may be freed before them.
 typedef struct PhalanxModel PhalanxModel;
+
+// Which colliders a query sees.
+typedef struct PhalanxQueryFilter PhalanxQueryFilter;
+
+// A body that is yet to be added. The values are checked when it is given to a world, which copies them.
+typedef struct PhalanxRigidBody PhalanxRigidBody;
+
+// A joint that is yet to be added. The values are checked when it is given to a world, which copies them.
+typedef struct PhalanxRigidJoint PhalanxRigidJoint;
 
 // A shape in its own frame, in metres. Bodies keep their own share of it, so it may be freed at once.
 typedef struct PhalanxShape PhalanxShape;
@@ -61,6 +97,9 @@ typedef struct PhalanxSoftBody PhalanxSoftBody;
 
 // Rigid bodies, joints, soft bodies and fluids that come and go.
 typedef struct PhalanxWorld PhalanxWorld;
+
+// How a world steps. The values are checked when they are given to a world, which copies them.
+typedef struct PhalanxWorldSettings PhalanxWorldSettings;
 
 // What the ZX console keeps in globals: its assets, the skeleton that is bound and the bones that are
 // set. A matrix is 12 values: its X, Y and Z axes, and then its translation.
@@ -79,7 +118,7 @@ typedef struct {
   PhalanxVector min;
   // The corner with the greatest.
   PhalanxVector max;
-} PhalanxRegion;
+} PhalanxAabb;
 
 // A round jet of fluid.
 typedef struct {
@@ -99,20 +138,6 @@ typedef struct {
   float quaternion[4];
 } PhalanxPose;
 
-// One of a body's shapes.
-typedef struct {
-  // It must not be null.
-  const PhalanxShape *shape;
-  // In the body's frame.
-  PhalanxPose pose;
-  // In kg/m³.
-  float density;
-  // Coulomb's coefficient.
-  float friction;
-  // From 0 to 1.
-  float restitution;
-} PhalanxCollider;
-
 // Where a body is, and how it moves.
 typedef struct {
   // Of its own frame.
@@ -123,13 +148,17 @@ typedef struct {
   PhalanxVector angular_velocity;
 } PhalanxBodyState;
 
-// What a ray met.
+// The first thing that a ray met. If it met nothing, all of this is zero.
 typedef struct {
-  // Zero if it met nothing. The rest is then zero too.
+  // What it met.
+  uint64_t collider;
+  // The body that carries that collider.
   uint64_t body;
-  // In metres.
+  // In metres. It is zero if the ray started inside.
   float distance;
-  // Out of the body.
+  // Where they touch.
+  PhalanxVector point;
+  // A unit vector out of the collider.
   PhalanxVector normal;
 } PhalanxHit;
 
@@ -164,6 +193,13 @@ PhalanxStatus phalanx_batch_new(const PhalanxModel *model,
                                 size_t worlds,
                                 size_t threads,
                                 PhalanxBatch **out);
+
+// The same, with settings other than the default.
+PhalanxStatus phalanx_batch_with_settings(const PhalanxModel *model,
+                                          size_t worlds,
+                                          const PhalanxBatchSettings *settings,
+                                          size_t threads,
+                                          PhalanxBatch **out);
 
 // Frees a batch, which may be null.
 void phalanx_batch_free(PhalanxBatch *batch);
@@ -215,29 +251,80 @@ PhalanxStatus phalanx_batch_diverged(const PhalanxBatch *batch, uint8_t *out, si
 // A hash of all positions and velocities, which is the same on every machine.
 PhalanxStatus phalanx_batch_state_hash(const PhalanxBatch *batch, uint64_t *out);
 
+// Makes the default settings: the model's integrator, and at most 50 iterations to a tolerance of 0.02.
+PhalanxStatus phalanx_batch_settings_new(PhalanxBatchSettings **out);
+
+// Changes one setting.
+//
+// | `name`   | `values`                                                                     |
+// |----------|------------------------------------------------------------------------------|
+// | "solver" | The most iterations, and the relative error at which to stop, which may be 0 |
+PhalanxStatus phalanx_batch_settings_set(PhalanxBatchSettings *settings,
+                                         const char *name,
+                                         const double *values,
+                                         size_t length);
+
+// Changes a setting whose value is a word.
+//
+// | `name`       | `word`                           |
+// |--------------|----------------------------------|
+// | "integrator" | "euler", "rk4" or "implicitfast" |
+// | "backend"    | "avx2", "portable" or "scalar"   |
+PhalanxStatus phalanx_batch_settings_choose(PhalanxBatchSettings *settings,
+                                            const char *name,
+                                            const char *word);
+
+// Frees settings, which may be null.
+void phalanx_batch_settings_free(PhalanxBatchSettings *settings);
+
 // Why this thread's last failed call failed. The text lasts until its next failure.
 const char *phalanx_last_error(void);
 
-// How many of a kind a world has: "body", "soft_body" or "fluid".
-PhalanxStatus phalanx_world_count(const PhalanxWorld *world, const char *kind, size_t *out);
+// Lists the contacts that push in one of a batch's worlds, from its present state. For the forces in
+// every world, phalanx_batch_get is much quicker.
+PhalanxStatus phalanx_batch_contacts(const PhalanxBatch *batch,
+                                     size_t world,
+                                     PhalanxContacts **out);
 
-// Writes the handle of each "body", "soft_body" or "fluid".
-PhalanxStatus phalanx_world_list(const PhalanxWorld *world,
-                                 const char *kind,
-                                 uint64_t *out,
-                                 size_t length);
+// Lists a body's contacts, as of the last step in which it was awake. One that is only about to touch has
+// no force, and a positive distance.
+PhalanxStatus phalanx_world_contacts(const PhalanxWorld *world,
+                                     uint64_t body,
+                                     PhalanxContacts **out);
 
-// Takes the oldest event. `kind` is text that lasts for good, or null if there is none, and `handle` is
-// what it befell. Pass over any kind that you do not know. These say that a motion has overflowed:
+// How many contacts a list has.
+PhalanxStatus phalanx_contacts_count(const PhalanxContacts *contacts, size_t *out);
+
+// Writes a row for each contact, in the world's frame. Points that a contact lacks are zero.
 //
-// | `kind`               | What has been done                            |
-// |----------------------|-----------------------------------------------|
-// | "diverged"           | The body has been made static where it was    |
-// | "soft_body_diverged" | The soft body has been pinned where it was    |
-// | "fluid_diverged"     | The fluid has lost the particles that did so  |
-PhalanxStatus phalanx_world_next_event(PhalanxWorld *world,
-                                       const char **kind,
-                                       uint64_t *handle);
+// | `name`                | Of      | A row                                                        |
+// |-----------------------|---------|--------------------------------------------------------------|
+// | "normal"              | Both    | Three: a unit vector into the body, or the first of "bodies" |
+// | "force"               | Both    | Three: on that body, with friction                           |
+// | "position"            | A batch | Three: midway between the surfaces                           |
+// | "distance"            | A body  | The least gap, which is negative for an overlap              |
+// | "point_positions"     | A body  | Three for each of PHALANX_MOST_CONTACT_POINTS                |
+// | "point_normal_forces" | A body  | One for each of those                                        |
+PhalanxStatus phalanx_contacts_get(const PhalanxContacts *contacts,
+                                   const char *name,
+                                   float *out,
+                                   size_t length);
+
+// The same for handles, indices and counts.
+//
+// | `name`        | Of      | A row                             |
+// |---------------|---------|-----------------------------------|
+// | "bodies"      | A batch | Two indices of the model's bodies |
+// | "collider"    | A body  | The body's own collider           |
+// | "other"       | A body  | The collider that it touches      |
+// | "point_count" | A body  | How many points it has            |
+PhalanxStatus phalanx_contacts_get_integers(const PhalanxContacts *contacts,
+                                            const char *name,
+                                            uint64_t *out,
+                                            size_t length);
+
+// Frees a list, which may be null.
+void phalanx_contacts_free(PhalanxContacts *contacts);
 
 // Makes the settings of water whose particles rest so many metres apart.
 PhalanxStatus phalanx_fluid_settings_new(float spacing, PhalanxFluidSettings **out);
@@ -286,7 +373,7 @@ PhalanxStatus phalanx_world_set_fluid_settings(PhalanxWorld *world,
 // Fills a box with particles at rest density, where there is room, and writes how many that took.
 PhalanxStatus phalanx_world_fill_fluid(PhalanxWorld *world,
                                        uint64_t fluid,
-                                       PhalanxRegion block,
+                                       PhalanxAabb block,
                                        PhalanxVector velocity,
                                        size_t *out);
 
@@ -300,7 +387,7 @@ PhalanxStatus phalanx_world_set_emitters(PhalanxWorld *world,
 // Replaces a fluid's drains: boxes in which a particle is removed if a step ends there.
 PhalanxStatus phalanx_world_set_drains(PhalanxWorld *world,
                                        uint64_t fluid,
-                                       const PhalanxRegion *drains,
+                                       const PhalanxAabb *drains,
                                        size_t length);
 
 // How many particles a fluid has. A step can change that.
@@ -333,7 +420,7 @@ PhalanxStatus phalanx_model_timestep(const PhalanxModel *model, float *out);
 PhalanxStatus phalanx_model_field_length(const PhalanxModel *model, const char *field, size_t *out);
 
 // The place of a named "body", "joint", "geom", "site", "tendon", "actuator", "equality", "sensor" or
-// "key" among those of its kind.
+// "keyframe" among those of its kind.
 PhalanxStatus phalanx_model_index(const PhalanxModel *model,
                                   const char *kind,
                                   const char *name,
@@ -355,10 +442,14 @@ PhalanxStatus phalanx_shape_new_mesh(const float *vertices,
                                      PhalanxShape **out);
 
 // Makes terrain about the origin from heights, row after row. Columns run along x and rows along y.
+// Its `interpolation` is "triangles" or "bilinear", and it goes on for `thickness` below its lowest height.
 PhalanxStatus phalanx_shape_new_heightfield(const float *heights,
                                             size_t length,
                                             size_t columns,
-                                            float spacing,
+                                            float spacing_x,
+                                            float spacing_y,
+                                            float thickness,
+                                            const char *interpolation,
                                             PhalanxShape **out);
 
 // Frees a shape, which may be null.
@@ -469,17 +560,11 @@ PhalanxStatus phalanx_world_set_wind(PhalanxWorld *world,
                                      uint64_t soft_body,
                                      const PhalanxVector *wind);
 
-// Sets the longest substep that soft bodies take, which is 2.5 ms at first, and into how many parts
-// one that may have to carry something heavier can cut it, which is 8.
-PhalanxStatus phalanx_world_set_soft_timestep(PhalanxWorld *world,
-                                              float seconds,
-                                              uint32_t refinement);
+// The PHALANX_VERSION of the library that is linked.
+uint32_t phalanx_version(void);
 
-// Makes an empty world. A game takes a `timestep` of 1/60 s and 4 `substeps`; a spawned model needs
-// substeps of about 0.5 ms. Zero `threads` is one for each core.
-PhalanxStatus phalanx_world_new(float timestep,
-                                uint32_t substeps,
-                                PhalanxVector gravity,
+// Makes an empty world. Zero `threads` is one for each core; no result depends on their number.
+PhalanxStatus phalanx_world_new(const PhalanxWorldSettings *settings,
                                 size_t threads,
                                 PhalanxWorld **out);
 
@@ -489,12 +574,10 @@ void phalanx_world_free(PhalanxWorld *world);
 // Advances a world.
 PhalanxStatus phalanx_world_step(PhalanxWorld *world, size_t steps);
 
-// Adds a "dynamic", "kinematic" or "static" body at rest.
+// Adds a body, with its own frame at `pose`.
 PhalanxStatus phalanx_world_add_body(PhalanxWorld *world,
-                                     const char *kind,
+                                     const PhalanxRigidBody *body,
                                      const PhalanxPose *pose,
-                                     const PhalanxCollider *colliders,
-                                     size_t length,
                                      uint64_t *out);
 
 // Removes a body with its joints.
@@ -506,6 +589,22 @@ PhalanxStatus phalanx_world_get_bodies(const PhalanxWorld *world,
                                        PhalanxBodyState *out,
                                        size_t length);
 
+// Writes something more about one body.
+//
+// | `name`           | `out`                       |
+// |------------------|-----------------------------|
+// | "mass"           | One, in kg                  |
+// | "center_of_mass" | Three, in the world's frame |
+// | "is_sleeping"    | 1 or 0                      |
+PhalanxStatus phalanx_world_get_body(const PhalanxWorld *world,
+                                     uint64_t body,
+                                     const char *name,
+                                     float *out,
+                                     size_t length);
+
+// Makes a body "dynamic", "kinematic" or "static".
+PhalanxStatus phalanx_world_set_kind(PhalanxWorld *world, uint64_t body, const char *kind);
+
 // Moves a body at once.
 PhalanxStatus phalanx_world_set_pose(PhalanxWorld *world, uint64_t body, const PhalanxPose *pose);
 
@@ -515,48 +614,132 @@ PhalanxStatus phalanx_world_set_velocity(PhalanxWorld *world,
                                          PhalanxVector linear,
                                          PhalanxVector angular);
 
-// Pushes a body at a point of the world, during the next step.
-PhalanxStatus phalanx_world_apply_force(PhalanxWorld *world,
-                                        uint64_t body,
-                                        PhalanxVector force,
-                                        PhalanxVector point);
+// Pushes a body at its centre of mass, during the next step.
+PhalanxStatus phalanx_world_apply_force(PhalanxWorld *world, uint64_t body, PhalanxVector force);
 
-// Strikes a body at a point of the world.
+// Pushes a body at a point of the world, during the next step.
+PhalanxStatus phalanx_world_apply_force_at(PhalanxWorld *world,
+                                           uint64_t body,
+                                           PhalanxVector force,
+                                           PhalanxVector point);
+
+// Twists a body during the next step.
+PhalanxStatus phalanx_world_apply_torque(PhalanxWorld *world, uint64_t body, PhalanxVector torque);
+
+// Strikes a body at its centre of mass.
 PhalanxStatus phalanx_world_apply_impulse(PhalanxWorld *world,
                                           uint64_t body,
-                                          PhalanxVector impulse,
-                                          PhalanxVector point);
+                                          PhalanxVector impulse);
 
-// Joins two bodies as they stand by a "fixed", "revolute", "prismatic" or "ball" joint. A `first` of zero
-// is the world itself. `limits` is null or two bounds. `drive` is null, or kp and kv: the control is then
-// a position, or a speed if kp is zero, or a force if both are.
-PhalanxStatus phalanx_world_add_joint(PhalanxWorld *world,
-                                      const char *kind,
-                                      uint64_t first,
-                                      uint64_t second,
-                                      PhalanxVector anchor,
-                                      PhalanxVector axis,
-                                      const float *limits,
-                                      const float *drive,
-                                      uint64_t *out);
+// Strikes a body at a point of the world.
+PhalanxStatus phalanx_world_apply_impulse_at(PhalanxWorld *world,
+                                             uint64_t body,
+                                             PhalanxVector impulse,
+                                             PhalanxVector point);
 
-// Removes a joint.
-PhalanxStatus phalanx_world_remove_joint(PhalanxWorld *world, uint64_t joint);
+// Adds to a body's angular momentum.
+PhalanxStatus phalanx_world_apply_angular_impulse(PhalanxWorld *world,
+                                                  uint64_t body,
+                                                  PhalanxVector impulse);
 
-// Sets the control of a joint's drive, which holds until it is set again.
-PhalanxStatus phalanx_world_set_control(PhalanxWorld *world, uint64_t joint, float control);
+// Describes a collider at its body's origin, as dense as water, with a friction of 0.5 and no bounce.
+PhalanxStatus phalanx_collider_new(const PhalanxShape *shape,
+                                   PhalanxCollider **out);
 
-// A revolute or prismatic joint's position and speed.
-PhalanxStatus phalanx_world_get_joint(const PhalanxWorld *world,
-                                      uint64_t joint,
-                                      float *position,
-                                      float *speed);
+// Changes one setting.
+//
+// | `name`            | `values`                                                             |
+// |-------------------|----------------------------------------------------------------------|
+// | "position"        | Three, in the body's frame                                           |
+// | "rotation"        | A quaternion, in the body's frame                                    |
+// | "density"         | In kg/m³                                                             |
+// | "material"        | Coulomb's coefficient of friction, and the restitution from 0 to 1   |
+// | "groups"          | The bits of those that it is in, and of those that it collides with  |
+// | "trigger"         | None. It reports what enters and leaves, and has no mass or contacts |
+// | "report_contacts" | None. It reports when each of its contacts begins and ends           |
+PhalanxStatus phalanx_collider_set(PhalanxCollider *collider,
+                                   const char *name,
+                                   const double *values,
+                                   size_t length);
 
-// The first body that a ray meets.
-PhalanxStatus phalanx_world_cast_ray(const PhalanxWorld *world,
-                                     PhalanxVector origin,
-                                     PhalanxVector direction,
-                                     PhalanxHit *out);
+// Frees a description, which may be null.
+void phalanx_collider_free(PhalanxCollider *collider);
+
+// Adds a collider to a body in a world, whose mass then includes it unless that was given.
+PhalanxStatus phalanx_world_add_collider(PhalanxWorld *world,
+                                         uint64_t body,
+                                         const PhalanxCollider *collider,
+                                         uint64_t *out);
+
+// Removes a collider from its body. A dynamic body must be left with some mass.
+PhalanxStatus phalanx_world_remove_collider(PhalanxWorld *world, uint64_t collider);
+
+// How many colliders a body has.
+PhalanxStatus phalanx_world_count_colliders(const PhalanxWorld *world, uint64_t body, size_t *out);
+
+// Writes the handle of each of a body's colliders.
+PhalanxStatus phalanx_world_list_colliders(const PhalanxWorld *world,
+                                           uint64_t body,
+                                           uint64_t *out,
+                                           size_t length);
+
+// The body that carries a collider.
+PhalanxStatus phalanx_world_get_collider_body(const PhalanxWorld *world,
+                                              uint64_t collider,
+                                              uint64_t *out);
+
+// How many of a kind a world has: "body", "joint", "instance", "soft_body" or "fluid".
+PhalanxStatus phalanx_world_count(const PhalanxWorld *world, const char *kind, size_t *out);
+
+// Writes the handle of each of those.
+PhalanxStatus phalanx_world_list(const PhalanxWorld *world,
+                                 const char *kind,
+                                 uint64_t *out,
+                                 size_t length);
+
+// Describes a drive of a kind from its gains.
+//
+// | `kind`     | `numbers` | Its control         |
+// |------------|-----------|---------------------|
+// | "motor"    | None      | A force or a torque |
+// | "position" | kp and kv | A position to reach |
+// | "velocity" | kv        | A velocity to keep  |
+PhalanxStatus phalanx_joint_drive_new(const char *kind,
+                                      const float *numbers,
+                                      size_t length,
+                                      PhalanxJointDrive **out);
+
+// Changes one setting.
+//
+// | `name`          | `values`                                                     |
+// |-----------------|--------------------------------------------------------------|
+// | "gear"          | How far the actuator moves for each unit that the joint does |
+// | "control_range" | Two bounds that the control is clamped to                    |
+// | "force_range"   | Two bounds that the force is clamped to, before the gear     |
+PhalanxStatus phalanx_joint_drive_set(PhalanxJointDrive *drive,
+                                      const char *name,
+                                      const double *values,
+                                      size_t length);
+
+// Frees a drive, which may be null.
+void phalanx_joint_drive_free(PhalanxJointDrive *drive);
+
+// Takes the oldest event. `kind` is text that lasts for good, or null if there is none. Pass over any kind
+// that you do not know. A handle is stale if its removal caused the event.
+//
+// | `kind`               | `first`     | `second`   | What has happened                        |
+// |----------------------|-------------|------------|------------------------------------------|
+// | "contact_began"      | A collider  | A collider | They touch, and one reports its contacts |
+// | "contact_ended"      | A collider  | A collider | They no longer do                        |
+// | "trigger_entered"    | A trigger   | A collider | The second is inside the first           |
+// | "trigger_left"       | A trigger   | A collider | It no longer is                          |
+// | "diverged"           | A body      | 0          | Its motion overflowed: it is now static  |
+// | "soft_body_diverged" | A soft body | 0          | Likewise: it is now pinned               |
+// | "fluid_diverged"     | A fluid     | 0          | Likewise: it has lost those particles    |
+PhalanxStatus phalanx_world_next_event(PhalanxWorld *world,
+                                       const char **kind,
+                                       uint64_t *first,
+                                       uint64_t *second);
 
 // Adds a model, with its own world's frame at `pose`.
 PhalanxStatus phalanx_world_spawn(PhalanxWorld *world,
@@ -580,6 +763,229 @@ PhalanxStatus phalanx_world_set_field(PhalanxWorld *world,
                                       const char *field,
                                       const float *values,
                                       size_t length);
+
+// Joins two bodies as they stand. A `first` of zero is the world itself.
+PhalanxStatus phalanx_world_add_joint(PhalanxWorld *world,
+                                      uint64_t first,
+                                      uint64_t second,
+                                      const PhalanxRigidJoint *joint,
+                                      uint64_t *out);
+
+// Removes a joint.
+PhalanxStatus phalanx_world_remove_joint(PhalanxWorld *world, uint64_t joint);
+
+// Sets what a joint's drive is to do, which holds until it is set again.
+//
+// | `name`     | `values`                                              |
+// |------------|-------------------------------------------------------|
+// | "control"  | One, for a revolute or prismatic joint                |
+// | "controls" | Three, for a socket's angles                          |
+// | "target"   | A quaternion, whose angles become a socket's controls |
+PhalanxStatus phalanx_world_set_joint(PhalanxWorld *world,
+                                      uint64_t joint,
+                                      const char *name,
+                                      const double *values,
+                                      size_t length);
+
+// Gives a joint another drive, and keeps its controls.
+PhalanxStatus phalanx_world_set_drive(PhalanxWorld *world,
+                                      uint64_t joint,
+                                      const PhalanxJointDrive *drive);
+
+// Writes something about a joint.
+//
+// | `name`            | `out`                                                                 |
+// |-------------------|-----------------------------------------------------------------------|
+// | "position"        | A revolute joint's angle with its turns, or a prismatic one's travel  |
+// | "velocity"        | The rate of that                                                      |
+// | "rotation"        | The quaternion of its frame on the second body, in that on the first  |
+// | "angles"          | That rotation as a socket's three angles                              |
+// | "gap"             | How far its anchor is from where it should be held, in metres         |
+// | "reaction_force"  | Three: its force on the second body, with its limit's and its drive's |
+// | "reaction_torque" | Three: the torque that goes with that, about the anchor               |
+PhalanxStatus phalanx_world_get_joint(const PhalanxWorld *world,
+                                      uint64_t joint,
+                                      const char *name,
+                                      float *out,
+                                      size_t length);
+
+// Makes a filter that sees all but triggers.
+PhalanxStatus phalanx_query_filter_new(PhalanxQueryFilter **out);
+
+// Changes one setting.
+//
+// | `name`          | `values`                                                  |
+// |-----------------|-----------------------------------------------------------|
+// | "groups"        | Two, as a collider has: it sees only what that would meet |
+// | "with_triggers" | None. It sees triggers too                                |
+PhalanxStatus phalanx_query_filter_set(PhalanxQueryFilter *filter,
+                                       const char *name,
+                                       const double *values,
+                                       size_t length);
+
+// Has it pass through one body, in place of any that it did before.
+PhalanxStatus phalanx_query_filter_exclude(PhalanxQueryFilter *filter, uint64_t body);
+
+// Frees a filter, which may be null.
+void phalanx_query_filter_free(PhalanxQueryFilter *filter);
+
+// What a ray first meets within `range` metres, which may be INFINITY. A null `filter` sees all but triggers.
+PhalanxStatus phalanx_world_cast_ray(const PhalanxWorld *world,
+                                     PhalanxVector origin,
+                                     PhalanxVector direction,
+                                     float range,
+                                     const PhalanxQueryFilter *filter,
+                                     PhalanxHit *out);
+
+// Describes a "dynamic", "kinematic" or "static" body at rest, with no colliders.
+PhalanxStatus phalanx_rigid_body_new(const char *kind, PhalanxRigidBody **out);
+
+// Gives it a copy of a collider.
+PhalanxStatus phalanx_rigid_body_add_collider(PhalanxRigidBody *body,
+                                              const PhalanxCollider *collider);
+
+// Changes one setting.
+//
+// | `name`             | `values`                                                             |
+// |--------------------|----------------------------------------------------------------------|
+// | "linear_velocity"  | Three, of its centre of mass                                         |
+// | "angular_velocity" | Three, in the world's axes                                           |
+// | "inertial"         | In place of its colliders': the mass, the position and quaternion of |
+// |                    | its centre and principal axes, and the three moments about those     |
+// | "damping"          | The rates at which its linear and angular velocities decay, in 1/s   |
+// | "gravity_scale"    | A factor on gravity, for this body alone                             |
+// | "can_sleep"        | 1 or 0                                                               |
+PhalanxStatus phalanx_rigid_body_set(PhalanxRigidBody *body,
+                                     const char *name,
+                                     const double *values,
+                                     size_t length);
+
+// Frees a description, which may be null.
+void phalanx_rigid_body_free(PhalanxRigidBody *body);
+
+// Describes a joint of a kind from x, y and z of each of its vectors. They are in the world's frame, with
+// the bodies as they stand when it is added, and that stance is its zero.
+//
+// | `kind`      | `numbers`                                                                 |
+// |-------------|---------------------------------------------------------------------------|
+// | "free"      | None. It only keeps the bodies from colliding                             |
+// | "fixed"     | None                                                                      |
+// | "revolute"  | An anchor and an axis                                                     |
+// | "prismatic" | An axis                                                                   |
+// | "ball"      | An anchor                                                                 |
+// | "universal" | An anchor, an axis of the first body and, square to it, one of the second |
+// | "socket"    | An anchor, the axis of twist (z), one across it (x), and the least and    |
+// |             | the greatest angles about x, y and z                                      |
+PhalanxStatus phalanx_rigid_joint_new(const char *kind,
+                                      const float *numbers,
+                                      size_t length,
+                                      PhalanxRigidJoint **out);
+
+// Changes one setting.
+//
+// | `name`         | `values`                                                                  |
+// |----------------|---------------------------------------------------------------------------|
+// | "limits"       | Two bounds on a revolute or prismatic joint's position                    |
+// | "cone"         | An axis, and the most that a ball joint may tip it, in radians            |
+// | "compliance"   | Makes what it holds a spring, in m/N and rad/(N·m). Zero is rigid         |
+// | "damping"      | The damper beside that spring, in N·s/m and N·m·s/rad                     |
+// | "collides"     | 1 if its bodies collide with each other, or 0, as at first                |
+// | "local_frames" | In place of its anchor and axes: its position and quaternion in the first |
+// |                | body, and then in the second. Its axis is z; a universal's are x and y    |
+PhalanxStatus phalanx_rigid_joint_set(PhalanxRigidJoint *joint,
+                                      const char *name,
+                                      const double *values,
+                                      size_t length);
+
+// Gives it a copy of a drive, whose controls start at zero.
+PhalanxStatus phalanx_rigid_joint_set_drive(PhalanxRigidJoint *joint,
+                                            const PhalanxJointDrive *drive);
+
+// Frees a description, which may be null.
+void phalanx_rigid_joint_free(PhalanxRigidJoint *joint);
+
+// Adds a sensor, and takes its first reading. `site` is a frame in the body's own, or null for that itself.
+// A joint's sensor has none.
+//
+// | `kind`          | `target` | Its values                                                   |
+// |-----------------|----------|--------------------------------------------------------------|
+// | "jointpos"      | A joint  | Its position                                                 |
+// | "jointvel"      | A joint  | Its velocity                                                 |
+// | "accelerometer" | A body   | Three: the site's acceleration less gravity, in its own axes |
+// | "gyro"          | A body   | Three: the site's angular velocity, in its own axes          |
+// | "framepos"      | A body   | Three: where the site is                                     |
+// | "framequat"     | A body   | Four: how the site is turned                                 |
+// | "framelinvel"   | A body   | Three: the site's velocity, in the world's axes              |
+// | "frameangvel"   | A body   | Three: its angular velocity, in the world's axes             |
+PhalanxStatus phalanx_world_add_sensor(PhalanxWorld *world,
+                                       const char *kind,
+                                       uint64_t target,
+                                       const PhalanxPose *site,
+                                       uint64_t *out);
+
+// Writes what a sensor read at the end of the last step.
+PhalanxStatus phalanx_world_get_sensor(const PhalanxWorld *world,
+                                       uint64_t sensor,
+                                       float *out,
+                                       size_t length);
+
+// Removes a sensor. One whose body or joint is removed goes by itself, in the next step.
+PhalanxStatus phalanx_world_remove_sensor(PhalanxWorld *world, uint64_t sensor);
+
+// Makes the settings of a preset.
+//
+// | `preset`   | timestep | contact_iterations | substeps | baumgarte |
+// |------------|----------|--------------------|----------|-----------|
+// | "default"  | 0.002    | 4                  | 1        | 0.2       |
+// | "fast"     | 0.01     | 2                  | 1        | 0.3       |
+// | "accurate" | 0.001    | 8                  | 4        | 0.1       |
+// | "game"     | 1/60     | 1                  | 4        | 0.1       |
+PhalanxStatus phalanx_world_settings_new(const char *preset, PhalanxWorldSettings **out);
+
+// Makes the settings that suit a spawned model: its time step and gravity, short substeps, and no sleeping.
+PhalanxStatus phalanx_world_settings_for_model(const PhalanxModel *model,
+                                               PhalanxWorldSettings **out);
+
+// Changes one setting.
+//
+// | `name`               | `values`                                                       |
+// |----------------------|----------------------------------------------------------------|
+// | "timestep"           | The length of a step, in seconds                               |
+// | "contact_iterations" | How many times a substep goes over the joints and contacts     |
+// | "substeps"           | How many equal parts a step is integrated in                   |
+// | "soft_timestep"      | The longest substep that soft bodies take, in seconds          |
+// | "soft_refinement"    | Into how many parts a soft body that bears a load may cut that |
+// | "baumgarte"          | The share of an overlap that one substep removes               |
+// | "gravity"            | Three, in m/s²                                                 |
+// | "push_out_speed"     | Overlapping bodies part no faster than this, in m/s            |
+// | "bounce_speed"       | Slower impacts than this do not bounce                         |
+// | "sleeping"           | 1 if bodies at rest stop being simulated, or 0                 |
+// | "sleep_speed"        | A body is at rest while no part of it is faster than this      |
+// | "sleep_delay"        | Touching bodies sleep after so many seconds at rest            |
+PhalanxStatus phalanx_world_settings_set(PhalanxWorldSettings *settings,
+                                         const char *name,
+                                         const double *values,
+                                         size_t length);
+
+// Writes any of those settings.
+PhalanxStatus phalanx_world_settings_get(const PhalanxWorldSettings *settings,
+                                         const char *name,
+                                         double *out,
+                                         size_t length);
+
+// Changes a setting whose value is a word: the "backend" is "avx2", "portable" or "scalar".
+PhalanxStatus phalanx_world_settings_choose(PhalanxWorldSettings *settings,
+                                            const char *name,
+                                            const char *word);
+
+// Frees settings, which may be null.
+void phalanx_world_settings_free(PhalanxWorldSettings *settings);
+
+// Makes a copy of a world's settings, which is yours to free.
+PhalanxStatus phalanx_world_get_settings(const PhalanxWorld *world, PhalanxWorldSettings **out);
+
+// Gives a world other settings, from its next step on.
+PhalanxStatus phalanx_world_set_settings(PhalanxWorld *world, const PhalanxWorldSettings *settings);
 
 // Makes a ZX context in raw mode, with no assets and no bones set. Zero `threads` is one for each core.
 // Only a mesh of over 16,000 vertices gains from more than one.

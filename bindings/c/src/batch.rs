@@ -6,15 +6,15 @@ use std::mem::MaybeUninit;
 use phalanx::{Batch, Field, Rollout};
 use rayon::ThreadPool;
 
-use crate::PhalanxModel;
 use crate::boundary::{
     Outcome, PhalanxStatus, array, buffer, field_named, given, guard, pool, text,
 };
+use crate::{PhalanxBatchSettings, PhalanxModel};
 
 /// Independent worlds of one model. Its arrays are flat, with a row for each world.
 pub struct PhalanxBatch {
-    batch: Batch,
-    pool: ThreadPool,
+    pub(crate) batch: Batch,
+    pub(crate) pool: ThreadPool,
 }
 
 impl PhalanxBatch {
@@ -44,6 +44,23 @@ pub extern "C" fn phalanx_batch_new(
             batch: Batch::new(&model.0, worlds)?,
             pool: pool(threads)?,
         }));
+        Ok(())
+    })
+}
+
+/// The same, with settings other than the default.
+#[unsafe(no_mangle)]
+pub extern "C" fn phalanx_batch_with_settings(
+    model: Option<&PhalanxModel>,
+    worlds: usize,
+    settings: Option<&PhalanxBatchSettings>,
+    threads: usize,
+    out: Option<&mut MaybeUninit<Box<PhalanxBatch>>>,
+) -> PhalanxStatus {
+    guard(|| {
+        let (model, out) = (given(model, "model")?, given(out, "out")?);
+        let batch = Batch::with_settings(&model.0, worlds, given(settings, "settings")?.0)?;
+        out.write(Box::new(PhalanxBatch { batch, pool: pool(threads)? }));
         Ok(())
     })
 }
@@ -125,7 +142,7 @@ pub unsafe extern "C" fn phalanx_batch_reset(
             .batch
             .model()
             .keyframe_id(name)
-            .ok_or_else(|| format!("the model has no key {name:?}"))?;
+            .ok_or_else(|| format!("the model has no keyframe {name:?}"))?;
         Ok(batch.batch.reset_to_where(&mask, key)?)
     })
 }

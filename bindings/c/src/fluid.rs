@@ -9,20 +9,10 @@ use phalanx::{Aabb, Emitter, FluidHandle, FluidMut, FluidRef, FluidSettings};
 use crate::boundary::{Outcome, PhalanxStatus, array, buffer, copy_out, given, guard, text};
 use crate::settings::{groups, rounded, unknown, whole};
 use crate::world::scene;
-use crate::{PhalanxVector, PhalanxWorld};
+use crate::{PhalanxAabb, PhalanxVector, PhalanxWorld};
 
 /// What a fluid is made of. The values are checked when they are given to a world, which copies them.
 pub struct PhalanxFluidSettings(FluidSettings);
-
-/// A box along the world's axes.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct PhalanxRegion {
-    /// The corner with the least coordinates.
-    pub min: PhalanxVector,
-    /// The corner with the greatest.
-    pub max: PhalanxVector,
-}
 
 /// A round jet of fluid.
 #[repr(C)]
@@ -33,12 +23,6 @@ pub struct PhalanxEmitter {
     pub velocity: PhalanxVector,
     /// The mouth's.
     pub radius: f32,
-}
-
-impl From<PhalanxRegion> for Aabb {
-    fn from(PhalanxRegion { min, max }: PhalanxRegion) -> Self {
-        Self::new(min.into(), max.into())
-    }
 }
 
 fn look(world: Option<&PhalanxWorld>, fluid: u64) -> Outcome<FluidRef<'_>> {
@@ -164,7 +148,7 @@ pub extern "C" fn phalanx_world_set_fluid_settings(
 pub extern "C" fn phalanx_world_fill_fluid(
     world: Option<&mut PhalanxWorld>,
     fluid: u64,
-    block: PhalanxRegion,
+    block: PhalanxAabb,
     velocity: PhalanxVector,
     out: Option<&mut MaybeUninit<usize>>,
 ) -> PhalanxStatus {
@@ -197,7 +181,7 @@ pub unsafe extern "C" fn phalanx_world_set_emitters(
 pub unsafe extern "C" fn phalanx_world_set_drains(
     world: Option<&mut PhalanxWorld>,
     fluid: u64,
-    drains: *const PhalanxRegion,
+    drains: *const PhalanxAabb,
     length: usize,
 ) -> PhalanxStatus {
     guard(|| {

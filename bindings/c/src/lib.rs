@@ -4,22 +4,28 @@
 #![allow(clippy::missing_safety_doc)]
 
 mod batch;
+mod batch_settings;
 mod boundary;
-mod contents;
+mod contacts;
 mod fluid;
+mod geometry;
 mod model;
 mod settings;
 mod shape;
 mod soft;
+mod version;
 mod world;
 mod zx;
 
 pub use batch::*;
+pub use batch_settings::*;
 pub use boundary::{PhalanxStatus, phalanx_last_error};
-pub use contents::*;
+pub use contacts::*;
 pub use fluid::*;
+pub use geometry::*;
 pub use model::*;
 pub use shape::*;
 pub use soft::*;
+pub use version::*;
 pub use world::*;
 pub use zx::*;

@@ -72,7 +72,7 @@ pub unsafe extern "C" fn phalanx_model_field_length(
 }
 
 /// The place of a named "body", "joint", "geom", "site", "tendon", "actuator", "equality", "sensor" or
-/// "key" among those of its kind.
+/// "keyframe" among those of its kind.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn phalanx_model_index(
     model: Option<&PhalanxModel>,
@@ -93,7 +93,7 @@ pub unsafe extern "C" fn phalanx_model_index(
             };
         }
         let index = find!("body" => body_id, "joint" => joint_id, "geom" => geom_id, "site" => site_id, "tendon" => tendon_id,
-            "actuator" => actuator_id, "equality" => equality_id, "sensor" => sensor_id, "key" => keyframe_id);
+            "actuator" => actuator_id, "equality" => equality_id, "sensor" => sensor_id, "keyframe" => keyframe_id);
         given(out, "out")?.write(index.ok_or_else(|| format!("the model has no {kind} {name:?}"))?);
         Ok(())
     })

@@ -1,40 +1,15 @@
-//! Shapes and poses.
+//! Shapes.
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use phalanx::glam::{Vec2, Vec3};
-use phalanx::{ConvexHull, Heightfield, Interpolation, Pose, Shape, TriangleMesh};
+use phalanx::{ConvexHull, Heightfield, Interpolation, Shape, TriangleMesh};
 
 use crate::boundary::{Outcome, PhalanxStatus, array, given, guard, text};
 
 /// A shape in its own frame, in metres. Bodies keep their own share of it, so it may be freed at once.
 pub struct PhalanxShape(pub(crate) Shape);
-
-/// Where something is, and how it is turned.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct PhalanxPose {
-    /// In metres.
-    pub position: [f32; 3],
-    /// With w first.
-    pub quaternion: [f32; 4],
-}
-
-impl From<&PhalanxPose> for Pose {
-    fn from(&PhalanxPose { position, quaternion }: &PhalanxPose) -> Self {
-        Self::from_arrays(position, quaternion)
-    }
-}
-
-impl From<Pose> for PhalanxPose {
-    fn from(Pose { position, rotation }: Pose) -> Self {
-        Self {
-            position: position.into(),
-            quaternion: [rotation.w, rotation.x, rotation.y, rotation.z],
-        }
-    }
-}
 
 /// Makes a shape of a kind from its numbers: a "plane" from none, a "sphere" from its radius, a "capsule"
 /// or a "cylinder" along z from its radius and half its length, a "box" or an "ellipsoid" from three
@@ -84,26 +59,30 @@ pub unsafe extern "C" fn phalanx_shape_new_mesh(
 }
 
 /// Makes terrain about the origin from heights, row after row. Columns run along x and rows along y.
+/// Its `interpolation` is "triangles" or "bilinear", and it goes on for `thickness` below its lowest height.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn phalanx_shape_new_heightfield(
     heights: *const f32,
     length: usize,
     columns: usize,
-    spacing: f32,
+    spacing_x: f32,
+    spacing_y: f32,
+    thickness: f32,
+    interpolation: *const c_char,
     out: Option<&mut MaybeUninit<Box<PhalanxShape>>>,
 ) -> PhalanxStatus {
     guard(|| {
         // SAFETY: the header requires this of the caller.
-        let (heights, rows) =
-            (unsafe { array(heights, length, "heights") }?, length / columns.max(1));
-        let field = Heightfield::new(
-            rows,
-            columns,
-            Vec2::splat(spacing),
-            heights.to_vec(),
-            Interpolation::Triangles,
-        )?;
-        hand_over(Shape::Heightfield(field), out)
+        let (heights, interpolation) =
+            unsafe { (array(heights, length, "heights")?, text(interpolation, "interpolation")?) };
+        let interpolation = match interpolation {
+            "triangles" => Interpolation::Triangles,
+            "bilinear" => Interpolation::Bilinear,
+            other => return Err(format!("no interpolation is named {other:?}").into()),
+        };
+        let (rows, spacing) = (length / columns.max(1), Vec2::new(spacing_x, spacing_y));
+        let field = Heightfield::new(rows, columns, spacing, heights.to_vec(), interpolation)?;
+        hand_over(Shape::Heightfield(field.with_thickness(thickness)?), out)
     })
 }
 

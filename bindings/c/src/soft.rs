@@ -286,19 +286,3 @@ pub extern "C" fn phalanx_world_set_wind(
 ) -> PhalanxStatus {
     guard(|| Ok(change(world, soft_body)?.set_wind(wind.copied().map(Vec3::from))?))
 }
-
-/// Sets the longest substep that soft bodies take, which is 2.5 ms at first, and into how many parts
-/// one that may have to carry something heavier can cut it, which is 8.
-#[unsafe(no_mangle)]
-pub extern "C" fn phalanx_world_set_soft_timestep(
-    world: Option<&mut PhalanxWorld>,
-    seconds: f32,
-    refinement: u32,
-) -> PhalanxStatus {
-    guard(|| {
-        let world = scene(world)?;
-        let mut settings = *world.settings();
-        (settings.soft_timestep, settings.soft_refinement) = (seconds, refinement);
-        Ok(world.set_settings(settings)?)
-    })
-}

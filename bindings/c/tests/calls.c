@@ -1,17 +1,11 @@
-// Each call but those in zx.c, with good and with bad arguments.
+// Models, batches, soft bodies and fluids, with good and with bad arguments.
 
-#include "checks.h"
-
-#define SET(call, object, name, ...) \
-    call(object, name, (double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}) / sizeof(double))
+#include "scenes.h"
 
 static const char PUCK[] =
     "<mujoco><option timestep='0.01' gravity='0 0 0'/><worldbody><body name='puck'>"
     "<joint name='rail' type='slide'/><geom size='0.1' mass='2'/></body></worldbody>"
     "<actuator><motor joint='rail'/></actuator><keyframe><key name='up' qpos='5'/></keyframe></mujoco>";
-
-static const PhalanxPose HOME = {{0, 0, 0}, {1, 0, 0, 0}};
-static const PhalanxVector ZERO = {0, 0, 0}, UP = {0, 0, 1};
 
 static PhalanxModel *models(void) {
     PhalanxModel *model = NULL;
@@ -26,6 +20,7 @@ static PhalanxModel *models(void) {
     OK(phalanx_model_timestep(model, &timestep));
     OK(phalanx_model_index(model, "body", "puck", &index));
     assert(timestep == 0.01f && index == 1);
+    OK(phalanx_model_index(model, "keyframe", "up", &index));
     FAILS(phalanx_model_index(model, "body", "pack", &index), INVALID_ARGUMENT, "pack");
     FAILS(phalanx_model_field_length(model, "qpus", &index), INVALID_ARGUMENT, "qpus");
     return model;
@@ -70,66 +65,77 @@ static void batches(const PhalanxModel *model) {
     phalanx_batch_free(NULL);
 }
 
-static void bodies(PhalanxWorld *world) {
-    PhalanxShape *cube;
-    float half[3] = {0.5f, 0.5f, 0.5f}, gains[2] = {1e4f, 2e3f}, position, speed;
-    FAILS(phalanx_shape_new("box", half, 2, &cube), INVALID_ARGUMENT, "2 numbers");
-    OK(phalanx_shape_new("box", half, 3, &cube));
-    PhalanxCollider collider = {cube, HOME, 100, 0.5f, 0};
-    uint64_t body, joint;
-    FAILS(phalanx_world_add_body(world, "dynamic", &HOME, &collider, 1, NULL), NULL_POINTER, "out");
-    OK(phalanx_world_add_body(world, "dynamic", &HOME, &collider, 1, &body));
-    phalanx_shape_free(cube);
+static void batch_settings(const PhalanxModel *model) {
+    PhalanxBatchSettings *settings;
+    PhalanxBatch *batch;
+    OK(phalanx_batch_settings_new(&settings));
+    FAILS(phalanx_batch_settings_choose(settings, "integrator", "rk5"), INVALID_ARGUMENT, "rk5");
+    FAILS(SET(phalanx_batch_settings_set, settings, "solver", 1.5, 0), INVALID_ARGUMENT, "whole");
+    OK(SET(phalanx_batch_settings_set, settings, "solver", 0, 0));
+    FAILS(phalanx_batch_with_settings(model, 1, settings, 1, &batch), INVALID_ARGUMENT, "iteration");
+    OK(SET(phalanx_batch_settings_set, settings, "solver", 10, 0));
+    OK(phalanx_batch_settings_choose(settings, "backend", "portable"));
 
-    PhalanxBodyState state;
-    OK(phalanx_world_set_velocity(world, body, UP, ZERO));
-    OK(phalanx_world_apply_impulse(world, body, (PhalanxVector){0, 0, 100}, ZERO));
-    OK(phalanx_world_apply_force(world, body, (PhalanxVector){0, 0, 1e4f}, ZERO));
-    OK(phalanx_world_step(world, 1));
-    OK(phalanx_world_get_bodies(world, &body, &state, 1));
-    NEAR(state.velocity.z, 3);
-
-    OK(phalanx_world_set_pose(world, body, &HOME));
-    OK(phalanx_world_add_joint(world, "prismatic", 0, body, ZERO, UP, NULL, gains, &joint));
-    OK(phalanx_world_set_control(world, joint, 2));
-    OK(phalanx_world_step(world, 300));
-    OK(phalanx_world_get_joint(world, joint, &position, &speed));
-    NEAR(position, 2);
-    OK(phalanx_world_remove_joint(world, joint));
-
-    PhalanxHit hit;
-    OK(phalanx_world_cast_ray(world, ZERO, UP, &hit));
-    assert(hit.body == body);
-    NEAR(hit.distance, 1.5f);
-    OK(phalanx_world_remove_body(world, body));
-    for (uint64_t handle = 0; handle < 4; handle++) {
-        FAILS(phalanx_world_remove_body(world, handle), INVALID_ARGUMENT, "body");
+    // After ten steps at 1 m/s², Euler's method is ahead of t²/2 by t·h/2.
+    const char *integrators[3] = {"rk4", "euler", "implicitfast"};
+    for (int index = 0; index < 3; index++) {
+        float position;
+        OK(phalanx_batch_settings_choose(settings, "integrator", integrators[index]));
+        OK(phalanx_batch_with_settings(model, 1, settings, 1, &batch));
+        OK(phalanx_batch_rollout(batch, 1, 10, NUMBERS(2), "qpos", &position, 1));
+        WITHIN(position, index ? 0.0055 : 0.005, 1e-6);
+        phalanx_batch_free(batch);
     }
+    phalanx_batch_settings_free(settings);
 }
 
-static void terrain(PhalanxWorld *world) {
-    float heights[4] = {1, 1, 1, 1}, corners[9] = {-1, -1, 2, 1, -1, 2, 0, 1, 2};
-    uint32_t triangle[3] = {0, 1, 2};
-    PhalanxShape *shapes[2];
-    FAILS(phalanx_shape_new_mesh(corners, 8, triangle, 3, &shapes[1]), INVALID_ARGUMENT, "threes");
-    OK(phalanx_shape_new_heightfield(heights, 4, 2, 1, &shapes[0]));
-    OK(phalanx_shape_new_mesh(corners, 9, triangle, 3, &shapes[1]));
-    for (int index = 0; index < 2; index++) {
-        PhalanxCollider collider = {shapes[index], HOME, 0, 0.5f, 0};
-        PhalanxHit hit;
-        uint64_t body;
-        OK(phalanx_world_add_body(world, "static", &HOME, &collider, 1, &body));
-        OK(phalanx_world_cast_ray(world, (PhalanxVector){0, 0, 5}, (PhalanxVector){0, 0, -1}, &hit));
-        NEAR(hit.distance, 4 - index);
-        OK(phalanx_world_remove_body(world, body));
-        phalanx_shape_free(shapes[index]);
-    }
+static void batch_contacts(void) {
+    PhalanxModel *model;
+    PhalanxBatch *batch;
+    PhalanxContacts *contacts;
+    size_t count;
+    uint64_t bodies[2];
+    float out[3];
+    OK(phalanx_model_from_xml(
+        "<mujoco><option timestep='0.005' gravity='0 0 -10'/><worldbody>"
+        "<geom type='plane' size='1 1 1'/><body pos='3 0 0.1'><freejoint/>"
+        "<geom size='0.1' mass='2'/></body></worldbody></mujoco>",
+        &model));
+    OK(phalanx_batch_new(model, 1, 1, &batch));
+    OK(phalanx_batch_step(batch, 60));
+    FAILS(phalanx_batch_contacts(batch, 1, &contacts), INVALID_ARGUMENT, "world");
+    OK(phalanx_batch_contacts(batch, 0, &contacts));
+    phalanx_batch_free(batch);
+    phalanx_model_free(model);
+
+    OK(phalanx_contacts_count(contacts, &count));
+    OK(phalanx_contacts_get_integers(contacts, "bodies", bodies, 2));
+    assert(count == 1 && bodies[0] + bodies[1] == 1);
+    float sign = bodies[0] == 1 ? 1 : -1;
+    OK(phalanx_contacts_get(contacts, "force", out, 3));
+    NEAR(out[2], sign * 20);
+    OK(phalanx_contacts_get(contacts, "normal", out, 3));
+    NEAR(out[2], sign);
+    OK(phalanx_contacts_get(contacts, "position", out, 3));
+    NEAR(out[0], 3);
+    FAILS(phalanx_contacts_get(contacts, "force", out, 2), INVALID_ARGUMENT, "has 3");
+    FAILS(phalanx_contacts_get_integers(contacts, "other", bodies, 1), INVALID_ARGUMENT, "other");
+    phalanx_contacts_free(contacts);
 }
 
 static void instances(PhalanxWorld *world, const PhalanxModel *model) {
     uint64_t puck;
     float value = 2;
+    PhalanxWorldSettings *settings;
+    double substeps;
+    OK(phalanx_world_settings_for_model(model, &settings));
+    OK(phalanx_world_settings_get(settings, "substeps", &substeps, 1));
+    assert(substeps == 20);
+    phalanx_world_settings_free(settings);
     OK(phalanx_world_spawn(world, model, &HOME, &puck));
+    uint64_t listed;
+    OK(phalanx_world_list(world, "instance", &listed, 1));
+    assert(listed == puck);
     OK(phalanx_world_set_field(world, puck, "ctrl", &value, 1));
     OK(phalanx_world_step(world, 100));
     FAILS(phalanx_world_get_field(world, puck, "xpos", &value, 1), INVALID_ARGUMENT, "has 6");
@@ -137,14 +143,6 @@ static void instances(PhalanxWorld *world, const PhalanxModel *model) {
     NEAR(value, 1);
     OK(phalanx_world_despawn(world, puck));
     FAILS(phalanx_world_despawn(world, puck), INVALID_ARGUMENT, "instance");
-}
-
-static void expect_event(PhalanxWorld *world, const char *expected, uint64_t subject) {
-    const char *kind;
-    uint64_t handle;
-    FAILS(phalanx_world_next_event(world, &kind, NULL), NULL_POINTER, "handle");
-    OK(phalanx_world_next_event(world, &kind, &handle));
-    assert(handle == subject && (expected ? kind && !strcmp(kind, expected) : !kind));
 }
 
 static void soft_shapes(PhalanxWorld *world) {
@@ -231,11 +229,15 @@ static uint64_t add_rope(PhalanxWorld *world) {
 }
 
 static void ropes(PhalanxWorld *world) {
-    uint64_t rope = add_rope(world), weight;
+    uint64_t rope = add_rope(world);
     float out[6];
-    FAILS(phalanx_world_set_soft_timestep(world, 0, 8), INVALID_ARGUMENT, "soft_timestep");
-    FAILS(phalanx_world_set_soft_timestep(world, 0.002f, 0), INVALID_ARGUMENT, "soft_refinement");
-    OK(phalanx_world_set_soft_timestep(world, 0.002f, 8));
+    PhalanxWorldSettings *settings;
+    OK(phalanx_world_get_settings(world, &settings));
+    OK(SET(phalanx_world_settings_set, settings, "soft_timestep", 0));
+    FAILS(phalanx_world_set_settings(world, settings), INVALID_ARGUMENT, "soft_timestep");
+    OK(SET(phalanx_world_settings_set, settings, "soft_timestep", 0.002));
+    OK(phalanx_world_set_settings(world, settings));
+    phalanx_world_settings_free(settings);
     OK(phalanx_world_step(world, 10));
     OK(phalanx_world_get_soft_body(world, rope, "velocities", out, 6));
     NEAR(out[2], 1 - 10 * 0.1f);
@@ -245,11 +247,7 @@ static void ropes(PhalanxWorld *world) {
     OK(phalanx_world_pin_particle(world, rope, 0));
     OK(phalanx_world_set_particle_position(world, rope, 0, UP));
     OK(phalanx_world_set_particle_position(world, rope, 1, ZERO));
-    PhalanxShape *cube;
-    OK(phalanx_shape_new("box", (float[]){0.05f, 0.05f, 0.05f}, 3, &cube));
-    PhalanxCollider two_kilograms = {cube, HOME, 2000, 0.5f, 0};
-    OK(phalanx_world_add_body(world, "dynamic", &HOME, &two_kilograms, 1, &weight));
-    phalanx_shape_free(cube);
+    uint64_t weight = add(world, "dynamic", cube(0.1f, 2), 0);
     FAILS(phalanx_world_attach_particle(world, weight, 1, rope), INVALID_ARGUMENT, "soft body");
     OK(phalanx_world_attach_particle(world, rope, 1, weight));
     OK(phalanx_world_step(world, 200));
@@ -273,16 +271,16 @@ static void ropes(PhalanxWorld *world) {
     OK(phalanx_world_step(world, 1));
     OK(phalanx_world_set_particle_velocity(world, other, 1, (PhalanxVector){3e38f, 0, 0}));
     OK(phalanx_world_step(world, 1));
-    expect_event(world, "soft_body_diverged", rope);
-    expect_event(world, "soft_body_diverged", other);
-    expect_event(world, NULL, 0);
+    expect_event(world, "soft_body_diverged", rope, 0);
+    expect_event(world, "soft_body_diverged", other, 0);
+    expect_event(world, NULL, 0, 0);
     OK(phalanx_world_remove_soft_body(world, rope));
     OK(phalanx_world_remove_soft_body(world, other));
 }
 
 static void fluids(PhalanxWorld *world) {
     PhalanxFluidSettings *settings;
-    PhalanxRegion block = {{0, 0, 0}, {0.2f, 0.2f, 0.2f}}, all = {{-9, -9, -9}, {9, 9, 9}};
+    PhalanxAabb block = {{0, 0, 0}, {0.2f, 0.2f, 0.2f}}, all = {{-9, -9, -9}, {9, 9, 9}};
     uint64_t oil, listed;
     size_t count;
     float out[24], densities[8], mass;
@@ -340,7 +338,7 @@ static void fluids(PhalanxWorld *world) {
     OK(SET(phalanx_fluid_settings_set, settings, "gravity", 3e38, 0, 0));
     OK(phalanx_world_set_fluid_settings(world, oil, settings));
     OK(phalanx_world_step(world, 1));
-    expect_event(world, "fluid_diverged", oil);
+    expect_event(world, "fluid_diverged", oil, 0);
     OK(phalanx_world_remove_fluid(world, oil));
     FAILS(phalanx_world_remove_fluid(world, oil), INVALID_ARGUMENT, "fluid");
     FAILS(phalanx_world_get_fluid_size(world, oil, &count), INVALID_ARGUMENT, "fluid");
@@ -350,18 +348,17 @@ static void fluids(PhalanxWorld *world) {
 }
 
 int main(void) {
+    assert(phalanx_version() == PHALANX_VERSION);
+    batch_contacts();
     PhalanxModel *model = models();
+    batch_settings(model);
     batches(model);
-    PhalanxWorld *world;
-    FAILS(phalanx_world_new(0, 4, ZERO, 1, &world), INVALID_ARGUMENT, "timestep");
-    OK(phalanx_world_new(0.01f, 4, ZERO, 1, &world));
-    bodies(world);
-    terrain(world);
+    PhalanxWorld *world = new_world(0);
     instances(world, model);
     phalanx_world_free(world);
     phalanx_model_free(model);
 
-    OK(phalanx_world_new(0.01f, 4, (PhalanxVector){0, 0, -10}, 1, &world));
+    world = new_world(10);
     soft_shapes(world);
     ropes(world);
     fluids(world);

@@ -11,3 +11,4 @@
 #define FAILS(call, status, cause) \
     assert((call) == PHALANX_STATUS_##status && strstr(phalanx_last_error(), cause))
 #define NEAR(value, expected) assert(fabsf((value) - (expected)) < 0.01f)
+#define WITHIN(value, expected, error) assert(fabs((value) - (expected)) < (error))

@@ -55,7 +55,8 @@ static void bones(PhalanxZx *zx) {
 
 // Goes on from `bones`, which has left bone 1 two units above where it was bound.
 static void meshes(PhalanxZx *zx) {
-    uint32_t format = PHALANX_ZX_FORMAT_UV | PHALANX_ZX_FORMAT_NORMAL | PHALANX_ZX_FORMAT_SKINNED;
+    uint32_t format = PHALANX_ZX_FORMAT_POS_UV_NORMAL_SKINNED;
+    assert(PHALANX_ZX_FORMAT_POS_SKINNED == 8 && PHALANX_ZX_FORMAT_POS_NORMAL_SKINNED == 12);
     float vertex[13] = {1, 2, 3, 0.25f, 0.75f, 0, 0, 1, 0, 0.5f, 0.5f, 0, 0}, out[9];
     // Bones 1 and 0, in the bits of a signalling NaN.
     memcpy(&vertex[8], &(uint32_t){0x7f800001}, 4);

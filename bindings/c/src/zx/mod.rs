@@ -22,6 +22,14 @@ pub const PHALANX_ZX_FORMAT_NORMAL: u32 = 4;
 /// Then five: a word whose bytes are four bone indices, lowest first, and their weights. Put the word in
 /// place with memcpy.
 pub const PHALANX_ZX_FORMAT_SKINNED: u32 = 8;
+/// A format of positions and bones.
+pub const PHALANX_ZX_FORMAT_POS_SKINNED: u32 = PHALANX_ZX_FORMAT_SKINNED;
+/// The same with normals.
+pub const PHALANX_ZX_FORMAT_POS_NORMAL_SKINNED: u32 =
+    PHALANX_ZX_FORMAT_NORMAL | PHALANX_ZX_FORMAT_SKINNED;
+/// The same with UVs and normals.
+pub const PHALANX_ZX_FORMAT_POS_UV_NORMAL_SKINNED: u32 =
+    PHALANX_ZX_FORMAT_UV | PHALANX_ZX_FORMAT_POS_NORMAL_SKINNED;
 /// The most bones of a skeleton, or that can be set.
 pub const PHALANX_ZX_MOST_BONES: u32 = 256;
 

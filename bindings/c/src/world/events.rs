@@ -1,0 +1,59 @@
+//! What has happened in a world.
+
+use std::ffi::{CStr, c_char};
+use std::mem::MaybeUninit;
+
+use phalanx::{ColliderHandle, Event};
+
+use crate::PhalanxWorld;
+use crate::boundary::{PhalanxStatus, given, guard};
+
+/// Takes the oldest event. `kind` is text that lasts for good, or null if there is none. Pass over any kind
+/// that you do not know. A handle is stale if its removal caused the event.
+///
+/// | `kind`               | `first`     | `second`   | What has happened                        |
+/// |----------------------|-------------|------------|------------------------------------------|
+/// | "contact_began"      | A collider  | A collider | They touch, and one reports its contacts |
+/// | "contact_ended"      | A collider  | A collider | They no longer do                        |
+/// | "trigger_entered"    | A trigger   | A collider | The second is inside the first           |
+/// | "trigger_left"       | A trigger   | A collider | It no longer is                          |
+/// | "diverged"           | A body      | 0          | Its motion overflowed: it is now static  |
+/// | "soft_body_diverged" | A soft body | 0          | Likewise: it is now pinned               |
+/// | "fluid_diverged"     | A fluid     | 0          | Likewise: it has lost those particles    |
+#[unsafe(no_mangle)]
+pub extern "C" fn phalanx_world_next_event(
+    world: Option<&mut PhalanxWorld>,
+    kind: Option<&mut MaybeUninit<*const c_char>>,
+    first: Option<&mut MaybeUninit<u64>>,
+    second: Option<&mut MaybeUninit<u64>>,
+) -> PhalanxStatus {
+    guard(|| {
+        let (kind, first, second) =
+            (given(kind, "kind")?, given(first, "first")?, given(second, "second")?);
+        let PhalanxWorld { world, events, .. } = given(world, "world")?;
+        events.extend(world.drain_events());
+        let event = std::iter::from_fn(|| events.pop_front()).find_map(described);
+        let (name, handles) =
+            event.map_or((std::ptr::null(), [0; 2]), |(name, handles)| (name.as_ptr(), handles));
+        kind.write(name);
+        first.write(handles[0]);
+        second.write(handles[1]);
+        Ok(())
+    })
+}
+
+fn described(event: Event) -> Option<(&'static CStr, [u64; 2])> {
+    let bits = |pair: [ColliderHandle; 2]| pair.map(ColliderHandle::to_bits);
+    Some(match event {
+        Event::ContactBegan(pair) => (c"contact_began", bits(pair)),
+        Event::ContactEnded(pair) => (c"contact_ended", bits(pair)),
+        Event::TriggerEntered { trigger, other, .. } => {
+            (c"trigger_entered", bits([trigger, other]))
+        }
+        Event::TriggerLeft { trigger, other, .. } => (c"trigger_left", bits([trigger, other])),
+        Event::Diverged(body) => (c"diverged", [body.to_bits(), 0]),
+        Event::SoftBodyDiverged(body) => (c"soft_body_diverged", [body.to_bits(), 0]),
+        Event::FluidDiverged(fluid) => (c"fluid_diverged", [fluid.to_bits(), 0]),
+        _ => return None,
+    })
+}
