@@ -764,6 +764,14 @@ PhalanxStatus phalanx_world_set_field(PhalanxWorld *world,
                                       const float *values,
                                       size_t length);
 
+// The body that one of a spawned model's is part of, and its frame in that. Welded bodies share one.
+// `index` is as phalanx_model_index gives it.
+PhalanxStatus phalanx_world_get_instance_body(const PhalanxWorld *world,
+                                              uint64_t instance,
+                                              size_t index,
+                                              uint64_t *body,
+                                              PhalanxPose *frame);
+
 // Joins two bodies as they stand. A `first` of zero is the world itself.
 PhalanxStatus phalanx_world_add_joint(PhalanxWorld *world,
                                       uint64_t first,

@@ -141,6 +141,11 @@ static void instances(PhalanxWorld *world, const PhalanxModel *model) {
     FAILS(phalanx_world_get_field(world, puck, "xpos", &value, 1), INVALID_ARGUMENT, "has 6");
     OK(phalanx_world_get_field(world, puck, "qvel", &value, 1));
     NEAR(value, 1);
+    uint64_t body;
+    PhalanxPose frame;
+    FAILS(phalanx_world_get_instance_body(world, puck, 2, &body, &frame), INVALID_ARGUMENT, "body 2");
+    OK(phalanx_world_get_instance_body(world, puck, 1, &body, &frame));
+    NEAR(state_of(world, body).velocity.z, 1);
     OK(phalanx_world_despawn(world, puck));
     FAILS(phalanx_world_despawn(world, puck), INVALID_ARGUMENT, "instance");
 }

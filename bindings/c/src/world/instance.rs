@@ -67,3 +67,25 @@ pub unsafe extern "C" fn phalanx_world_set_field(
         Ok(scene(world)?.instance_mut(InstanceHandle::from_bits(instance))?.set(field, values)?)
     })
 }
+
+/// The body that one of a spawned model's is part of, and its frame in that. Welded bodies share one.
+/// `index` is as phalanx_model_index gives it.
+#[unsafe(no_mangle)]
+pub extern "C" fn phalanx_world_get_instance_body(
+    world: Option<&PhalanxWorld>,
+    instance: u64,
+    index: usize,
+    body: Option<&mut MaybeUninit<u64>>,
+    frame: Option<&mut MaybeUninit<PhalanxPose>>,
+) -> PhalanxStatus {
+    guard(|| {
+        let (body, frame) = (given(body, "body")?, given(frame, "frame")?);
+        let instance =
+            given(world, "world")?.world.instance(InstanceHandle::from_bits(instance))?;
+        let found = instance.model().body_ids().nth(index).and_then(|id| instance.body(id));
+        let (handle, pose) = found.ok_or_else(|| format!("the model has no body {index}"))?;
+        body.write(handle.to_bits());
+        frame.write(pose.into());
+        Ok(())
+    })
+}
