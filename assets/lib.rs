@@ -1,4 +1,6 @@
 //! Phalanx's own models. They are a crate so that they go wherever a package that needs them goes.
+//!
+//! It is internal to Phalanx, and has no stable API.
 
 /// The MJCF text of a four-legged robot.
 pub const QUADRUPED: &str = include_str!("quadruped.xml");

@@ -1,6 +1,6 @@
 //! Instruction counts on the fastest back end: `cargo bench -p phalanx-benches --bench count`.
 //!
-//! Needs Valgrind, and `cargo install iai-callgrind-runner --version 0.16.1`. A count is for eight
+//! `benches/count` runs this against the baseline. A count is for eight
 //! worlds or characters, or for all the pairs. Each function returns its input, so that dropping it is
 //! not counted.
 

@@ -1,5 +1,7 @@
 //! The scenes that tests, benchmarks and `phalanx scene` share.
 //!
+//! It is internal to Phalanx, and has no stable API.
+//!
 //! A [`Scene`] is plain data that belongs to no engine. An engine builds it into a [`Simulation`],
 //! and a [`Trial`] times the steps and judges the result from poses and positions alone, so that
 //! every engine is held to the same measure. Units are SI, and z is up.

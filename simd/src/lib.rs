@@ -1,5 +1,7 @@
 //! SIMD lanes, wide maths, and collision and smoothing kernels for the Phalanx physics engine.
 //!
+//! It is internal to Phalanx, and has no stable API.
+//!
 //! A kernel is written once, generic over [`Lanes`], and a [`Backend`] runs it with the
 //! instructions that the processor has. Every operation is a correctly rounded IEEE 754 one, in a
 //! fixed order, so all back ends give the same bits.
