@@ -3,17 +3,22 @@
 import json
 import struct
 import zlib
+from collections.abc import Callable
 from pathlib import Path
+
+Case = Callable[[], str]
+Family = Callable[[int], str]
+"""Cases of any size."""
 
 BALL = '<geom size="1"/>'
 GHOST = '<geom size="1" contype="0" conaffinity="0"/>'
 
 
-def numbered(count, template):
+def numbered(count: int, template: str) -> str:
     return "".join(template.replace("@", str(index)) for index in range(count))
 
 
-def write(name, contents, length=None):
+def write(name: str, contents: str | bytes, length: int | None = None) -> str:
     """Pads with a hole, which takes no room on disk."""
     with Path(name).open("wb") as file:
         file.write(contents.encode() if isinstance(contents, str) else contents)
@@ -21,22 +26,22 @@ def write(name, contents, length=None):
     return f"inspect {name}"
 
 
-def mjcf(sections, name="model.xml"):
+def mjcf(sections: str, name: str = "model.xml") -> str:
     return write(name, f"<mujoco>{sections}</mujoco>")
 
 
-def world(contents, rest=""):
+def world(contents: str, rest: str = "") -> str:
     return mjcf(f"<worldbody>{contents}</worldbody>{rest}")
 
 
-def gltf(**lists):
+def gltf(**lists: object) -> str:
     return write("model.gltf", json.dumps({"asset": {"version": "2.0"}, "nodes": [{}], **lists}))
 
 
-def png(width, height, rows=1):
+def png(width: int, height: int, rows: int = 1) -> bytes:
     """A grey image whose data stops after so many rows."""
 
-    def chunk(kind, data):
+    def chunk(kind: bytes, data: bytes) -> bytes:
         return (
             struct.pack(">I", len(data)) + kind + data + zlib.crc32(kind + data).to_bytes(4, "big")
         )
@@ -46,7 +51,7 @@ def png(width, height, rows=1):
     return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", data) + chunk(b"IEND", b"")
 
 
-def jpeg(width, height):
+def jpeg(width: int, height: int) -> bytes:
     """The headers of a grey image."""
     frame = b"\xff\xc0" + struct.pack(">HBHHBBBB", 11, 8, height, width, 1, 1, 0x11, 0)
     table = b"\xff\xdb\x00\x43\x00" + bytes([1] * 64)

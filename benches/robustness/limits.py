@@ -2,67 +2,68 @@
 
 import struct
 import zipfile
+from collections.abc import Iterator
 from functools import partial
 from math import isqrt
 
-from .files import BALL, GHOST, gltf, jpeg, mjcf, numbered, png, world, write
+from .files import BALL, GHOST, Case, Family, gltf, jpeg, mjcf, numbered, png, world, write
 
 GIB = 1 << 30
 MOST_U32 = (1 << 32) - 1
 PENDULUM = f'<body><joint name="j"/>{BALL}</body>'
 
 
-def includes(count, is_nested):
+def includes(count: int, is_nested: bool) -> str:
     for index in range(count):
         mjcf(f'<include file="{index + 1}.xml"/>' if is_nested else "", f"{index}.xml")
     return mjcf(numbered(1 if is_nested else count, '<include file="@.xml"/>'))
 
 
-def entities(depth):
+def entities(depth: int) -> str:
     doubled = "".join(f'<!ENTITY e{n + 1} "&e{n};&e{n};">' for n in range(depth))
     return write(
         "model.xml", f'<!DOCTYPE m [<!ENTITY e0 "a">{doubled}]><mujoco model="&e{depth};"/>'
     )
 
 
-def mesh(name, contents, length=None):
+def mesh(name: str, contents: str | bytes, length: int | None = None) -> str:
     write(name, contents, length)
     return mjcf(f'<asset><mesh file="{name}"/></asset>')
 
 
-def stl(triangles, is_whole):
+def stl(triangles: int, is_whole: bool) -> str:
     length = 84 + 50 * triangles if is_whole else 200
     return mesh("a.stl", bytes(80) + struct.pack("<I", triangles), length)
 
 
-def terrain(name, contents, length=None):
+def terrain(name: str, contents: str | bytes, length: int | None = None) -> str:
     write(name, contents, length)
     return mjcf(f'<asset><hfield file="{name}" size="1 1 1 1"/></asset>')
 
 
-def flat_terrains(count, side):
+def flat_terrains(count: int, side: int) -> str:
     field = f'<hfield name="@" nrow="{side}" ncol="{side}" size="1 1 1 1"/>'
     return mjcf(f"<asset>{numbered(count, field)}</asset>")
 
 
-def texture(name, contents, length=None):
+def texture(name: str, contents: str | bytes, length: int | None = None) -> str:
     write(name, contents, length)
     assets = f'<texture name="t" type="2d" file="{name}"/><material name="m" texture="t"/>'
     return world('<geom size="1" material="m"/>', f"<asset>{assets}</asset>")
 
 
-def accessor(count):
+def accessor(count: int) -> str:
     accessors = [{"count": count, "componentType": 5126, "type": "VEC3"}]
     meshes = [{"primitives": [{"attributes": {"POSITION": 0}}]}]
     return gltf(nodes=[{"mesh": 0}], meshes=meshes, accessors=accessors)
 
 
-def buffers(count, length):
+def buffers(count: int, length: int) -> str:
     write("a.bin", "", length)
     return gltf(buffers=[{"uri": "a.bin", "byteLength": length}] * count)
 
 
-def npz(arrays, flags=""):
+def npz(arrays: list[tuple[str, tuple[int, ...], int]], flags: str = "") -> str:
     """Each array is a name, the shape that its header gives, and how many zero bytes follow."""
     with zipfile.ZipFile("in.npz", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, shape, length in arrays:
@@ -75,13 +76,13 @@ def npz(arrays, flags=""):
     return f"rollout model.xml --input in.npz --output out.npz {flags}"
 
 
-def run(flags, bodies=PENDULUM):
+def run(flags: str, bodies: str = PENDULUM) -> str:
     world(bodies)
     return f"run model.xml {flags}"
 
 
 # Each makes input of some size, and has the sizes to try.
-CASES = {
+CASES: dict[str, tuple[Family, *tuple[int, ...]]] = {
     "XML bytes": (lambda n: write("model.xml", "<mujoco>", n), (32 << 20) + 1, 100 * GIB),
     "ampersands": (lambda n: mjcf("&" * n), 1_000_001, 33_000_000),
     "elements": (lambda n: mjcf("<size/>" * n), 200_000, 4_000_000),
@@ -155,15 +156,15 @@ CASES = {
         65_537,
         1 << 29,
     ),
-    "npz entries": (lambda n: npz([(index, (1,), 4) for index in range(n)]), 100_000),
+    "npz entries": (lambda n: npz([(str(index), (1,), 4) for index in range(n)]), 100_000),
     "--worlds": (lambda n: run(f"--worlds {n}"), MOST_U32, 1 << 32),
     "--threads": (lambda n: run(f"--steps 1 --threads {n}"), 100_000, MOST_U32),
     "--steps": (lambda n: run(f"--steps {n}"), 1 << 64),
-    "--seconds": (lambda n: f"scene tower --seconds {n}", 1e300),
+    "--seconds": (lambda n: f"scene tower --seconds {n}", 10**30),
 }
 
 
-def cases():
+def cases() -> Iterator[tuple[str, Case]]:
     for name, (make, *sizes) in CASES.items():
         for size in sizes:
             yield f"{name}: {size}", partial(make, size)

@@ -1,41 +1,41 @@
 """Models that grow in one way each."""
 
-from .files import BALL, GHOST, gltf, mjcf, numbered, world, write
+from .files import BALL, GHOST, Family, gltf, mjcf, numbered, world, write
 
 TETRAHEDRON = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"
 
 
-def hinges(count):
+def hinges(count: int) -> str:
     return numbered(count, f'<body name="b@"><joint name="j@"/><site name="s@"/>{GHOST}</body>')
 
 
-def on_hinges(section, element):
+def on_hinges(section: str, element: str) -> Family:
     return lambda n: world(hinges(n), f"<{section}>{numbered(n, element)}</{section}>")
 
 
-def defaults(count):
+def defaults(count: int) -> str:
     classes = numbered(count, '<default class="c@"><geom size="1"/></default>')
     return world(numbered(count, '<geom class="c@"/>'), f"<default>{classes}</default>")
 
 
-def meshes(count):
+def meshes(count: int) -> str:
     for index in range(count):
         write(f"m{index}.obj", TETRAHEDRON)
     assets = numbered(count, '<mesh file="m@.obj"/>')
     return world(numbered(count, '<geom type="mesh" mesh="m@"/>'), f"<asset>{assets}</asset>")
 
 
-def includes(count):
+def includes(count: int) -> str:
     for index in range(count):
         mjcf(f"<worldbody>{BALL}</worldbody>", f"{index}.xml")
     return mjcf(numbered(count, '<include file="@.xml"/>'))
 
 
-def nodes(count):
+def nodes(count: int) -> str:
     return gltf(nodes=[{"children": [index + 1]} for index in range(count - 1)] + [{}])
 
 
-def parts(count):
+def parts(count: int) -> str:
     accessors = [{"count": 3, "componentType": 5126, "type": "VEC3"}] * count
     meshes = [{"primitives": [{"attributes": {"POSITION": index}}]} for index in range(count)]
     return gltf(
@@ -44,7 +44,7 @@ def parts(count):
 
 
 # Each has its usual count, and what makes it.
-MODELS = {
+MODELS: dict[str, tuple[int, Family]] = {
     "Jointed bodies": (100, lambda n: world(hinges(n))),
     "Mocap bodies": (100, lambda n: world(f'<body mocap="true">{BALL}</body>' * n)),
     "Geoms of one body": (500, lambda n: world(f"<body><joint/>{BALL * n}</body>")),
