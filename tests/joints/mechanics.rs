@@ -170,3 +170,34 @@ fn a_swinging_hinges_frames_stay_on_its_anchor() {
     assert!(hinge.frames().iter().all(|frame| frame.position.abs_diff_eq(anchor, 1e-3)));
     assert!(hinge.axis().unwrap().abs_diff_eq(Vec3::Y, 1e-5) && hinge.position() > 0.3);
 }
+
+#[test]
+fn joints_that_cannot_all_be_met_do_not_gain_energy_without_bound() {
+    use phalanx::glam::Quat;
+    use phalanx::{Pose, RigidBody, Shape};
+
+    for seed in 0..27 {
+        let (mut world, mut random) =
+            (restless(WorldSettings::game()), fastrand::Rng::with_seed(seed));
+        let mut draw = || Vec3::new(random.f32(), random.f32(), random.f32()) * 2.0 - 1.0;
+        let [one, other] = [(); 2].map(|()| {
+            let body =
+                RigidBody::dynamic().position(draw()).collider(Shape::cuboid(draw() * 0.1 + 0.2));
+            world.add_body(body).unwrap()
+        });
+        // A loop through the world, whose joints each start about a metre and a radian open.
+        for (digit, first, second) in [(1, None, one), (3, Some(one), other), (9, None, other)] {
+            let joint = match seed / digit % 3 {
+                0 => RigidJoint::fixed(),
+                1 => RigidJoint::ball(draw()),
+                _ => RigidJoint::revolute(draw(), draw()),
+            };
+            let [on_first, on_second] =
+                [(); 2].map(|()| Pose::new(draw(), Quat::from_scaled_axis(draw() * 2.0)));
+            world.add_joint(first, second, joint.local_frames(on_first, on_second)).unwrap();
+        }
+        run(&mut world, 2.0);
+        assert_eq!(world.drain_events().count(), 0, "seed {seed}");
+        assert!(world.bodies().all(|body| body.pose().position.length() < 20.0), "seed {seed}");
+    }
+}

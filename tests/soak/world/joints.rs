@@ -5,7 +5,7 @@ use phalanx::{JointDrive, Pose, RigidJoint, RigidSensor};
 
 use super::{Churn, Dice, Outcome};
 
-/// In metres. Joints that contradict each other or a contact can explode, so these break first.
+/// In metres. Joints that contradict each other or a contact thrash, so these break first.
 const BREAKING_GAP: f32 = 0.1;
 
 impl Churn {

@@ -11,7 +11,7 @@
 //! `C′` is the constraint where the bodies are heading, so a joint that swings fast does not open.
 //! A rigid joint has a fixed share `s`, and relaxation takes back the velocity that this gave.
 
-use phalanx_simd::{Force, Lanes, Mat3, Motion, Quat, Vec3};
+use phalanx_simd::{Force, Lanes, Mask, Mat3, Motion, Quat, Vec3};
 
 use super::factors::{Factors, MOST_ROWS};
 use super::freedom::Freedom;
@@ -49,6 +49,28 @@ pub(super) fn rigid_memory(context: &Context) -> f32 {
     1.0 - SAFETY * rounds * PUSH / (rounds + 1.0 + 2.0 * rounds * PUSH)
 }
 
+/// The share of its bias and its last impulse that a joint with this greatest `error` may use.
+///
+/// Joints that cannot all be met stay far open, and push hard against each other. Once that spins their
+/// bodies, those impulses act along rows that have turned away, and would add energy without bound.
+#[inline(always)]
+pub(super) fn trust<L: Lanes>(error: L, [first, second]: &[Motion<L>; 2], context: &Context) -> L {
+    /// In metres or radians.
+    const FAR_OPEN: f32 = 0.1;
+    /// Radians in a substep.
+    const TRUSTED_TURN: f32 = 0.1;
+
+    let is_open = error.greater(L::splat(FAR_OPEN));
+    if !is_open.any() {
+        return L::one();
+    }
+    let (spin, most) = (
+        first.angular.length_squared().max(second.angular.length_squared()),
+        TRUSTED_TURN * context.rate,
+    );
+    L::select(is_open, (L::splat(most * most) / spin).min(L::one()), L::one())
+}
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Block<L> {
     pub seats: ConstraintSeats,
@@ -60,6 +82,8 @@ pub(super) struct Block<L> {
     /// `s / h` and `α̃`.
     push_rate: L,
     softness: L,
+    /// See [`trust`].
+    pub trust: L,
     pub now: Stance<L>,
     yields: [Yield<L>; 2],
     pub impulses: [L; MOST_ROWS],
@@ -184,10 +208,17 @@ impl<L: Lanes> Block<L> {
             .shifted([travel(velocities[0], context.span), travel(velocities[1], context.span)]);
         let mut ahead = [Row::default(); MOST_ROWS];
         assemble(layout, &heading, &mut ahead);
+        let mut error = L::zero();
         for index in 0..layout.held_count() {
             let row = &self.rows[index];
             let curving = (ahead[index].value - row.value) * context.rate - row.rate(&velocities);
             self.biases[index] = curving + row.value * self.push_rate;
+            error = error.max(row.value.abs());
+        }
+        // A compliant joint is a spring, and may open as far as it likes.
+        self.trust = trust(error.only(self.softness.equal(L::zero())), &velocities, context);
+        for index in 0..layout.held_count() {
+            self.biases[index] = self.biases[index] * self.trust;
         }
     }
 
@@ -195,7 +226,8 @@ impl<L: Lanes> Block<L> {
     pub fn recall(&mut self, layout: Layout, context: &Context) {
         let is_compliant = self.softness.greater(L::zero());
         let memory =
-            L::select(is_compliant, L::splat(COMPLIANT_MEMORY), L::splat(rigid_memory(context)));
+            L::select(is_compliant, L::splat(COMPLIANT_MEMORY), L::splat(rigid_memory(context)))
+                * self.trust;
         for row in 0..layout.row_count() {
             self.impulses[row] = self.impulses[row] * memory;
         }

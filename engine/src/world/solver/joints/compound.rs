@@ -17,7 +17,7 @@ use std::array;
 
 use phalanx_simd::{Motion, Quat, Vec3};
 
-use super::block::{Block, PUSH, rigid_memory, travel};
+use super::block::{Block, PUSH, rigid_memory, travel, trust};
 use super::factors::{Factors, MOST_ROWS};
 use super::limit::{self, Recovery};
 use super::row::Stance;
@@ -87,7 +87,8 @@ impl CompoundConstraint {
     }
 
     pub fn warm_start(&mut self, context: &Context) {
-        let impulses = self.block.impulses.map(|impulse| impulse * rigid_memory(context));
+        let memory = rigid_memory(context) * self.block.trust;
+        let impulses = self.block.impulses.map(|impulse| impulse * memory);
         self.block.impulses = [0.0; MOST_ROWS];
         self.block.add(LAYOUT, context, self.block.velocities(context), &impulses);
 
@@ -156,8 +157,11 @@ impl CompoundConstraint {
         let heading = now.shifted(velocities.map(|velocity| travel(velocity, span)));
         let (values, slip) = (errors(&now, &reach), self.slip(&velocities));
         let ahead = errors(&heading, &self.compound.reach(span));
+        let error = values.iter().fold(0.0, |most, value| value.abs().max(most));
+        self.block.trust = trust(error, &velocities, context);
         self.biases = array::from_fn(|row| {
-            (ahead[row] - values[row] * (1.0 - PUSH)) * context.rate - slip[row]
+            ((ahead[row] - values[row] * (1.0 - PUSH)) * context.rate - slip[row])
+                * self.block.trust
         });
     }
 
