@@ -132,17 +132,22 @@ pub struct Skinned {
 }
 
 impl Skinned {
-    /// Pairs a mesh with its palette.
+    /// Pairs a mesh with its palette, which may be longer than it needs, as a ZX console's is.
     ///
     /// # Panics
     ///
-    /// If a list of the palette is not as long as the mesh's [joint count](SkinnedMesh::joint_count).
-    pub fn new(mesh: SkinnedMesh, palette: Palette, material: Arc<Material>) -> Self {
-        let lengths = match &palette {
-            Palette::Raw(matrices) => [matrices.len(); 2],
-            Palette::Bound { joints, inverse_binds } => [joints.len(), inverse_binds.len()],
+    /// If a list of the palette is shorter than the mesh's [joint count](SkinnedMesh::joint_count).
+    pub fn new(mesh: SkinnedMesh, mut palette: Palette, material: Arc<Material>) -> Self {
+        let fit = |list: &mut Vec<BoneMatrix>| {
+            assert!(list.len() >= mesh.joint_count(), "a palette needs a matrix for each joint");
+            list.truncate(mesh.joint_count());
         };
-        assert_eq!(lengths, [mesh.joint_count(); 2], "a palette needs a matrix for each joint");
+        match &mut palette {
+            Palette::Raw(matrices) => fit(matrices),
+            Palette::Bound { joints, inverse_binds } => {
+                [joints, inverse_binds].into_iter().for_each(fit)
+            }
+        }
         Self { material, mesh, palette }
     }
 

@@ -64,7 +64,7 @@ impl Model {
             };
         }
         names!("body" => bodies, "joint" => joints, "geom" => geoms, "site" => sites, "tendon" => tendons,
-            "actuator" => actuators, "equality" => equalities, "sensor" => sensors, "key" => keyframes)
+            "actuator" => actuators, "equality" => equalities, "sensor" => sensors, "keyframe" => keyframes)
     }
 
     /// What no field holds, under MuJoCo's names.

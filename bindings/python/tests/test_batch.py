@@ -70,7 +70,7 @@ def test_any_array_of_real_numbers_is_taken(pucks, form):
         (lambda b: b.set("xpos", b.xpos), ValueError, "cannot be set"),
         (lambda b: b.set("qpos", [1, 1], where=[3]), IndexError, "no world 3"),
         (lambda b: b.reset([True]), ValueError, "mask has shape"),
-        (lambda b: b.reset(keyframe="down"), ValueError, "no key 'down'"),
+        (lambda b: b.reset(keyframe="down"), ValueError, "no keyframe 'down'"),
         (lambda b: b.rollout([[[1], [np.inf]]] * 3), ValueError, "not finite"),
         (lambda b: b.rollout(np.ones((3, 1))), ValueError, r"\(3, ticks, 1\)"),
         (lambda b: b.step(-1), ValueError, "steps must be at least 0"),

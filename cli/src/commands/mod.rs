@@ -1,5 +1,7 @@
 //! One module for each subcommand, and the arguments and steps that they share.
 
+#[cfg(feature = "render")]
+mod choice;
 mod forward;
 mod inspect;
 #[cfg(feature = "render")]

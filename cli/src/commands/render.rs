@@ -10,8 +10,8 @@ use phalanx::{Aabb, Texture};
 use phalanx_render::{Camera, Overlays, Renderer, Subject};
 use phalanx_stage::Stage;
 
+use super::choice::{Choice, within};
 use super::progress_bar;
-use super::view::{Choice, within};
 use crate::animated_gif::AnimatedGif;
 use crate::console;
 use crate::output::Destination;

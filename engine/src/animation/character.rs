@@ -1,13 +1,12 @@
 //! A skeleton with its meshes and clips, as a file has them.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use glam::Vec3;
 
 use super::error::{AnimationError, Result};
 use super::{
-    BoneMatrix, Clip, Playhead, Poses, Skeleton, Skin, SkinnedMesh, Skinner, VertexLayout, gltf,
+    BoneMatrix, Clip, Playhead, Poses, Skeleton, Skin, SkinnedMesh, Skinner, VertexLayout,
 };
 use crate::material::Material;
 
@@ -47,24 +46,6 @@ pub struct Surface {
 }
 
 impl Character {
-    /// Reads a `.gltf` or `.glb` file, and the buffers beside it that it names.
-    ///
-    /// # Errors
-    ///
-    /// If it cannot be read, is not valid glTF 2.0, or needs an extension that is not supported.
-    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        gltf::load(path.as_ref())
-    }
-
-    /// Reads the contents of a `.gltf` or `.glb` file that holds its own buffers.
-    ///
-    /// # Errors
-    ///
-    /// As [`from_file`](Self::from_file), or if it names another file.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        gltf::parse(bytes, None)
-    }
-
     /// All its nodes.
     pub fn skeleton(&self) -> &Skeleton {
         &self.skeleton

@@ -13,7 +13,6 @@ pub(crate) mod spec;
 use std::sync::Arc;
 
 pub use builder::ModelBuilder;
-pub(crate) use compile::principal_axes::principal_axes;
 pub(crate) use compile::{MOST_DOFS, checked_pose};
 pub use elements::{
     Activation, ActivationDynamics, Actuator, Body, ContactPair, Coupling, Equality, FrictionLoss,

@@ -11,6 +11,7 @@ pub struct Softness {
 
 /// The spring and damper that push a violation back: `solref`.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Response {
     /// Given by the motion that it causes.
     Timed {

@@ -7,6 +7,7 @@ mod hull;
 mod lists;
 mod mass;
 mod mesh;
+mod principal_axes;
 mod solid;
 
 use glam::{DMat3, Quat, Vec3};
@@ -20,6 +21,7 @@ pub use mesh::TriangleMesh;
 pub(crate) use heightfield::Cell;
 pub(crate) use hull::Face;
 pub(crate) use mass::MassProperties;
+pub(crate) use principal_axes::principal_axes;
 pub(crate) use solid::{Solid, SolidKind};
 
 /// A shape in its own frame. Lengths are in metres, and primitives are centred on the origin.

@@ -108,7 +108,7 @@ fn each_instance_is_drawn_where_its_own_palette_puts_it() {
     let mesh = SkinnedMesh::new(Mesh::new(corners.into(), vec![[0, 1, 2]]), 1).unwrap();
     let (mut stage, red) = (Stage::new(), Arc::new(Material::colored(RED)));
     for palette in [
-        Palette::Raw(vec![at(-6.0, 1.0, 0.0).into()]),
+        Palette::Raw(vec![at(-6.0, 1.0, 0.0).into(); 256]),
         Palette::Bound {
             joints: vec![at(1.0, 1.0, 0.0).into()],
             inverse_binds: vec![at(-5.0, 0.0, 0.0).into()],

@@ -124,7 +124,7 @@ class Batch:
 
     def reset(self, where: ArrayLike | None = None, *, keyframe: str | int | None = None) -> None:
         """Start worlds afresh, at rest or in a keyframe. Their parameters stay as they were set."""
-        key = None if keyframe is None else self.model.index("key", keyframe)
+        key = None if keyframe is None else self.model.index("keyframe", keyframe)
         mask = self._mask(None if where is None else self._indices(where))
         self._native.reset(mask, key)
         self._moved[mask] = True

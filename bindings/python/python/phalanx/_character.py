@@ -2,7 +2,8 @@
 
 import os
 import warnings
-from typing import NamedTuple, Self
+from dataclasses import dataclass
+from typing import Self
 
 from phalanx import _native
 from phalanx._arguments import require
@@ -12,7 +13,8 @@ from phalanx._mesh import SkinnedMesh
 from phalanx._skeleton import Skeleton, Skin, find
 
 
-class Part(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Part:
     """One primitive of the mesh on a node."""
 
     bone: int

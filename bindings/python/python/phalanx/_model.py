@@ -12,7 +12,9 @@ from numpy.typing import DTypeLike, NDArray
 from phalanx import _native
 from phalanx._arguments import hint, require
 
-Kind = Literal["body", "joint", "geom", "site", "tendon", "actuator", "equality", "sensor", "key"]
+Kind = Literal[
+    "body", "joint", "geom", "site", "tendon", "actuator", "equality", "sensor", "keyframe"
+]
 Files = Mapping[str, bytes]
 
 
@@ -41,7 +43,8 @@ class Model:
             self._shapes[f][0] for f in ("qpos", "qvel", "ctrl", "act")
         )
         self.nbody, self.njnt, self.ngeom, self.nsite, self.nsensor, self.nkey = (
-            len(self._names[kind]) for kind in ("body", "joint", "geom", "site", "sensor", "key")
+            len(self._names[kind])
+            for kind in ("body", "joint", "geom", "site", "sensor", "keyframe")
         )
         self.qpos0 = constant("qpos0", np.float32, self.nq)
         self.jnt_qposadr = constant("jnt_qposadr", int, self.njnt)

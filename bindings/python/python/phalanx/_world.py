@@ -2,7 +2,8 @@
 
 import copyreg
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple, Unpack
+from dataclasses import dataclass
+from typing import Literal, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -35,7 +36,8 @@ Part = Shape | tuple[Shape, ArrayLike] | tuple[Shape, ArrayLike, ArrayLike]
 """A shape, or one with its position and quaternion in the body's frame."""
 
 
-class Hits(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Hits:
     """What each ray met. For a miss the body is 0 and the rest is NaN."""
 
     bodies: Handles

@@ -26,7 +26,27 @@ use crate::files;
 /// How far a node's matrix may be from its translation, rotation and scale, as a share of its scale.
 const MOST_SHEAR: f32 = 1e-3;
 
-pub(super) fn load(path: &Path) -> Result<Character> {
+impl Character {
+    /// Reads a `.gltf` or `.glb` file, and the buffers beside it that it names.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be read, is not valid glTF 2.0, or needs an extension that is not supported.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
+        load(path.as_ref())
+    }
+
+    /// Reads the contents of a `.gltf` or `.glb` file that holds its own buffers.
+    ///
+    /// # Errors
+    ///
+    /// As [`from_file`](Self::from_file), or if it names another file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        parse(bytes, None)
+    }
+}
+
+fn load(path: &Path) -> Result<Character> {
     let bytes =
         files::read_whole(path, MOST_BYTES).map_err(|why| AnimationError::in_file(path, why))?;
     let mut character = within(path.display(), || parse(&bytes, path.parent()))?;
@@ -36,7 +56,7 @@ pub(super) fn load(path: &Path) -> Result<Character> {
     Ok(character)
 }
 
-pub(super) fn parse(bytes: &[u8], folder: Option<&Path>) -> Result<Character> {
+fn parse(bytes: &[u8], folder: Option<&Path>) -> Result<Character> {
     let mut warnings = Vec::new();
     let document = Document::parse(bytes, folder, &mut warnings)?;
     let root = &document.root;

@@ -2,12 +2,12 @@
 
 use glam::{DMat3, DVec3};
 
-use super::principal_axes::principal_axes;
 use super::{Compiler, checked_pose};
 use crate::model::Inertial;
 use crate::model::error::{Label, Result};
 use crate::model::spec::{BodySpec, Form, GeomSpec, Inertia, InertialSpec, MassRules};
 use crate::pose::PrecisePose;
+use crate::shape::principal_axes;
 
 /// MuJoCo counts a geom of no more than this mass as having none.
 const NEGLIGIBLE_GEOM_MASS: f64 = 1e-14;

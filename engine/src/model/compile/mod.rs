@@ -7,7 +7,6 @@ mod joints;
 mod keyframes;
 mod mass;
 mod mixing;
-pub(super) mod principal_axes;
 mod sensors;
 mod tendons;
 mod tree;

@@ -6,9 +6,10 @@ use glam::{DVec3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use crate::model::error::{Label, ModelError, Result};
-use crate::model::principal_axes;
 use crate::pose::PrecisePose;
-use crate::shape::{ConvexHull, MassProperties, ShapeError, Solid, SolidKind, TriangleMesh};
+use crate::shape::{
+    ConvexHull, MassProperties, ShapeError, Solid, SolidKind, TriangleMesh, principal_axes,
+};
 
 /// A mesh whose volume is less than this share of its size cubed is flat.
 const LEAST_VOLUME: f64 = 1e-9;

@@ -4,8 +4,9 @@ use std::sync::Mutex;
 
 use super::{GeomTag, Instance, InstanceHandle, Link};
 use crate::dynamics::Guest;
-use crate::model::{ContactPair, Inertial, Joint, JointKind, Model, principal_axes};
+use crate::model::{ContactPair, Inertial, Joint, JointKind, Model};
 use crate::pose::Pose;
+use crate::shape::principal_axes;
 use crate::world::body::fuse;
 use crate::world::colors::OVERFLOW;
 use crate::world::error::{Result, valid_pose};
