@@ -1,5 +1,6 @@
 """Random-control episodes, and their playing by MuJoCo and by Phalanx."""
 
+import json
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -80,13 +81,13 @@ def play_in_mujoco(model: mujoco.MjModel, episodes: Episodes, threads: int) -> O
 
 
 def play_in_phalanx(binary: Path, model: Path, episodes: Episodes, threads: int) -> Outcome:
-    """Time the whole command, with its start-up and its reading and writing of files."""
+    """The time is the command's own, for its one call that records nothing."""
     with tempfile.TemporaryDirectory() as folder:
         start, end = Path(folder, "start.npz"), Path(folder, "end.npz")
         np.savez(start, qpos=episodes.qpos, qvel=episodes.qvel, ctrl=episodes.ctrl)
         command = [binary, "rollout", model, "--input", start, "--output", end, "--last"]
-        command += ["--hold", HOLD, "--threads", threads]
-        seconds = seconds_for(lambda: subprocess.run(list(map(str, command)), check=True))
+        command += ["--hold", HOLD, "--threads", threads, "--json"]
+        seconds = json.loads(subprocess.check_output(list(map(str, command))))["seconds"]
         with np.load(end) as arrays:
             outcome = Outcome(arrays["qpos"], arrays["qvel"], seconds)
     if not np.isfinite(outcome.qvel).all():

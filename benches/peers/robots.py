@@ -6,7 +6,7 @@ the error alike.
 
 import copy
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
 
@@ -30,7 +30,7 @@ MENAGERIE_ROBOTS = {
 BUNDLED_ROBOTS = ["quadruped", "humanoid"]
 
 EPISODES_PER_THREAD = 32
-COPIES = 32
+COPIES = 16
 """Phalanx plays each episode this many times, or its run would be too short to time."""
 
 ERROR_STATES = 256
@@ -96,17 +96,14 @@ def rates(
     robot: Robot, episodes: Episodes, copies: Episodes, threads: int, rounds: int
 ) -> tuple[float, float]:
     """Phalanx's steps a second on `copies`, and MuJoCo's on `episodes`."""
-    # MuJoCo's time leaves out loading the model, so a run of one tick is taken off ours.
-    first_tick = replace(copies, ctrl=copies.ctrl[:, :1])
-    whole, start_up, theirs = harness.best_of(
+    ours, theirs = harness.best_of(
         rounds,
         [
             lambda: play_in_phalanx(robot.binary, robot.file, copies, threads).seconds,
-            lambda: play_in_phalanx(robot.binary, robot.file, first_tick, threads).seconds,
             lambda: play_in_mujoco(robot.model, episodes, threads).seconds,
         ],
     )
-    return (copies.steps - first_tick.steps) / (whole - start_up), episodes.steps / theirs
+    return copies.steps / ours, episodes.steps / theirs
 
 
 def ten_step_errors(robot: Robot) -> list[float]:

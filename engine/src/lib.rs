@@ -35,11 +35,12 @@ pub use archive::SnapshotError;
 pub use backend::BackendError;
 #[cfg(feature = "bench")]
 pub mod bench {
-    //! Runs the parts of a step one at a time, for this project's benchmarks.
+    //! Runs the parts of a step one at a time, for this project's benchmarks and tests.
     //!
     //! This is no part of the stable API: it follows the pipeline, and may change in any release.
 
     pub use crate::batch::bench::*;
+    pub use crate::narrow::{Manifold, ManifoldPoint, NarrowPhase, ShapePair};
     pub use crate::world::passes::Pass;
 }
 pub use batch::{Batch, BatchContact, BatchError, BatchSettings, Rollout, Snapshot};
@@ -55,9 +56,8 @@ pub use model::{
     JointKind, JointSpec, Keyframe, KeyframeId, KeyframeSpec, Limit, Medium, Model, ModelBuilder,
     ModelError, ModelErrorKind, Object, ObjectKind, Options, PairSpec, Quantity, Response, Route,
     Sensor, SensorId, SensorSpec, Site, SiteId, SiteSpec, Softness, SoftnessMixing, Tendon,
-    TendonId, TendonSpec, Transmission, Waypoint,
+    TendonId, TendonSpec, Transmission, UnknownIntegrator, Waypoint,
 };
-pub use narrow::{Manifold, ManifoldPoint, NarrowPhase, ShapePair};
 pub use phalanx_simd::Backend;
 pub use pose::Pose;
 pub use shape::{Aabb, ConvexHull, Heightfield, Interpolation, Shape, ShapeError, TriangleMesh};

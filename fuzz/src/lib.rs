@@ -5,8 +5,9 @@
 
 use std::array::from_fn;
 
+use phalanx::bench::ShapePair;
 use phalanx::glam::{Quat, Vec3, Vec4};
-use phalanx::{ConvexHull, Shape, ShapePair};
+use phalanx::{ConvexHull, Shape};
 
 /// The bytes that are left. Past their end, they read as zeros.
 pub struct Draw<'a>(pub &'a [u8]);

@@ -4,8 +4,9 @@
 
 use std::array::from_fn;
 
+use phalanx::bench::{Manifold, ShapePair};
 use phalanx::glam::{DVec3, Quat, Vec2, Vec3};
-use phalanx::{Heightfield, Interpolation, Manifold, Shape, ShapePair, TriangleMesh};
+use phalanx::{Heightfield, Interpolation, Shape, TriangleMesh};
 use phalanx_fuzz::Draw;
 use scenes::pairs::{least_distance, manifolds, reach, swapped};
 

@@ -198,6 +198,9 @@ fn each_worlds_listed_contacts_bear_its_weight_where_it_stands() {
         for world in [0, 6, 10] {
             let [contact] = batch.contacts(world).unwrap()[..] else { panic!("not one contact") };
             assert_eq!(contact.bodies, [model.body_id("ball").unwrap(), phalanx::BodyId::WORLD]);
+            assert_eq!(contact.geoms.map(|geom| geom.index()), [1, 0]);
+            let gap = batch.get(Field::Qpos)[7 * world + 2] - 0.1;
+            assert_all_near(&[contact.distance], &[gap], 1e-6, "the distance");
             assert_all_near(
                 contact.position.as_ref(),
                 &[world as f32, 3.0, 0.0],

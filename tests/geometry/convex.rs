@@ -3,8 +3,9 @@
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
 
 use fastrand::Rng;
+use phalanx::Shape;
+use phalanx::bench::ShapePair;
 use phalanx::glam::{Quat, Vec2, Vec3};
-use phalanx::{Shape, ShapePair};
 
 use crate::support::*;
 

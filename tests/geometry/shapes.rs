@@ -71,7 +71,10 @@ fn bad_grids_and_meshes_are_refused() {
 
     let mesh = |triangle| TriangleMesh::new(&[Vec3::ZERO, Vec3::X, Vec3::X * 2.0], &[triangle]);
     assert_eq!(mesh([0, 1, 2]), Err(ShapeError::NoTriangles));
-    assert_eq!(mesh([0, 1, 3]), Err(ShapeError::MissingVertex { triangle: 0, vertex: 3 }));
+    assert!(matches!(
+        mesh([0, 1, 3]),
+        Err(ShapeError::MissingVertex { triangle: 0, vertex: 3, .. })
+    ));
 }
 
 #[test]

@@ -1,11 +1,9 @@
 //! Shapes to test with, and ways to collide and measure them.
 
 use fastrand::Rng;
+use phalanx::bench::{Manifold, NarrowPhase, ShapePair};
 use phalanx::glam::{Quat, Vec2, Vec3};
-use phalanx::{
-    Backend, ConvexHull, Heightfield, Interpolation, Manifold, NarrowPhase, Shape, ShapePair,
-    TriangleMesh,
-};
+use phalanx::{Backend, ConvexHull, Heightfield, Interpolation, Shape, TriangleMesh};
 
 pub const UNTURNED: Quat = Quat::IDENTITY;
 

@@ -1,8 +1,9 @@
 //! A pair's manifolds do not depend on the other pairs of a call.
 
 use fastrand::Rng;
+use phalanx::bench::{NarrowPhase, ShapePair};
 use phalanx::glam::{Quat, Vec3};
-use phalanx::{Backend, NarrowPhase, Shape, ShapePair};
+use phalanx::{Backend, Shape};
 use scenes::pairs::{check_convex, manifolds};
 
 use crate::support::{any_pair, convex_shapes};

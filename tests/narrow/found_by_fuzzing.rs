@@ -1,8 +1,9 @@
 //! Pairs on which the narrow phase once went wrong.
 
 use fastrand::Rng;
+use phalanx::bench::ShapePair;
 use phalanx::glam::{Quat, Vec3};
-use phalanx::{Shape, ShapePair, TriangleMesh};
+use phalanx::{Shape, TriangleMesh};
 use scenes::pairs::{check_convex, least_distance, manifolds, swapped};
 
 use crate::support::{rotation, vector};

@@ -3,8 +3,9 @@
 use std::array::from_fn;
 
 use fastrand::Rng;
+use phalanx::bench::ShapePair;
 use phalanx::glam::{Quat, Vec3};
-use phalanx::{ConvexHull, Shape, ShapePair};
+use phalanx::{ConvexHull, Shape};
 
 /// A vector whose components are at most `reach` in magnitude.
 pub fn vector(random: &mut Rng, reach: f32) -> Vec3 {

@@ -1,7 +1,8 @@
 //! What must hold of any pair's manifolds. The tests and the fuzz targets both check it.
 
+use phalanx::bench::{Manifold, NarrowPhase, ShapePair};
 use phalanx::glam::{DVec3, Vec3};
-use phalanx::{Backend, Manifold, NarrowPhase, Shape, ShapePair};
+use phalanx::{Backend, Shape};
 
 /// One pair's manifolds, which are checked to be well formed.
 #[track_caller]

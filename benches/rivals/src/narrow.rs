@@ -12,8 +12,9 @@ use fastrand::Rng;
 use parry3d::math::{Pose, Rotation, Vector};
 use parry3d::query::{Contact, ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher};
 use parry3d::shape::SharedShape;
+use phalanx::bench::{NarrowPhase, ShapePair};
 use phalanx::glam::{Quat, Vec3};
-use phalanx::{Backend, NarrowPhase, Shape, ShapePair};
+use phalanx::{Backend, Shape};
 use serde_json::json;
 
 const PAIRS: usize = 100_000;

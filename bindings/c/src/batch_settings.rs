@@ -50,10 +50,10 @@ pub unsafe extern "C" fn phalanx_batch_settings_set(
 
 /// Changes a setting whose value is a word.
 ///
-/// | `name`       | `word`                           |
-/// |--------------|----------------------------------|
-/// | "integrator" | "euler", "rk4" or "implicitfast" |
-/// | "backend"    | "avx2", "portable" or "scalar"   |
+/// | `name`       | `word`                                   |
+/// |--------------|------------------------------------------|
+/// | "integrator" | "euler", "rk4" or "implicitfast"         |
+/// | "backend"    | "avx512", "avx2", "portable" or "scalar" |
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn phalanx_batch_settings_choose(
     settings: Option<&mut PhalanxBatchSettings>,
@@ -64,11 +64,11 @@ pub unsafe extern "C" fn phalanx_batch_settings_choose(
         // SAFETY: the header requires this of the caller.
         let (name, word) = unsafe { (text(name, "name")?, text(word, "word")?) };
         let PhalanxBatchSettings(settings) = given(settings, "settings")?;
-        *settings = match (name, word) {
-            ("integrator", "euler") => settings.integrator(Integrator::Euler),
-            ("integrator", "rk4") => settings.integrator(Integrator::Rk4),
-            ("integrator", "implicitfast") => settings.integrator(Integrator::ImplicitFast),
-            ("backend", _) => settings.backend(backend(word)?),
+        *settings = match name {
+            "integrator" => {
+                settings.integrator(word.parse::<Integrator>().map_err(|error| error.to_string())?)
+            }
+            "backend" => settings.backend(backend(word)?),
             _ => return Err(format!("a batch has no {name:?} named {word:?}").into()),
         };
         Ok(())

@@ -32,6 +32,7 @@ impl List {
             (Self::Batch(list), "position") => column(list, |one| one.position.to_array()),
             (Self::Batch(list), "normal") => column(list, |one| one.normal.to_array()),
             (Self::Batch(list), "force") => column(list, |one| one.force.to_array()),
+            (Self::Batch(list), "distance") => column(list, |one| [one.distance]),
             (Self::Body(list), "normal") => column(list, |one| one.normal.to_array()),
             (Self::Body(list), "force") => column(list, |one| one.force.to_array()),
             (Self::Body(list), "distance") => column(list, |one| [one.distance]),
@@ -49,6 +50,9 @@ impl List {
         Ok(match (self, name) {
             (Self::Batch(list), "bodies") => {
                 column(list, |one| one.bodies.map(|body| body.index() as u64))
+            }
+            (Self::Batch(list), "geoms") => {
+                column(list, |one| one.geoms.map(|geom| geom.index() as u64))
             }
             (Self::Body(list), "collider") => column(list, |one| [one.collider.to_bits()]),
             (Self::Body(list), "other") => column(list, |one| [one.other.to_bits()]),
@@ -118,7 +122,7 @@ pub extern "C" fn phalanx_contacts_count(
 /// | "normal"              | Both    | Three: a unit vector into the body, or the first of "bodies" |
 /// | "force"               | Both    | Three: on that body, with friction                           |
 /// | "position"            | A batch | Three: midway between the surfaces                           |
-/// | "distance"            | A body  | The least gap, which is negative for an overlap              |
+/// | "distance"            | Both    | The least gap, which is negative for an overlap              |
 /// | "point_positions"     | A body  | Three for each of PHALANX_MOST_CONTACT_POINTS                |
 /// | "point_normal_forces" | A body  | One for each of those                                        |
 #[unsafe(no_mangle)]
@@ -140,6 +144,7 @@ pub unsafe extern "C" fn phalanx_contacts_get(
 /// | `name`        | Of      | A row                             |
 /// |---------------|---------|-----------------------------------|
 /// | "bodies"      | A batch | Two indices of the model's bodies |
+/// | "geoms"       | A batch | Two indices of its geoms          |
 /// | "collider"    | A body  | The body's own collider           |
 /// | "other"       | A body  | The collider that it touches      |
 /// | "point_count" | A body  | How many points it has            |

@@ -37,16 +37,9 @@ impl Batch {
             tolerance.unwrap_or(usual.tolerance()),
         );
         let settings = BatchSettings::default().solver(solver);
-        let settings = match integrator.map(str::to_lowercase).as_deref() {
+        let settings = match integrator {
+            Some(name) => settings.integrator(name.parse::<Integrator>().map_err(refused)?),
             None => settings,
-            Some("euler") => settings.integrator(Integrator::Euler),
-            Some("rk4") => settings.integrator(Integrator::Rk4),
-            Some("implicitfast") => settings.integrator(Integrator::ImplicitFast),
-            Some(other) => {
-                return Err(refused(format_args!(
-                    "the integrator must be euler, rk4 or implicitfast, not {other:?}"
-                )));
-            }
         };
         let batch =
             phalanx::Batch::with_settings(&model.model, worlds, settings).map_err(refused)?;

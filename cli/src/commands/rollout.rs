@@ -1,14 +1,18 @@
 //! `phalanx rollout`: trajectories from given states under given controls.
 
 use std::path::PathBuf;
+use std::time::Instant;
 
 use anyhow::{Result, bail};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, value_parser};
 use phalanx::{BatchSettings, Field, Integrator, Model, Solver};
 use phalanx_stage::Stage;
+use serde::Serialize;
 
 use super::{ModelFile, Threads, field_parser, warn_of_divergence};
 use crate::arrays::Array;
+use crate::console;
 use crate::input::{ControlShape, Input};
 use crate::maximal::MaximalWorlds;
 use crate::output::Output;
@@ -40,13 +44,22 @@ pub struct Rollout {
     #[arg(long, value_name = "I", value_parser = value_parser!(u32).range(1..))]
     iterations: Option<u32>,
     /// The integrator [default: the model's]
-    #[arg(long, value_name = "NAME", ignore_case = true)]
-    integrator: Option<IntegratorName>,
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = integrator_parser())]
+    integrator: Option<Integrator>,
     /// The coordinates to solve in
     #[arg(long, value_name = "NAME", default_value = "joint-space")]
     solver: Coordinates,
+    /// Print the time that the steps took, and the worlds that diverged, as JSON
+    #[arg(long, requires = "output")]
+    json: bool,
     #[command(flatten)]
     recorded: RecordWorlds,
+}
+
+#[derive(Serialize)]
+struct Report {
+    seconds: f64,
+    diverged: Vec<usize>,
 }
 
 /// What is to be rolled out.
@@ -57,13 +70,6 @@ struct Job<'a> {
     input: &'a Input,
     /// (N, T, nu)
     controls: &'a Array,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum IntegratorName {
-    Euler,
-    Rk4,
-    Implicitfast,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -88,14 +94,18 @@ impl Rollout {
             MaximalWorlds::warn_about(&model);
         }
         let job = Job { model: &model, settings, input: &input, controls: &controls };
-        self.threads.install(|| {
+        let report = self.threads.install(|| {
             recorder.as_mut().map_or(Ok(()), |recorder| self.record(job, recorder))?;
-            output.as_ref().map_or(Ok(()), |output| match self.solver {
+            let roll = |output| match self.solver {
                 Coordinates::JointSpace => self.roll_batch(job, output),
                 Coordinates::Maximal => self.roll_maximal(job, output),
-            })
+            };
+            output.as_ref().map(roll).transpose()
         })?;
-        recorder.map_or(Ok(()), Recorder::write)
+        recorder.map_or(Ok(()), Recorder::write)?;
+        let Some(report) = report else { return Ok(()) };
+        warn_of_divergence(report.diverged.iter().copied(), input.worlds);
+        if self.json { console::print_json(&report) } else { Ok(()) }
     }
 
     /// A world has the same bits in any company, so the recorded ones are stepped apart. They can then
@@ -144,26 +154,24 @@ impl Rollout {
         Ok(())
     }
 
-    fn roll_batch(&self, job: Job, output: &Output) -> Result<()> {
+    fn roll_batch(&self, job: Job, output: &Output) -> Result<Report> {
         let (mut batch, ticks) = (job.input.batch(job.model, job.settings)?, job.controls.shape[1]);
         let rollout = phalanx::Rollout::new(ticks, &job.controls.values).hold(self.hold as usize);
-        if self.last {
-            batch.rollout(rollout)?;
-            output.write_current(&batch)?;
-        } else {
-            let mut table = output.table(&[batch.worlds(), ticks])?;
-            batch.rollout(rollout.record(output.fields(), &mut table.values))?;
-            output.write(&table)?;
-        }
-        warn_of_divergence(batch.diverged(), batch.worlds());
-        Ok(())
+        let mut table = output.table(&[batch.worlds(), if self.last { 0 } else { ticks }])?;
+        let fields = if self.last { &[] } else { output.fields() };
+        let start = Instant::now();
+        batch.rollout(rollout.record(fields, &mut table.values))?;
+        let seconds = start.elapsed().as_secs_f64();
+        if self.last { output.write_current(&batch) } else { output.write(&table) }?;
+        Ok(Report { seconds, diverged: batch.diverged().collect() })
     }
 
-    fn roll_maximal(&self, job: Job, output: &Output) -> Result<()> {
+    fn roll_maximal(&self, job: Job, output: &Output) -> Result<Report> {
         let (mut maximal, controls) = (MaximalWorlds::new(job.model, job.input)?, job.controls);
         let (worlds, ticks) = (controls.shape[0], controls.shape[1]);
         let mut table = output.table(&[worlds, if self.last { 0 } else { ticks }])?;
         let mut now = output.table(&[worlds])?;
+        let start = Instant::now();
         for tick in 0..ticks {
             maximal.step(controls, tick, self.hold)?;
             if !self.last {
@@ -174,10 +182,10 @@ impl Rollout {
                 }
             }
         }
+        let seconds = start.elapsed().as_secs_f64();
         maximal.read(output.fields(), &mut now.values)?;
         output.write(if self.last { &now } else { &table })?;
-        warn_of_divergence(maximal.diverged(), worlds);
-        Ok(())
+        Ok(Report { seconds, diverged: maximal.diverged().collect() })
     }
 
     fn settings(&self) -> Result<BatchSettings> {
@@ -187,13 +195,13 @@ impl Rollout {
         }
         let solver = self.iterations.map_or_else(Solver::default, Solver::exhaustive);
         let settings = BatchSettings::default().solver(solver);
-        Ok(match self.integrator {
-            Some(IntegratorName::Euler) => settings.integrator(Integrator::Euler),
-            Some(IntegratorName::Rk4) => settings.integrator(Integrator::Rk4),
-            Some(IntegratorName::Implicitfast) => settings.integrator(Integrator::ImplicitFast),
-            None => settings,
-        })
+        Ok(self.integrator.map_or(settings, |integrator| settings.integrator(integrator)))
     }
+}
+
+fn integrator_parser() -> impl TypedValueParser<Value = Integrator> {
+    PossibleValuesParser::new(Integrator::ALL.iter().map(|integrator| integrator.name()))
+        .try_map(|name| name.parse::<Integrator>())
 }
 
 /// Without their controls.

@@ -23,6 +23,15 @@ fn the_maximal_solver_pushes_the_pucks_alike() {
 }
 
 #[test]
+fn json_reports_the_time_and_leaves_the_output_as_it_is() {
+    let folder = pushed_pucks();
+    let report = folder.json(&format!("{ROLLOUT} --hold 5 --last --json"));
+    assert!(report["seconds"].is_f64());
+    assert_eq!(report["diverged"], serde_json::json!([]));
+    folder.output()["qvel"].assert_near(&[2, 2], &[0.2, 0.2, -0.1, 0.05]);
+}
+
+#[test]
 fn last_keeps_only_the_final_tick() {
     let out = pushed_pucks().arrays(&format!("{ROLLOUT} --hold 5 --last --fields qvel"));
     assert_eq!(out.len(), 1);

@@ -33,4 +33,4 @@ pub(crate) use parameters::{Section, Sections};
 pub use sensing::Scanner;
 pub use stage::Stage;
 pub(crate) use state::Columns;
-pub(crate) use worker::{Request, Runner, Worker, new_paired_runner, new_worker};
+pub(crate) use worker::{Listed, Request, Runner, Worker, new_paired_runner, new_worker};

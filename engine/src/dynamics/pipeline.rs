@@ -18,7 +18,7 @@ pub(crate) struct Dynamics<L: Wide> {
     pub(super) mass: Mass<L>,
     pub(super) wrenches: Wrenches<L>,
     pub(super) actuation: Actuation<L>,
-    collision: Collision<L>,
+    pub(super) collision: Collision<L>,
     pub(super) constraints: Constraints<L>,
     /// The rest have one entry for each degree of freedom.
     bias: Vec<L>,

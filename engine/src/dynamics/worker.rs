@@ -41,6 +41,14 @@ impl Request<'_> {
     }
 }
 
+/// A contact of one world.
+pub(crate) struct Listed {
+    /// Among the model's contact pairs.
+    pub pair: usize,
+    pub distance: f32,
+    pub pressing: Pressing<f32>,
+}
+
 /// One thread's means of stepping any pack, or any two whose rows stand one after the other. What it reads
 /// of two does too. Only the first `lanes` are sure to be worked on.
 pub(crate) trait Runner: Send {
@@ -61,7 +69,7 @@ pub(crate) trait Runner: Send {
 /// A runner of one pack, with the work that is not on a step's path.
 pub(crate) trait Worker: Runner {
     /// The contacts that push in one lane, with their points in the world's frame.
-    fn contacts(&mut self, pack: Columns<&[Pack]>, lane: usize) -> Vec<Pressing<f32>>;
+    fn contacts(&mut self, pack: Columns<&[Pack]>, lane: usize) -> Vec<Listed>;
 
     /// Brings the derived sections of a pack's parameters up to date.
     fn derive(&mut self, parameters: &mut [Pack]);
@@ -210,7 +218,7 @@ impl<L: Wide> Runner for LaneWorker<L> {
 }
 
 impl<L: Lanes> Worker for LaneWorker<L> {
-    fn contacts(&mut self, pack: Columns<&[Pack]>, lane: usize) -> Vec<Pressing<f32>> {
+    fn contacts(&mut self, pack: Columns<&[Pack]>, lane: usize) -> Vec<Listed> {
         let state = &pack.map(|packs| Column::new(packs, lane / L::WIDTH));
         self.load(state);
         let Stepper { mechanism, dynamics, .. } = &mut self.stepper;
@@ -221,16 +229,21 @@ impl<L: Lanes> Worker for LaneWorker<L> {
             let [x, y, z] = [x, y, z].map(|wide| wide.lane(lane % L::WIDTH));
             Vec3 { x, y, z }
         };
-        let all = pressings.iter().map(|pressing| Pressing {
-            bodies: pressing.bodies,
-            point: own(kinematics.in_world(pressing.point)),
-            normal: own(pressing.normal),
-            wrench: Force {
-                linear: own(pressing.wrench.linear),
-                angular: own(pressing.wrench.angular),
+        let all = dynamics.collision.touches().zip(&*pressings).map(|(touch, pressing)| Listed {
+            pair: touch.pair,
+            distance: touch.contact.distance.lane(lane % L::WIDTH),
+            pressing: Pressing {
+                bodies: pressing.bodies,
+                point: own(kinematics.in_world(pressing.point)),
+                normal: own(pressing.normal),
+                wrench: Force {
+                    linear: own(pressing.wrench.linear),
+                    angular: own(pressing.wrench.angular),
+                },
             },
         });
-        all.filter(|pressing| pressing.wrench.linear.dot(pressing.normal) > 0.0).collect()
+        all.filter(|Listed { pressing, .. }| pressing.wrench.linear.dot(pressing.normal) > 0.0)
+            .collect()
     }
 
     fn derive(&mut self, parameters: &mut [Pack]) {

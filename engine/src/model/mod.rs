@@ -9,6 +9,7 @@ mod lookup;
 mod options;
 mod softness;
 pub(crate) mod spec;
+mod wording;
 
 use std::sync::Arc;
 
@@ -23,7 +24,9 @@ pub use error::{ModelError, ModelErrorKind};
 pub use ids::{
     ActuatorId, BodyId, EqualityId, GeomId, JointId, KeyframeId, SensorId, SiteId, TendonId,
 };
-pub use options::{Feature, FrictionCone, FrictionMixing, Integrator, Medium, Options};
+pub use options::{
+    Feature, FrictionCone, FrictionMixing, Integrator, Medium, Options, UnknownIntegrator,
+};
 pub use softness::{Impedance, Response, Softness};
 pub use spec::{
     ActuatorSpec, BodySpec, EqualitySpec, GeomSpec, JointSpec, KeyframeSpec, PairSpec, SensorSpec,

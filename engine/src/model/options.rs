@@ -156,6 +156,34 @@ pub enum Integrator {
     ImplicitFast,
 }
 
+impl Integrator {
+    /// Every integrator.
+    pub const ALL: &[Self] = &[Self::Euler, Self::Rk4, Self::ImplicitFast];
+
+    /// MJCF's name for it, in lower case. [`str::parse`] takes it in any case.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Euler => "euler",
+            Self::Rk4 => "rk4",
+            Self::ImplicitFast => "implicitfast",
+        }
+    }
+}
+
+impl std::str::FromStr for Integrator {
+    type Err = UnknownIntegrator;
+
+    fn from_str(name: &str) -> Result<Self, UnknownIntegrator> {
+        let found = Self::ALL.iter().find(|one| one.name().eq_ignore_ascii_case(name));
+        found.copied().ok_or_else(|| UnknownIntegrator(name.to_owned()))
+    }
+}
+
+/// A name that no [`Integrator`] has.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the integrator must be euler, rk4 or implicitfast, not {0:?}")]
+pub struct UnknownIntegrator(String);
+
 /// A fluid that fills all space and drags on each body's equivalent inertia box.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]

@@ -27,23 +27,6 @@ const BLOCK: usize = 192;
 /// Finds the contacts of pairs of shapes. It holds only scratch space, which later calls reuse.
 ///
 /// A pair's result depends neither on the back end nor on the other pairs.
-///
-/// ```
-/// use phalanx::glam::{Quat, Vec3};
-/// use phalanx::{Backend, NarrowPhase, Shape, ShapePair};
-///
-/// let cube = Shape::cuboid(Vec3::splat(0.5));
-/// let stacked = ShapePair {
-///     shapes: [&cube, &cube],
-///     rotations: [Quat::IDENTITY; 2],
-///     offset: Vec3::new(0.2, 0.0, 0.99),
-///     margin: 0.0,
-/// };
-/// let mut narrow_phase = NarrowPhase::new(Backend::fastest());
-/// let (_, manifold) = narrow_phase.collide(&[stacked])[0];
-/// assert_eq!(manifold.normal(), Vec3::Z);
-/// assert_eq!(manifold.points().len(), 4);
-/// ```
 #[derive(Clone, Debug)]
 pub struct NarrowPhase {
     backend: Backend,

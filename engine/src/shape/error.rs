@@ -8,6 +8,7 @@ use glam::Vec3;
 pub enum ShapeError {
     /// A size is zero, negative, infinite or NaN.
     #[error("the {shape}'s {what} must be positive and finite, not {value}")]
+    #[non_exhaustive]
     Size {
         /// The kind of shape.
         shape: &'static str,
@@ -18,6 +19,7 @@ pub enum ShapeError {
     },
     /// A point or a height is infinite or NaN.
     #[error("{what} {index} is not finite")]
+    #[non_exhaustive]
     NotFinite {
         /// What the list holds.
         what: &'static str,
@@ -26,6 +28,7 @@ pub enum ShapeError {
     },
     /// A list is longer than the shape allows.
     #[error("past the limit of {limit} {what}")]
+    #[non_exhaustive]
     TooMany {
         /// What the list holds.
         what: &'static str,
@@ -37,6 +40,7 @@ pub enum ShapeError {
     Flat,
     /// A heightfield has no cells, or not one height for each row and column.
     #[error("{heights} heights do not fill {rows} rows and {columns} columns, of at least 2 each")]
+    #[non_exhaustive]
     Grid {
         /// The number of rows.
         rows: usize,
@@ -47,6 +51,7 @@ pub enum ShapeError {
     },
     /// A mesh's triangle names a vertex that the mesh lacks.
     #[error("triangle {triangle} uses vertex {vertex}, which does not exist")]
+    #[non_exhaustive]
     MissingVertex {
         /// The triangle's index.
         triangle: usize,

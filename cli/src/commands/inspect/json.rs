@@ -6,13 +6,13 @@ use anyhow::Result;
 use phalanx::{Batch, Field, Joint, Model};
 use serde::Serialize;
 
-use super::{integrator_name, joint_kind_name};
+use super::joint_kind_name;
 
 #[derive(Serialize)]
 pub struct Description<'a> {
     name: &'a str,
     timestep: f32,
-    integrator: String,
+    integrator: &'static str,
     gravity: [f32; 3],
     nq: usize,
     nv: usize,
@@ -69,7 +69,7 @@ impl<'a> Description<'a> {
         Ok(Self {
             name: model.name(),
             timestep: model.options().timestep,
-            integrator: integrator_name(model),
+            integrator: model.options().integrator.name(),
             gravity: model.options().gravity.into(),
             nq: model.coordinate_count(),
             nv: model.dof_count(),

@@ -53,11 +53,6 @@ impl Inspect {
     }
 }
 
-/// The name that `rollout --integrator` takes.
-fn integrator_name(model: &Model) -> String {
-    format!("{:?}", model.options().integrator).to_lowercase()
-}
-
 /// The name that MJCF uses.
 fn joint_kind_name(kind: JointKind) -> String {
     format!("{kind:?}").to_lowercase()

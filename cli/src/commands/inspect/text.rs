@@ -2,8 +2,8 @@
 
 use phalanx::{BodyId, Model, Transmission};
 
+use super::joint_kind_name;
 use super::table::{align, number, table};
-use super::{integrator_name, joint_kind_name};
 
 pub fn describe(model: &Model) -> String {
     let sections =
@@ -17,7 +17,7 @@ fn summary(model: &Model) -> String {
     let mass = model.bodies().iter().map(|body| body.inertial.mass).sum();
     let rows = [
         ("model", model.name().to_owned()),
-        ("step", format!("{} s, {}", model.options().timestep, integrator_name(model))),
+        ("step", format!("{} s, {}", model.options().timestep, model.options().integrator.name())),
         ("sizes", format!("nq {nq}, nv {nv}, nu {nu}")),
         ("mass", format!("{} kg", number(mass))),
         ("geoms", format!("{geoms}; pairs that may touch: {pairs}")),

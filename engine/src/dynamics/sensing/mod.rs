@@ -5,6 +5,7 @@
 mod bodies;
 mod fields;
 mod rays;
+mod scanner;
 mod sensors;
 mod sheet;
 
@@ -12,7 +13,7 @@ use phalanx_simd::{Frame, Motion, Wide};
 
 use self::bodies::BodyView;
 pub(crate) use self::fields::write_jacobian;
-pub use self::rays::Scanner;
+pub use self::scanner::Scanner;
 pub(crate) use self::sensors::stage_for;
 pub(crate) use self::sheet::Sheet;
 use super::Mechanism;

@@ -4,7 +4,7 @@ use phalanx_simd::{Frame, Mask, Motion, Vec3, Wide, vectorize};
 
 use super::Pressing;
 use super::Report;
-use super::rays::Sight;
+use super::scanner::Sight;
 use crate::dynamics::Stage;
 use crate::dynamics::state::{pick, spread};
 use crate::model::{
