@@ -224,23 +224,27 @@ impl<L: Wide> Kinematics<L> {
 }
 
 impl Dof {
-    /// Gives `take` what it feels of each of some wrenches about its pivot.
+    /// Gives `take` what it feels of each of some wrenches about its pivot, with that wrench's place.
     #[inline(always)]
-    pub fn feel_each<L: Wide>(
+    pub fn feel_each<'a, L: Wide, P>(
         &self,
         motion: Motion<L>,
-        wrenches: &[Force<L>],
-        mut take: impl FnMut(usize, L),
+        wrenches: impl Iterator<Item = (P, &'a Force<L>)>,
+        mut take: impl FnMut(P, L),
     ) {
         // A tree's first joints have the longest lists, and half of their motion is zero.
-        let kind = (self.turns, self.is_swung);
-        for k in 0..wrenches.len() {
-            let felt = match kind {
-                (false, _) => motion.linear.dot(wrenches[k].linear),
-                (true, false) => motion.angular.dot(wrenches[k].angular),
-                (true, true) => motion.dot(wrenches[k]),
-            };
-            take(k, felt);
+        if !self.turns {
+            for (place, wrench) in wrenches {
+                take(place, motion.linear.dot(wrench.linear));
+            }
+        } else if !self.is_swung {
+            for (place, wrench) in wrenches {
+                take(place, motion.angular.dot(wrench.angular));
+            }
+        } else {
+            for (place, wrench) in wrenches {
+                take(place, motion.dot(*wrench));
+            }
         }
     }
 }

@@ -140,9 +140,9 @@ impl<L: Wide> LinkLaws<L> {
                 let (mut column, rows) = (matrix.column(dof), &rows[first_row..count]);
                 dofs[dof].feel_each(
                     motions[dof],
-                    &reactions[first_row..count],
+                    rows.iter().zip(&reactions[first_row..count]),
                     #[inline(always)]
-                    |k, entry| column[rows[k]] += entry,
+                    |&row, entry| column[row] += entry,
                 );
             }
             if link.has_arm {

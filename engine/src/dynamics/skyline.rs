@@ -139,9 +139,12 @@ impl<L: Wide> Skyline<L> {
             let (head, tail) = split(&self.blocks[panel.clone()]);
             let (own, tail) = (triple(vector, first), tail.as_flattened());
             let (scaled, mut sum) = (own * factor, symmetric(head) * own);
-            for k in 0..tail.len().min(sums.len().saturating_sub(first + 3)) {
-                sums[first + 3 + k] += row(tail[k]).dot(scaled);
-                sum += row(tail[k]) * vector[first + 3 + k];
+            if first + 3 < sums.len() {
+                let below = sums[first + 3..].iter_mut().zip(&vector[first + 3..]);
+                for ((other, &value), &entries) in below.zip(tail) {
+                    *other += row(entries).dot(scaled);
+                    sum += row(entries) * value;
+                }
             }
             set_triple(sums, first, triple(sums, first) + sum * factor);
         }
@@ -164,7 +167,8 @@ impl<L: Wide> Skyline<L> {
             own.y -= head[1][0] * own.x;
             own.z -= head[2][0] * own.x + head[2][1] * own.y;
             set_triple(values, first, own);
-            for (value, &entries) in values.iter_mut().skip(first + 3).zip(tail.as_flattened()) {
+            let below = values.get_mut(first + 3..).unwrap_or_default();
+            for (value, &entries) in below.iter_mut().zip(tail.as_flattened()) {
                 *value -= row(entries).dot(own);
             }
         }
@@ -236,6 +240,17 @@ impl<L: Wide> Skyline<L> {
             sum += square(values[j]) * self.get(first + j, first + j);
         }
         sum
+    }
+}
+
+impl<L> Column<'_, L> {
+    /// So many entries from a row down, with one check of their bounds.
+    #[inline(always)]
+    pub fn run(&mut self, row: usize, count: usize) -> impl Iterator<Item = &mut L> {
+        let (first, place) = (self.top / 3 + row, self.top % 3);
+        self.entries.as_chunks_mut::<3>().0[first..][..count]
+            .iter_mut()
+            .map(move |row| &mut row[place])
     }
 }
 

@@ -31,6 +31,8 @@ pub(super) struct BroadPhase {
     branches: Vec<Branch>,
     /// The first pairs are outside the tree, and always tested.
     unfiled: usize,
+    /// So are the last, which have planes.
+    first_plane: usize,
 }
 
 struct Node {
@@ -66,8 +68,10 @@ impl BroadPhase {
         colliders: &[Collider],
         pairs: &mut [Pair],
     ) -> Self {
+        pairs.sort_by_key(|pair| pair.has_plane);
+        let first_plane = pairs.partition_point(|pair| !pair.has_plane);
         if pairs.len() <= TOO_FEW_FOR_A_TREE {
-            return Self { unfiled: pairs.len(), ..Self::default() };
+            return Self { unfiled: first_plane, first_plane, ..Self::default() };
         }
         let kinematics = Kinematics::at_reference(model, skeleton);
         let mut spheres = Vec::from_iter(colliders.iter().map(|collider| {
@@ -82,7 +86,8 @@ impl BroadPhase {
         let solid = (0..colliders.len()).filter(|&index| colliders[index].shape != Shape::Plane);
         let (fixed, moving): (Vec<_>, Vec<_>) =
             solid.partition(|&at| colliders[at].mount.link == GROUND);
-        let mut tree = Self { leaves: [&fixed[..], &moving].concat(), ..Self::default() };
+        let mut tree =
+            Self { leaves: [&fixed[..], &moving].concat(), first_plane, ..Self::default() };
         tree.add_node(0..fixed.len(), &spheres);
         tree.first_moving = tree.nodes.len();
         tree.add_node(fixed.len()..tree.leaves.len(), &spheres);
@@ -90,11 +95,11 @@ impl BroadPhase {
         let mut leaf_of = vec![0; colliders.len()];
         tree.leaves.iter().enumerate().for_each(|(leaf, &collider)| leaf_of[collider] = leaf);
         let is_grounded = |pair: &Pair| pair.colliders.iter().any(|&at| leaf_of[at] < fixed.len());
-        pairs.sort_by_key(|pair| (!pair.has_plane, !pair.has_plane && is_grounded(pair)));
-        tree.unfiled = pairs.partition_point(|pair| pair.has_plane);
-        let grounded = pairs.partition_point(|pair| pair.has_plane || !is_grounded(pair));
+        let pairs = &mut pairs[..first_plane];
+        pairs.sort_by_key(is_grounded);
+        let grounded = pairs.partition_point(|pair| !is_grounded(pair));
         let root = tree.first_moving;
-        tree.file([root, root], tree.unfiled..grounded, pairs, &leaf_of);
+        tree.file([root, root], 0..grounded, pairs, &leaf_of);
         tree.file([0, root], grounded..pairs.len(), pairs, &leaf_of);
         tree
     }
@@ -195,7 +200,7 @@ impl BroadPhase {
         (placed, bounds): (&mut [Placed<L>], &mut [Bounds<L>]),
         near: &mut [u32],
     ) -> usize {
-        let mut count = overlapping(pairs, 0..self.unfiled, placed, near);
+        let mut count = overlapping::<L, false>(pairs, 0..self.unfiled, placed, near);
         self.refit(ground, placed, bounds);
         let mut index = 0;
         while let Some(Branch { nodes, pairs: run, next }) = self.branches.get(index) {
@@ -208,10 +213,16 @@ impl BroadPhase {
                     placed[at].center = ground + Vec3::splat(colliders[at].mount.frame.position);
                 }
             }
-            count += overlapping(pairs, run.clone(), placed, &mut near[count..]);
+            count += overlapping::<L, false>(pairs, run.clone(), placed, &mut near[count..]);
             index += 1;
         }
         count
+            + overlapping::<L, true>(
+                pairs,
+                self.first_plane..pairs.len(),
+                placed,
+                &mut near[count..],
+            )
     }
 
     #[inline(always)]
@@ -250,7 +261,7 @@ impl<L: Wide> Bounds<L> {
 /// Lists those of a run of pairs whose spheres overlap in some lane, and returns how many there are.
 /// The outcome is hard to predict, so it moves a counter instead of taking a branch.
 #[inline(always)]
-fn overlapping<L: Wide>(
+fn overlapping<L: Wide, const HAS_PLANE: bool>(
     pairs: &[Pair],
     run: Range<usize>,
     placed: &[Placed<L>],
@@ -258,15 +269,11 @@ fn overlapping<L: Wide>(
 ) -> usize {
     let mut count = 0;
     for (index, pair) in (run.start as u32..).zip(&pairs[run]) {
-        let first = &placed[pair.colliders[0]];
-        let offset = placed[pair.colliders[1]].center - first.center;
-        let overlaps = if pair.has_plane {
-            offset.dot(first.axes.z).less(L::splat(pair.reach))
-        } else {
-            offset.length_squared().less(L::splat(pair.reach * pair.reach))
-        };
+        let [first, second] = pair.colliders.map(|collider| &placed[collider]);
+        let offset = second.center - first.center;
+        let measure = if HAS_PLANE { offset.dot(first.axes.z) } else { offset.length_squared() };
         near[count] = index;
-        count += usize::from(overlaps.any());
+        count += usize::from(measure.less(L::splat(pair.reach)).any());
     }
     count
 }

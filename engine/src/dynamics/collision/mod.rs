@@ -37,8 +37,8 @@ pub(crate) struct Colliders {
 struct Pair {
     colliders: [usize; 2],
     has_plane: bool,
-    /// The shapes cannot touch while the second's centre is farther than this from the first's, or
-    /// from its surface if that is a plane.
+    /// The shapes cannot touch while the squared distance between their centres is more than this, or the
+    /// second's height over the first if that is a plane.
     reach: f32,
     margin: f32,
     kind: Kind,
@@ -108,10 +108,12 @@ impl Colliders {
             let (first_key, rank) = (most_contacts as u32, general_pairs as u32);
             most_contacts += most_points(kind, &second.shape);
             general_pairs += usize::from(kind == Kind::General);
+            let has_plane = first.shape == Shape::Plane;
+            let reach = first.bound + second.bound + pair.margin.max(0.0);
             Pair {
                 colliders: indices,
-                has_plane: first.shape == Shape::Plane,
-                reach: first.bound + second.bound + pair.margin.max(0.0),
+                has_plane,
+                reach: if has_plane { reach } else { reach * reach },
                 margin: pair.margin,
                 kind,
                 index,

@@ -25,7 +25,8 @@ pub(super) struct RowSpec<L> {
 }
 
 struct Row<L> {
-    terms: Range<usize>,
+    /// Most rows have one term, and those are quicker to work on.
+    terms: Terms<L>,
     slot: Option<usize>,
     bounds: [L; 2],
     /// `1 / R`, or zero where it does not act.
@@ -44,10 +45,15 @@ struct Row<L> {
     force: L,
 }
 
+enum Terms<L> {
+    One((usize, L)),
+    Listed(Range<usize>),
+}
+
 /// The rows that act in at least one lane.
 pub(crate) struct Rows<L> {
     rows: Vec<Row<L>>,
-    /// Each row's degrees of freedom in ascending order, with their entries of `J`.
+    /// The degrees of freedom of each row that has not just one, in ascending order, with their entries of `J`.
     terms: Vec<(usize, L)>,
 }
 
@@ -82,14 +88,19 @@ impl<L: Wide> Rows<L> {
     ) {
         let acts = spec.bounds[0].less(spec.bounds[1]);
         let (first, mut slack) = (self.terms.len(), spec.bias);
+        let (is_single, mut single) = (terms.size_hint() == (1, Some(1)), None);
         for (dof, entry) in terms {
             slack += entry * (state.velocities.get::<L>(dof) * spec.damping + start[dof]);
-            self.terms.push((dof, entry.only(acts)));
+            if is_single {
+                single = Some(Terms::One((dof, entry.only(acts))));
+            } else {
+                self.terms.push((dof, entry.only(acts)));
+            }
         }
         let compliance = (spec.weight * spec.softness.max(L::splat(LEAST_SHARE)))
             .max(L::splat(LEAST_COMPLIANCE));
         let mut row = Row {
-            terms: first..self.terms.len(),
+            terms: single.unwrap_or(Terms::Listed(first..self.terms.len())),
             slot: spec.slot,
             bounds: spec.bounds,
             stiffness: (L::one() / compliance).only(acts),
@@ -122,27 +133,29 @@ impl<L: Wide> Rows<L> {
     /// Lengthens columns to the last row that they are coupled to. Returns whether any row couples two.
     #[inline(always)]
     pub(super) fn lengthen(&self, ends: &mut [usize]) -> bool {
-        let mut couples = false;
-        for row in self.rows.iter().filter(|row| row.terms.len() > 1) {
-            let terms = &self.terms[row.terms.clone()];
+        if self.terms.is_empty() {
+            return false;
+        }
+        for row in &self.rows {
+            let terms = row.terms.among(&self.terms);
             for &(dof, _) in terms {
                 ends[dof] = ends[dof].max(terms[terms.len() - 1].0 + 1);
             }
-            couples = true;
         }
-        couples
+        true
     }
 
     /// Adds `Jᵀ slope J` to the matrix, and `Jᵀ f` to the forces.
     #[inline(always)]
     pub(super) fn assemble(&self, matrix: &mut Skyline<L>, forces: &mut [L]) {
         for row in &self.rows {
-            let (terms, force) = (&self.terms[row.terms.clone()], row.held - row.slope * row.slack);
-            if let &[(dof, entry)] = terms {
+            let force = row.held - row.slope * row.slack;
+            if let Terms::One((dof, entry)) = row.terms {
                 forces[dof] += entry * force;
                 matrix.add(dof, dof, entry * row.slope * entry);
                 continue;
             }
+            let terms = row.terms.among(&self.terms);
             for (place, &(column, entry)) in terms.iter().enumerate() {
                 forces[column] += entry * force;
                 let (mut entries, scaled) = (matrix.column(column), entry * row.slope);
@@ -157,8 +170,12 @@ impl<L: Wide> Rows<L> {
     #[inline(always)]
     pub(super) fn sense(&mut self, step: &[L]) {
         for row in &mut self.rows {
+            if let Terms::One((dof, entry)) = row.terms {
+                row.change = entry * step[dof];
+                continue;
+            }
             let mut change = L::zero();
-            for &(dof, entry) in &self.terms[row.terms.clone()] {
+            for &(dof, entry) in row.terms.among(&self.terms) {
                 change += entry * step[dof];
             }
             row.change = change;
@@ -218,7 +235,7 @@ impl<L: Wide> Rows<L> {
     #[inline(always)]
     pub fn add_forces(&self, forces: &mut [L]) {
         for row in &self.rows {
-            for &(dof, entry) in &self.terms[row.terms.clone()] {
+            for &(dof, entry) in row.terms.among(&self.terms) {
                 forces[dof] += entry * row.force;
             }
         }
@@ -231,6 +248,16 @@ impl<L: Wide> Rows<L> {
             if let Some(slot) = row.slot {
                 column.set(slot, row.guess + L::zero());
             }
+        }
+    }
+}
+
+impl<L> Terms<L> {
+    #[inline(always)]
+    fn among<'a>(&'a self, listed: &'a [(usize, L)]) -> &'a [(usize, L)] {
+        match self {
+            Self::One(term) => std::slice::from_ref(term),
+            Self::Listed(range) => &listed[range.clone()],
         }
     }
 }

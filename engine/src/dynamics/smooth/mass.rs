@@ -61,14 +61,15 @@ impl<L: Wide> Mass<L> {
     /// Fills the matrix in, from the momenta.
     #[inline(always)]
     pub fn assemble(&mut self, skeleton: &Skeleton, kinematics: &Kinematics<L>, armatures: &[L]) {
-        for j in 0..self.momenta.len() {
-            let mut column = self.matrix.column(j);
-            let momenta = &self.momenta[j..skeleton.dofs[j].end];
-            skeleton.dofs[j].feel_each(
-                kinematics.dof_motions[j],
-                momenta,
+        let count = self.momenta.len();
+        let (motions, armatures) = (&kinematics.dof_motions[..count], &armatures[..count]);
+        for (j, dof) in skeleton.dofs[..count].iter().enumerate() {
+            let (momenta, mut column) = (&self.momenta[j..dof.end], self.matrix.column(j));
+            dof.feel_each(
+                motions[j],
+                column.run(j, momenta.len()).zip(momenta),
                 #[inline(always)]
-                |k, entry| column[j + k] = entry,
+                |entry, felt| *entry = felt,
             );
             column[j] += armatures[j];
         }
