@@ -24,10 +24,10 @@ mod stepper;
 mod worker;
 
 pub(crate) use constraints::Pressing;
-pub use constraints::Solver;
 pub(crate) use field::Source;
 pub use field::{Field, UnknownField};
 pub(crate) use guest::{Guest, Memory};
+pub use mechanism::solver::Solver;
 pub(crate) use mechanism::{Mechanism, Role};
 pub(crate) use parameters::{Section, Sections};
 pub use sensing::Scanner;

@@ -5,6 +5,7 @@
 //! result makes physical sense is for the model's compiler to say.
 
 mod actuator;
+mod asset_sections;
 mod assets;
 mod bodies;
 mod bounds;

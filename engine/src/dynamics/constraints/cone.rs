@@ -14,8 +14,8 @@
 
 use phalanx_simd::{Mask, Wide};
 
-use super::solver::SMALL_ACCELERATION;
 use super::system::Slope;
+use crate::dynamics::mechanism::solver::SMALL_ACCELERATION;
 use crate::dynamics::state::overwrite;
 
 /// Only the first is used if the contact has no friction, and three unless it resists turning.

@@ -6,12 +6,12 @@
 use phalanx_simd::{Force, Mask, Mat3, Motion, Stiffness, Symmetric3, Vec3, Wide, vectorize};
 
 use super::cone::{Cone, Six};
-use super::softness::{LEAST_COMPLIANCE, LEAST_SHARE};
 use super::system::{Slope, System};
 use crate::dynamics::Mechanism;
 use crate::dynamics::collision::Touch;
 use crate::dynamics::kinematics::Kinematics;
 use crate::dynamics::link_laws::LinkLaw;
+use crate::dynamics::mechanism::softness::{LEAST_COMPLIANCE, LEAST_SHARE};
 use crate::dynamics::parameters::{Parameters, Section};
 use crate::dynamics::skeleton::{GROUND, Skeleton};
 use crate::dynamics::state::{ColumnRef, vector_at};

@@ -11,21 +11,14 @@
 //! piece, solves the linear system that results, and corrects the guesses.
 
 mod cone;
-mod contact_laws;
 mod contacts;
-mod equalities;
-mod limits;
 mod newton;
 mod rows;
-mod softness;
-mod solver;
 mod system;
+mod tug;
 mod warm_start;
 
-pub(crate) use contact_laws::ContactLaws;
 pub(crate) use contacts::{Contacts, Pressing};
-pub(crate) use equalities::Equalities;
-pub(crate) use limits::Limits;
 pub(crate) use newton::Constraints;
-pub use solver::Solver;
-pub(crate) use warm_start::WarmLayout;
+pub(crate) use rows::RowSpec;
+pub(crate) use tug::Tug;

@@ -14,16 +14,15 @@
 
 use phalanx_simd::{Mask, Motion, Wide, vectorize};
 
-use super::equalities::Tug;
 use super::rows::{RowSpec, Rows};
 use super::system::{Slope, System};
-use super::{Contacts, Solver};
-use crate::dynamics::Mechanism;
+use super::{Contacts, Tug};
 use crate::dynamics::kinematics::Kinematics;
 use crate::dynamics::link_laws::LinkLaws;
 use crate::dynamics::skeleton::Skeleton;
 use crate::dynamics::skyline::Skyline;
 use crate::dynamics::state::State;
+use crate::dynamics::{Mechanism, Solver};
 
 const BOLD_ROUNDS: u32 = 7;
 
@@ -52,7 +51,7 @@ pub(crate) struct Constraints<L> {
     /// The rows that act along tendons: each with its tendon, and the force on that for a unit of its own.
     pub hauls: Vec<(usize, usize, L)>,
     /// Zero for each degree of freedom, between uses.
-    pub(super) dense: Vec<L>,
+    pub dense: Vec<L>,
     /// The acceleration that the solver starts from: free fall, for the trees that are free to. As
     /// forces it would be large torques that cancel, and their round-off would spin a light root.
     pub start: Vec<L>,
@@ -101,12 +100,12 @@ impl<L: Wide> Constraints<L> {
 
     /// Notes that the next row acts along a tendon.
     #[inline(always)]
-    pub(super) fn haul(&mut self, tendon: usize, factor: L) {
+    pub fn haul(&mut self, tendon: usize, factor: L) {
         self.hauls.push((self.rows.len(), tendon, factor));
     }
 
     #[inline(always)]
-    pub(super) fn add_row(
+    pub fn add_row(
         &mut self,
         spec: RowSpec<L>,
         terms: impl Iterator<Item = (usize, L)>,
@@ -117,7 +116,7 @@ impl<L: Wide> Constraints<L> {
 
     /// Adds a row whose entries are in `dense`, at `dofs`.
     #[inline(always)]
-    pub(super) fn add_dense_row(&mut self, spec: RowSpec<L>, dofs: &[usize], state: &State) {
+    pub fn add_dense_row(&mut self, spec: RowSpec<L>, dofs: &[usize], state: &State) {
         let terms = dofs.iter().map(
             #[inline(always)]
             |&dof| (dof, std::mem::take(&mut self.dense[dof])),

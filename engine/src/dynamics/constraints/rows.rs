@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use phalanx_simd::{Mask, Wide};
 
-use super::softness::{LEAST_COMPLIANCE, LEAST_SHARE};
-use super::solver::SMALL_ACCELERATION;
 use super::system::Slope;
+use crate::dynamics::mechanism::softness::{LEAST_COMPLIANCE, LEAST_SHARE};
+use crate::dynamics::mechanism::solver::SMALL_ACCELERATION;
 use crate::dynamics::skyline::Skyline;
 use crate::dynamics::state::{ColumnMut, State, overwrite};
 
 /// A row, less its Jacobian.
-pub(super) struct RowSpec<L> {
+pub(crate) struct RowSpec<L> {
     /// Where its guess is kept from step to step. A row with no bounds needs none.
     pub slot: Option<usize>,
     /// On its force. They are both zero in the lanes where it does not act.

@@ -1,40 +1,11 @@
 //! Guesses carried from one evaluation to the next. They halve the solver's iterations.
-//!
-//! The column starts with a slot for each row that can have a guess. Then come the keys of some seats for
-//! contacts, and then their guesses. Contacts share a seat only in a model that can have very many. The
-//! last one then keeps it, and the others start as new ones do.
 
 use phalanx_simd::Wide;
 
 use super::contacts::Contact;
 use super::newton::Constraints;
+use crate::dynamics::mechanism::warm_layout::WarmLayout;
 use crate::dynamics::state::{ColumnMut, ColumnRef};
-
-#[derive(Clone, Copy)]
-pub(crate) struct WarmLayout {
-    slots: usize,
-    pub seats: usize,
-    /// How many values a contact's guess has.
-    width: usize,
-}
-
-impl WarmLayout {
-    pub fn new(slots: usize, seats: usize, resists_turning: bool) -> Self {
-        Self { slots, seats, width: if resists_turning { 6 } else { 3 } }
-    }
-
-    pub fn len(&self) -> usize {
-        self.slots + self.seats * (1 + self.width)
-    }
-
-    /// Where a contact's key stands, that key as a number that is not zero, and where its guess stands.
-    #[inline(always)]
-    fn seat(&self, key: u32) -> (usize, f32, usize) {
-        let seat = (key % self.seats as u32) as usize;
-        let guess = self.slots + self.seats + seat * self.width;
-        (self.slots + seat, f32::from_bits(1.0_f32.to_bits() + key), guess)
-    }
-}
 
 impl<L: Wide> Contact<L> {
     /// Takes the guess that its key had, or that of a contact with no force yet.

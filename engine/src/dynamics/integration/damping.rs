@@ -6,11 +6,11 @@ use phalanx_simd::Wide;
 
 use crate::dynamics::Mechanism;
 use crate::dynamics::link_laws::LinkLaw;
+use crate::dynamics::mechanism::support::Support;
 use crate::dynamics::parameters::Section;
 use crate::dynamics::pipeline::Dynamics;
 use crate::dynamics::skeleton::Skeleton;
 use crate::dynamics::skyline::Skyline;
-use crate::dynamics::smooth::Support;
 
 /// The sum of two parts, of which most models need only the first.
 pub(crate) struct Damping<L> {

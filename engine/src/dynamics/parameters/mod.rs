@@ -3,7 +3,7 @@
 //! They stand once, in the mechanism, and each worker has a wide copy. A section that is set for any
 //! world becomes a column of the batch, and is read into that copy before a pack is worked on.
 
-mod derive;
+mod inertias;
 
 use std::ops::{Index, IndexMut, Range};
 

@@ -6,8 +6,8 @@
 
 use glam::DVec3;
 
+use super::Convex;
 use super::simplex::{Simplex, Vertex};
-use super::{Contact, Convex, epa};
 
 /// Polyhedra take about 5, and curved solids about 25.
 const MOST_STEPS: usize = 64;
@@ -15,48 +15,6 @@ const MOST_STEPS: usize = 64;
 /// How near the true distance to come, as a share of the smaller solid. Between curved solids the
 /// normal is then right to about the square root of this.
 const ACCURACY: f64 = 1e-9;
-
-/// Where two solids are nearest, or overlap least.
-#[derive(Clone, Copy)]
-pub(in crate::narrow) struct Separation {
-    /// A unit vector from the first towards the second.
-    pub normal: DVec3,
-    /// The gap along the normal.
-    pub distance: f64,
-    /// On the first one's surface.
-    pub point: DVec3,
-}
-
-impl Separation {
-    /// `None` unless the distance is less than `limit`.
-    pub fn between(first: &Convex, second: &Convex, limit: f64) -> Option<Self> {
-        let radii = first.radius + second.radius;
-        let mut search = Search::new(first, second);
-        let simplex = search.approach_origin(limit + radii);
-        let are_cores_apart = search.gap > 0.0 || search.gap >= limit + radii;
-        let on_core = if are_cores_apart {
-            simplex.nearest.on_first
-        } else {
-            epa::expand(&mut search, simplex)
-        };
-        let Search { normal, gap, .. } = search;
-        let (distance, point) = (gap - radii, on_core + normal * first.radius);
-        (distance < limit).then_some(Self { normal, distance, point })
-    }
-
-    /// An axis and the gap along it, which is at least `limit` if any is. `guess` is tried first.
-    pub fn parting(first: &Convex, second: &Convex, limit: f64, guess: DVec3) -> (DVec3, f64) {
-        let radii = first.radius + second.radius;
-        let mut search = Search::new(first, second);
-        search.normal = guess.normalize_or(search.normal);
-        search.approach_origin(limit + radii);
-        (search.normal, search.gap - radii)
-    }
-
-    pub fn contact(&self) -> Contact {
-        Contact { point: self.point, distance: self.distance }
-    }
-}
 
 /// The direction of the greatest gap that has been found between two cores.
 pub(super) struct Search<'a> {
@@ -68,7 +26,7 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(first: &'a Convex<'a>, second: &'a Convex<'a>) -> Self {
+    pub fn new(first: &'a Convex<'a>, second: &'a Convex<'a>) -> Self {
         Self {
             first,
             second,
@@ -90,7 +48,7 @@ impl<'a> Search<'a> {
     }
 
     /// Walks a simplex until it holds the origin or can come no nearer, or the gap is `enough`.
-    fn approach_origin(&mut self, enough: f64) -> Simplex {
+    pub fn approach_origin(&mut self, enough: f64) -> Simplex {
         let mut simplex = Simplex::point(self.probe(self.normal));
         for _ in 0..MOST_STEPS {
             let distance = simplex.nearest.point.length();

@@ -12,14 +12,15 @@ mod epa;
 mod feature;
 mod gjk;
 mod patch;
+mod separation;
 mod simplex;
 
 use glam::{DMat3, DVec3};
 
 use crate::pose::PrecisePose;
 use crate::shape::{Aabb, ConvexHull, Shape};
-pub(super) use gjk::Separation;
 pub(super) use patch::{Contact, Patch};
+pub(super) use separation::Separation;
 
 /// A convex solid, placed in the frame of a query.
 #[derive(Clone, Copy)]

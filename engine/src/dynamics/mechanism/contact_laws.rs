@@ -8,9 +8,9 @@ use crate::dynamics::skeleton::{GROUND, Skeleton};
 use crate::model::{ContactPair, FrictionCone, FrictionMixing, Model, Options, Softness};
 
 /// In the order of the model's contact pairs.
-pub(crate) struct ContactLaws(pub(super) Vec<ContactLaw>);
+pub(crate) struct ContactLaws(pub Vec<ContactLaw>);
 
-pub(super) struct ContactLaw {
+pub(crate) struct ContactLaw {
     /// The body that is pushed along the normal, which has joints, and the one that it is pushed from.
     pub bodies: [usize; 2],
     /// Their links. The second is the ground if no joint moves it.
@@ -61,7 +61,7 @@ impl ContactLaws {
 impl<L: Wide> Parameters<L> {
     /// One of a pair's five coefficients.
     #[inline(always)]
-    pub(super) fn friction(&self, model: &Model, pair: usize, index: usize) -> L {
+    pub fn friction(&self, model: &Model, pair: usize, index: usize) -> L {
         let &ContactPair { geoms: [first, second], is_explicit, ref friction, .. } =
             &model.contact_pairs()[pair];
         if is_explicit {

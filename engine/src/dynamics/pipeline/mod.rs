@@ -1,5 +1,10 @@
 //! The stages of an evaluation, and the scratch memory that they pass on to each other.
 
+mod derive;
+mod equalities;
+mod limits;
+mod loads;
+
 use phalanx_simd::{Vec3, Wide, vectorize};
 
 use super::collision::Collision;

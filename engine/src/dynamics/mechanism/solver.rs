@@ -43,4 +43,4 @@ impl Default for Solver {
 }
 
 /// Errors are judged against the acceleration that a force gives, plus this.
-pub(super) const SMALL_ACCELERATION: f32 = 0.1;
+pub(crate) const SMALL_ACCELERATION: f32 = 0.1;

@@ -1,11 +1,29 @@
 //! Everything that a step needs and never changes, shared by all worlds and threads.
 
+pub(super) mod contact_laws;
+pub(super) mod drives;
+pub(super) mod equalities;
+pub(super) mod limits;
+pub(super) mod loads;
+pub(super) mod softness;
+pub(super) mod solver;
+pub(super) mod springs;
+pub(super) mod support;
+pub(super) mod tendons;
+pub(super) mod warm_layout;
+
+use self::contact_laws::ContactLaws;
+use self::drives::Drives;
+use self::equalities::Equalities;
+use self::limits::Limits;
+use self::loads::Loads;
+use self::solver::Solver;
+use self::springs::Springs;
+use self::tendons::Tendons;
+use self::warm_layout::WarmLayout;
 use super::collision::Colliders;
-use super::constraints::{ContactLaws, Equalities, Limits, Solver, WarmLayout};
-use super::parameters::{Parameters, Section, Sections};
-use super::pipeline::Dynamics;
+use super::parameters::{Parameters, Sections};
 use super::skeleton::{Landmarks, Skeleton};
-use super::smooth::{Drives, Loads, Springs, Tendons};
 use super::state::Columns;
 use crate::model::{Integrator, Model, Options};
 
@@ -40,7 +58,13 @@ pub(crate) enum Role {
 }
 
 impl Mechanism {
-    pub fn new(model: &Model, integrator: Integrator, solver: Solver, role: Role) -> Self {
+    /// All but what takes an evaluation of the dynamics to find.
+    pub(super) fn uncalibrated(
+        model: &Model,
+        integrator: Integrator,
+        solver: Solver,
+        role: Role,
+    ) -> Self {
         let mut options: Options = *model.options();
         let mut pairs = model.contact_pairs();
         if let Role::Guest(timestep) = role {
@@ -53,7 +77,7 @@ impl Mechanism {
         let colliders = Colliders::new(model, pairs, &skeleton, &landmarks);
         let plenty = 4 * skeleton.dofs.len() + 16;
         let resists_turning = pairs.iter().any(|pair| pair.dimensions > 3);
-        let mut mechanism = Self {
+        Self {
             model: model.clone(),
             integrator,
             solver,
@@ -75,24 +99,7 @@ impl Mechanism {
             tendons,
             landmarks,
             skeleton,
-        };
-        mechanism.calibrate();
-        mechanism
-    }
-
-    /// Finds the constants that take an evaluation of the dynamics.
-    fn calibrate(&mut self) {
-        let mut dynamics = Dynamics::<f32>::new(self);
-        dynamics.derive_parameters(self);
-        let references = dynamics.tendons.lengths.clone();
-        dynamics.stand_at(self, self.model.spring_positions());
-        for (index, law) in self.tendons.all.iter_mut().enumerate() {
-            law.reference = references[index];
-            law.slack =
-                self.model.tendons()[index].slack.unwrap_or([dynamics.tendons.lengths[index]; 2]);
         }
-        self.parameters = dynamics.parameters;
-        self.is_damped = self.parameters[Section::Dampings].iter().any(|&damping| damping != 0.0);
     }
 
     /// How many values each column holds for one world, if these sections vary.

@@ -4,62 +4,36 @@
 //! of `J M⁻¹ Jᵀ`. It sets the scale of a constraint's compliance, so that softness means the same for
 //! any mass, and it turns a damping ratio into a damper.
 
-use phalanx_simd::{Frame, Inertia, Lanes, Mask, Mat3, Pack, Symmetric3, Vec3, Wide};
+use phalanx_simd::{Lanes, Mask, Mat3, Pack, Vec3};
 
-use super::{Parameters, Section};
-use crate::dynamics::Mechanism;
-use crate::dynamics::Stage;
-use crate::dynamics::pipeline::Dynamics;
-use crate::dynamics::skeleton::{Landmarks, NO_DOF};
+use super::Dynamics;
+use crate::dynamics::parameters::Section;
+use crate::dynamics::skeleton::NO_DOF;
 use crate::dynamics::skyline::Skyline;
-use crate::dynamics::state::{Column, Columns, State, vector_at};
-use crate::model::{Feature, Joint, JointKind};
+use crate::dynamics::state::{Column, Columns, State};
+use crate::dynamics::{Mechanism, Role, Solver, Stage};
+use crate::model::{Feature, Integrator, Joint, JointKind, Model};
 
-impl<L: Wide> Parameters<L> {
-    /// A body's inertia about `point`, when its principal axes and its centre are as given.
-    #[inline(always)]
-    pub fn body_inertia(
-        &self,
-        body: usize,
-        axes: Mat3<L>,
-        center: Vec3<L>,
-        point: Vec3<L>,
-    ) -> Inertia<L> {
-        let principal =
-            Inertia::principal(self[Section::Masses][body], self.vector(Section::Moments, body));
-        principal.rotated(axes).about(point - center)
+impl Mechanism {
+    pub fn new(model: &Model, integrator: Integrator, solver: Solver, role: Role) -> Self {
+        let mut mechanism = Self::uncalibrated(model, integrator, solver, role);
+        mechanism.calibrate();
+        mechanism
     }
 
-    /// A body's centre of mass, in its link's frame.
-    #[inline(always)]
-    pub fn center_in_link(&self, landmarks: &Landmarks, body: usize) -> Vec3<L> {
-        Frame::splat(&landmarks.bodies[body].frame)
-            .transform_point(self.vector(Section::Centers, body))
-    }
-
-    #[inline(always)]
-    pub fn link_inertia(&self, link: usize) -> Inertia<L> {
-        let values = &self[Section::LinkInertias][10 * link..][..10];
-        let rotational = Symmetric3 { diagonal: vector_at(values, 0), upper: vector_at(values, 3) };
-        Inertia { rotational, moment: vector_at(values, 6), mass: values[9] }
-    }
-
-    #[inline(always)]
-    fn fuse_bodies(&mut self, mechanism: &Mechanism) {
-        let Mechanism { skeleton, landmarks, .. } = mechanism;
-        self[Section::LinkInertias].clear();
-        self[Section::LinkInertias].resize(10 * skeleton.links.len(), L::zero());
-        for (body, mount) in landmarks.inertials.iter().enumerate() {
-            let (axes, center) =
-                (Mat3::splat(mount.frame.axes), self.center_in_link(landmarks, body));
-            let Inertia { rotational, moment, mass } =
-                self.body_inertia(body, axes, center, Vec3::zero());
-            let parts = [rotational.diagonal, rotational.upper, moment].map(Vec3::to_array);
-            let sums = &mut self[Section::LinkInertias][10 * mount.link..];
-            for (sum, &part) in sums.iter_mut().zip(parts.as_flattened().iter().chain([&mass])) {
-                *sum += part;
-            }
+    /// Finds the constants that take an evaluation of the dynamics.
+    fn calibrate(&mut self) {
+        let mut dynamics = Dynamics::<f32>::new(self);
+        dynamics.derive_parameters(self);
+        let references = dynamics.tendons.lengths.clone();
+        dynamics.stand_at(self, self.model.spring_positions());
+        for (index, law) in self.tendons.all.iter_mut().enumerate() {
+            law.reference = references[index];
+            law.slack =
+                self.model.tendons()[index].slack.unwrap_or([dynamics.tendons.lengths[index]; 2]);
         }
+        self.parameters = dynamics.parameters;
+        self.is_damped = self.parameters[Section::Dampings].iter().any(|&damping| damping != 0.0);
     }
 }
 
@@ -68,7 +42,7 @@ impl<L: Lanes> Dynamics<L> {
     #[inline(always)]
     pub fn derive_parameters(&mut self, mechanism: &Mechanism) {
         let model = &mechanism.model;
-        self.parameters.fuse_bodies(mechanism);
+        self.parameters.fuse_bodies(&mechanism.skeleton, &mechanism.landmarks);
         self.parameters.find_drags(model);
         let mocap = [Section::MocapPositions, Section::MocapRotations];
         let poses = mocap.map(|section| {

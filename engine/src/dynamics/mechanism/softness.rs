@@ -11,10 +11,10 @@ const UNIT_RANGE: (f32, f32) = (1e-4, 0.9999);
 const TINY: f32 = 1e-15;
 
 /// A compliance is at least this share of its row's response, or `f32` would lose the mass beside it.
-pub(super) const LEAST_SHARE: f32 = 1e-5;
+pub(crate) const LEAST_SHARE: f32 = 1e-5;
 
 /// The compliance of a row that nothing can move.
-pub(super) const LEAST_COMPLIANCE: f32 = TINY;
+pub(crate) const LEAST_COMPLIANCE: f32 = TINY;
 
 /// A [`Softness`] baked for one time step. For a violation `r` and an inverse weight `w`:
 ///

@@ -11,105 +11,14 @@
 
 use phalanx_simd::{Force, Mask, Mat3, Motion, Quat, Vec3, Wide, vectorize};
 
-use super::rows::RowSpec;
-use super::softness::SoftLaw;
+use super::Dynamics;
 use crate::dynamics::Mechanism;
+use crate::dynamics::constraints::{RowSpec, Tug};
+use crate::dynamics::mechanism::equalities::{Ends, Length, Tie};
 use crate::dynamics::parameters::Section;
-use crate::dynamics::pipeline::Dynamics;
 use crate::dynamics::skeleton::{Mount, Skeleton};
-use crate::dynamics::smooth::Tendons;
 use crate::dynamics::state::State;
-use crate::model::{BodyId, Coupling, JointId, Model, Options, TendonId};
-use crate::pose::Pose;
-
-pub(crate) struct Equalities {
-    all: Vec<Tie>,
-    /// How many rows they have in all, and how many entries of `J`.
-    pub rows: usize,
-    pub terms: usize,
-}
-
-struct Tie {
-    index: usize,
-    ends: Ends,
-    /// Those that it depends on, in ascending order.
-    dofs: Vec<usize>,
-    law: SoftLaw,
-}
-
-enum Ends {
-    /// With a scale it is a weld.
-    Frames {
-        bodies: [BodyId; 2],
-        mounts: [Mount; 2],
-        scale: Option<f32>,
-    },
-    Lengths {
-        first: Length,
-        second: Option<Length>,
-        polynomial: [f32; 5],
-    },
-}
-
-#[derive(Clone, Copy)]
-enum Length {
-    Joint(JointId),
-    Tendon(TendonId),
-}
-
-/// What a unit force of one row of a connect or a weld does to its first body, about `points[0]`. The
-/// second body gets the opposite, about `points[1]`.
-pub(crate) struct Tug<L> {
-    pub equality: usize,
-    pub row: usize,
-    /// The row's own.
-    pub damping: f32,
-    pub bodies: [BodyId; 2],
-    pub points: [Vec3<L>; 2],
-    pub wrench: Force<L>,
-}
-
-impl Equalities {
-    pub fn new(model: &Model, options: &Options, skeleton: &Skeleton, tendons: &Tendons) -> Self {
-        let frames = |bodies: [BodyId; 2], poses: [Pose; 2], scale| {
-            let mounts = [0, 1].map(|side| skeleton.mount(bodies[side], poses[side]));
-            (
-                Ends::Frames { bodies, mounts, scale },
-                skeleton.dofs_moving_any(mounts.map(|mount| mount.link)),
-            )
-        };
-        let lengths = |first: Length, second: Option<Length>, polynomial| {
-            let dofs = [first].into_iter().chain(second).flat_map(|length| match length {
-                Length::Joint(joint) => vec![model[joint].first_dof],
-                Length::Tendon(tendon) => tendons.all[tendon.index()].support.dofs.clone(),
-            });
-            (
-                Ends::Lengths { first, second, polynomial },
-                Vec::from_iter(std::collections::BTreeSet::from_iter(dofs)),
-            )
-        };
-        let all = Vec::from_iter(model.equalities().iter().enumerate().map(|(index, equality)| {
-            let (ends, dofs) = match equality.coupling {
-                Coupling::Connect { bodies, anchors } => {
-                    frames(bodies, anchors.map(|at| Pose::new(at, glam::Quat::IDENTITY)), None)
-                }
-                Coupling::Weld { bodies, frames: poses, torque_scale } => {
-                    frames(bodies, poses, Some(torque_scale))
-                }
-                Coupling::Joints { first, second, polynomial } => {
-                    lengths(Length::Joint(first), second.map(Length::Joint), polynomial)
-                }
-                Coupling::Tendons { first, second, polynomial } => {
-                    lengths(Length::Tendon(first), second.map(Length::Tendon), polynomial)
-                }
-            };
-            Tie { index, ends, dofs, law: SoftLaw::new(&equality.softness, options) }
-        }));
-        let rows = |tie: &Tie| if let Ends::Frames { .. } = tie.ends { 6 } else { 1 };
-        let terms = all.iter().map(|tie| rows(tie) * tie.dofs.len()).sum();
-        Self { rows: all.iter().map(rows).sum(), terms, all }
-    }
-}
+use crate::model::BodyId;
 
 /// One row of an equality whose Jacobian is in `Constraints::dense`.
 struct Residual<L> {

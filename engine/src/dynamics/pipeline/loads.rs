@@ -2,31 +2,10 @@
 
 use phalanx_simd::{Force, Vec3, Wide};
 
+use super::Dynamics;
 use crate::dynamics::Mechanism;
+use crate::dynamics::mechanism::loads::Loads;
 use crate::dynamics::parameters::{Parameters, Section};
-use crate::dynamics::pipeline::Dynamics;
-use crate::model::Model;
-
-/// The bodies whose weight is compensated.
-pub(crate) struct Loads {
-    /// Each with the share that is taken off.
-    compensated: Vec<(usize, f32)>,
-    /// For each degree of freedom, whether that counts as an actuator's force.
-    is_actuated: Vec<bool>,
-}
-
-impl Loads {
-    pub fn new(model: &Model) -> Self {
-        let shares = model.bodies().iter().map(|body| body.gravity_compensation).enumerate();
-        let joints = model.joints().iter();
-        Self {
-            compensated: shares.filter(|&(_, share)| share != 0.0).collect(),
-            is_actuated: joints
-                .flat_map(|joint| vec![joint.actuates_compensation; joint.kind.dof_count()])
-                .collect(),
-        }
-    }
-}
 
 impl<L: Wide> Parameters<L> {
     /// The user's wrench on a body, about its centre of mass.
