@@ -2,6 +2,8 @@
 
 use glam::{DMat3, DVec3};
 
+use crate::pose::PrecisePose;
+
 /// In a shape's own frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct MassProperties {
@@ -27,6 +29,25 @@ impl MassProperties {
     /// Of the surface itself, at 1 kg/m².
     pub(crate) fn of_shell(triangles: impl Iterator<Item = [DVec3; 3]>, apex: DVec3) -> Self {
         Self::of_pieces(triangles, apex, 3.0, |[a, b, c]| (b - a).cross(c - a).length() / 2.0)
+    }
+
+    /// Of a solid whose centre is the origin, and whose principal axes are the frame's.
+    pub(crate) fn principal(mass: f64, moments: DVec3) -> Self {
+        Self { mass, center: DVec3::ZERO, inertia: DMat3::from_diagonal(moments) }
+    }
+
+    /// Of several solids as one. They are all given in one frame.
+    pub(crate) fn combined(parts: impl Iterator<Item = Self> + Clone) -> Self {
+        let mass: f64 = parts.clone().map(|part| part.mass).sum();
+        let center = parts.clone().map(|part| part.center * part.mass).sum::<DVec3>() / mass;
+        Self { mass, center, inertia: parts.map(|part| part.inertia_about(center)).sum() }
+    }
+
+    /// In a frame in which its own stands at `pose`.
+    pub(crate) fn placed(self, pose: PrecisePose) -> Self {
+        let axes = DMat3::from_quat(pose.rotation);
+        let inertia = axes * self.inertia * axes.transpose();
+        Self { mass: self.mass, center: pose.position + axes * self.center, inertia }
     }
 
     /// The inertia about `point`.

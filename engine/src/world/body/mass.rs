@@ -1,11 +1,10 @@
 //! A body's mass properties, from its colliders or as given.
 
-use glam::{DMat3, DVec3, Vec3};
+use glam::{DMat3, Vec3};
 
 use super::tables::{Massiveness, Mobility, Placement, Previous, Velocity};
 use super::{BodyKind, Collider};
 use crate::model::Inertial;
-use crate::pose::Pose;
 use crate::shape::MassProperties;
 use crate::world::World;
 use crate::world::error::{Result, WorldError, positive, valid_pose};
@@ -40,37 +39,20 @@ fn from_inertial(inertial: &Inertial) -> Result<MassProperties> {
 }
 
 fn expanded(inertial: &Inertial) -> MassProperties {
-    let inertia = DMat3::from_diagonal(inertial.moments.as_dvec3());
-    placed(
-        MassProperties { mass: inertial.mass.into(), center: DVec3::ZERO, inertia },
-        inertial.frame,
-    )
+    let (mass, moments) = (inertial.mass.into(), inertial.moments.as_dvec3());
+    MassProperties::principal(mass, moments).placed(inertial.frame.precise())
 }
 
 /// Of bodies that are welded together, and given in one frame.
 pub(in crate::world) fn fuse(parts: &[Inertial]) -> MassProperties {
-    combined(parts.iter().map(expanded))
-}
-
-fn placed(part: MassProperties, pose: Pose) -> MassProperties {
-    let pose = pose.precise();
-    let axes = DMat3::from_quat(pose.rotation);
-    let (center, inertia) =
-        (pose.position + axes * part.center, axes * part.inertia * axes.transpose());
-    MassProperties { mass: part.mass, center, inertia }
+    MassProperties::combined(parts.iter().map(expanded))
 }
 
 fn sum<'a>(colliders: impl Iterator<Item = &'a Collider> + Clone) -> MassProperties {
-    combined(colliders.filter_map(|collider| {
-        Some(placed(collider.shape.mass_properties(collider.density.into())?, collider.pose))
+    MassProperties::combined(colliders.filter_map(|collider| {
+        let own = collider.shape.mass_properties(collider.density.into())?;
+        Some(own.placed(collider.pose.precise()))
     }))
-}
-
-fn combined(parts: impl Iterator<Item = MassProperties> + Clone) -> MassProperties {
-    let mass: f64 = parts.clone().map(|part| part.mass).sum();
-    let center = parts.clone().map(|part| part.center * part.mass).sum::<DVec3>() / mass;
-    let about_center = parts.map(|part| part.inertia_about(center));
-    MassProperties { mass, center, inertia: about_center.sum() }
 }
 
 fn packed(matrix: DMat3) -> [f32; 6] {
