@@ -3,13 +3,16 @@
 use phalanx_simd::{Kernel, Lanes};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::fluid::{Fluid, FluidHandle};
-use super::particles::{Movers, Round};
+use super::World;
+use super::events::Event;
+use super::fluid::Fluid;
+use super::handles::{FluidHandle, SoftBodyHandle};
+use super::particles::{Movers, Room, Round};
 use super::settings::parts_within;
 use super::slots::Slots;
-use super::soft::{self, Crowd, Soft, SoftBodyHandle};
+use super::soft::{self, Crowd, Soft};
 use super::solver::{Solver, Stretch};
-use super::{Event, World};
+use crate::shape::Aabb;
 
 #[derive(Default)]
 pub(super) struct Particles {
@@ -30,6 +33,11 @@ impl Particles {
         self.fluids.iter().for_each(|(_, fluid)| fluid.hash(hash));
     }
 
+    /// What the soft bodies take up of a region in a fluid's frame.
+    pub fn rooms(&self, fluid: &Fluid, region: &Aabb) -> Vec<Room> {
+        self.soft_bodies.iter().filter_map(|(_, body)| room_of(body, fluid, region)).collect()
+    }
+
     fn is_empty(&self) -> bool {
         self.soft_bodies.len() + self.fluids.len() == 0
     }
@@ -42,7 +50,10 @@ impl Particles {
         }
         for fluid in self.fluids.values_mut() {
             fluid.look_around::<L>(world, &mut self.movers, &mut woken);
-            fluid.make_way::<L>(world, &self.soft_bodies);
+            let new = self.soft_bodies.iter().filter(|(_, body)| body.added_at == world.steps);
+            let rooms = new.filter_map(|(_, body)| room_of(body, fluid, &fluid.region));
+            let rooms = Vec::from_iter(rooms);
+            fluid.make_way::<L>(&rooms);
         }
         self.crowd.invite(&mut self.soft_bodies, &self.fluids);
         self.soft_bodies.values_mut().for_each(|body| body.brace(world, &mut self.movers));
@@ -98,6 +109,11 @@ impl Particles {
         let diverged: Vec<_> = self.fluids.keys_where(|fluid| fluid.upkeep::<L>(world)).collect();
         world.events.extend(diverged.into_iter().map(|key| Event::FluidDiverged(FluidHandle(key))));
     }
+}
+
+fn room_of(body: &Soft, fluid: &Fluid, region: &Aabb) -> Option<Room> {
+    let laws = &fluid.laws;
+    body.room((fluid.obstacles.origin, region), laws.spacing / 2.0, laws.settings.groups)
 }
 
 impl World {

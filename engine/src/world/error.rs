@@ -107,3 +107,8 @@ pub(crate) fn valid_region(what: &'static str, region: Aabb) -> Result<Aabb> {
     let rule = "a finite box whose max is above its min";
     require(is_valid, what, rule, format_args!("from {min} to {max}")).map(|()| region)
 }
+
+pub(crate) fn valid_range(what: &'static str, [low, high]: [f32; 2]) -> Result<()> {
+    let holds = low <= high && low < f32::INFINITY && high > f32::NEG_INFINITY;
+    require(holds, what, "a range from low to high", format_args!("{low} to {high}"))
+}

@@ -4,8 +4,8 @@
 //! it split its island takes a search; that waits until it could matter.
 
 use super::body::BodyInfo;
+use super::records::IslandRecord;
 use super::slots::{NONE, Slots, enlist, unlist};
-use super::snapshot::records::IslandRecord;
 use crate::archive::{Checked, ensure};
 
 #[derive(Default)]

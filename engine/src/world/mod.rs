@@ -1,13 +1,14 @@
 //! One large scene in maximal coordinates, whose bodies, joints and particles come and go.
 
-mod bits;
 mod body;
 mod broad;
 mod colors;
 mod contacts;
 mod coupling;
 mod error;
+mod events;
 mod fluid;
+mod handles;
 mod islands;
 mod joints;
 mod parallel;
@@ -15,6 +16,7 @@ mod particles;
 #[cfg(feature = "bench")]
 pub(crate) mod passes;
 mod queries;
+mod records;
 mod settings;
 mod sleep;
 mod slots;
@@ -29,21 +31,23 @@ use std::fmt;
 pub use body::{
     BodyKind, BodyMut, BodyRef, Collider, ColliderRef, CollisionGroups, ContactMaterial, RigidBody,
 };
-pub use contacts::{Contact, ContactPoint, Event};
+pub use contacts::{Contact, ContactPoint};
 pub use error::WorldError;
 pub(crate) use error::valid_pose;
-pub use fluid::{Emitter, FluidHandle, FluidMut, FluidParticle, FluidRef, FluidSettings};
-pub use joints::{
-    JointDrive, JointHandle, JointMut, JointRef, RigidJoint, RigidSensor, SensorHandle,
+pub use events::Event;
+pub use fluid::{Emitter, FluidMut, FluidParticle, FluidRef, FluidSettings};
+pub use handles::{
+    BodyHandle, ColliderHandle, FluidHandle, InstanceHandle, JointHandle, SensorHandle,
+    SoftBodyHandle,
 };
+pub use joints::{JointDrive, JointMut, JointRef, RigidJoint, RigidSensor};
 pub(crate) use joints::{WIDEST_ANGLE, socket_angles};
 use phalanx_simd::Backend;
 pub use queries::{Hit, QueryFilter, Ray};
 pub use settings::WorldSettings;
-pub use slots::{BodyHandle, ColliderHandle};
 pub use snapshot::WorldSnapshot;
-pub use soft::{Elasticity, SoftBody, SoftBodyHandle, SoftBodyMut, SoftBodyRef, SoftConstraint};
-pub use spawn::{InstanceHandle, InstanceMut, InstanceRef};
+pub use soft::{Elasticity, SoftBody, SoftBodyMut, SoftBodyRef, SoftConstraint};
+pub use spawn::{InstanceMut, InstanceRef};
 use xxhash_rust::xxh3::Xxh3;
 
 use self::body::tables::{Placement, Tables, Velocity};

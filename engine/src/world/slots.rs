@@ -1,8 +1,8 @@
-//! Storage whose indices stay put, and the handles that notice when theirs has been reused.
+//! Storage whose indices stay put, and the keys that notice when theirs has been reused.
 
 use std::ops::{Index, IndexMut};
 
-use super::snapshot::records::SlotsRecord;
+use super::records::SlotsRecord;
 use crate::archive::{Checked, ensure};
 
 /// Stands for no index.
@@ -14,14 +14,6 @@ pub(crate) struct Key {
     pub index: u32,
     pub generation: u32,
 }
-
-/// Names a body of the [`World`](crate::World) that made it, until that body is removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct BodyHandle(pub(crate) Key);
-
-/// Names a collider of the [`World`](crate::World) that made it, until that collider is removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ColliderHandle(pub(crate) Key);
 
 pub(crate) struct Slots<T> {
     values: Vec<Option<T>>,

@@ -3,11 +3,12 @@
 use glam::Vec3;
 use phalanx_simd::Quat;
 
+use super::World;
 use super::body::BodyKind;
 use super::body::tables::{Displacement, Placement, Previous, Velocity};
 use super::error::{Result, not_negative};
-use super::slots::BodyHandle;
-use super::{Event, World};
+use super::events::Event;
+use super::handles::BodyHandle;
 
 /// One call to [`World::advance`] catches up on at most so many seconds. Otherwise a machine that
 /// cannot keep up would fall further behind with every frame.

@@ -9,7 +9,7 @@ use super::{BodyInfo, BodyKind};
 use crate::pose::Pose;
 use crate::world::World;
 use crate::world::error::{Result, WorldError, finite, valid_pose};
-use crate::world::slots::{BodyHandle, ColliderHandle};
+use crate::world::handles::{BodyHandle, ColliderHandle};
 
 /// A body in a world. Vectors are in the world's axes.
 #[derive(Clone, Copy)]

@@ -8,7 +8,7 @@ use super::{Attached, BodyInfo, BodyKind, Collider, RigidBody};
 use crate::shape::MassProperties;
 use crate::world::World;
 use crate::world::error::{Result, WorldError, finite, not_negative, require, valid_pose};
-use crate::world::slots::{BodyHandle, ColliderHandle};
+use crate::world::handles::{BodyHandle, ColliderHandle};
 
 impl World {
     /// Adds a body with its colliders.

@@ -1,19 +1,23 @@
 //! Rigid bodies and their colliders.
 
 mod access;
+mod attached;
 mod collider;
 mod lifetime;
 mod mass;
 mod spec;
 mod stored;
+mod surface;
 pub(super) mod tables;
 
 pub use access::{BodyMut, BodyRef};
-pub(super) use collider::Attached;
-pub use collider::{Collider, ColliderRef, CollisionGroups, ContactMaterial};
+pub use attached::ColliderRef;
+pub(super) use attached::{Attached, GeomTag};
+pub use collider::Collider;
 use glam::Vec3;
 pub(super) use mass::{fuse, unpacked};
 pub use spec::{BodyKind, RigidBody};
+pub use surface::{CollisionGroups, ContactMaterial};
 
 use super::slots::NONE;
 use crate::model::Inertial;

@@ -5,18 +5,19 @@ use glam::Vec3;
 use super::lifetime::valid_velocity;
 use super::mass::mass_of;
 use super::tables::{Displacement, Load, Massiveness, Placement, Previous, Velocity};
-use super::{Attached, BodyInfo, BodyKind, Collider, CollisionGroups, ContactMaterial, GROUND};
+use super::{
+    Attached, BodyInfo, BodyKind, Collider, CollisionGroups, ContactMaterial, GROUND, GeomTag,
+};
 use crate::archive::{Checked, Fault, PoseRecord, ShapeTable, ensure};
 use crate::model::{Inertial, Model};
 use crate::pose::Pose;
 use crate::shape::{Aabb, Shape};
 use crate::world::World;
 use crate::world::error::{finite, not_negative};
-use crate::world::slots::{NONE, Slots};
-use crate::world::snapshot::records::{
+use crate::world::records::{
     BodyRecord, BoxRecord, ColliderRecord, KindRecord, ShapeSource, SlotsRecord, WorldRecord,
 };
-use crate::world::spawn::GeomTag;
+use crate::world::slots::{NONE, Slots};
 
 impl World {
     pub(in crate::world) fn stored_bodies(&self) -> SlotsRecord<BodyRecord> {

@@ -1,6 +1,5 @@
 //! Pairs of colliders, and the contacts between them.
 
-mod events;
 mod narrow_phase;
 mod pairs;
 mod record;
@@ -8,8 +7,8 @@ mod report;
 mod stored;
 mod strays;
 mod sweep;
+mod touching;
 
-pub use events::Event;
 pub(super) use pairs::Pairs;
 pub(super) use record::{ContactRecord, Contacts};
 pub use report::{Contact, ContactPoint};

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::record::ContactRecord;
 use crate::world::body::BodyRef;
-use crate::world::slots::ColliderHandle;
+use crate::world::handles::ColliderHandle;
 
 /// Where one of a body's colliders touches another collider, or is about to, as of the last step in
 /// which it was awake. Vectors are in the world's axes.

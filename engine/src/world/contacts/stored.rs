@@ -6,10 +6,8 @@ use crate::archive::{Checked, ensure};
 use crate::world::World;
 use crate::world::body::BodyKind;
 use crate::world::colors::claim_color;
+use crate::world::records::{ManifoldRecord, PairRecord, PointRecord, SlotsRecord, WorldRecord};
 use crate::world::slots::{NONE, enlist};
-use crate::world::snapshot::records::{
-    ManifoldRecord, PairRecord, PointRecord, SlotsRecord, WorldRecord,
-};
 
 impl World {
     pub(in crate::world) fn stored_pairs(&self) -> SlotsRecord<PairRecord> {

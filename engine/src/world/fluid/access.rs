@@ -9,11 +9,7 @@ use super::{Emitter, Fluid, FluidSettings};
 use crate::shape::Aabb;
 use crate::world::World;
 use crate::world::error::{Result, WorldError, valid_region};
-use crate::world::slots::Key;
-
-/// Names a fluid of the [`World`] that made it, until that fluid is removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct FluidHandle(pub(crate) Key);
+use crate::world::handles::FluidHandle;
 
 /// One particle of a fluid.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -9,27 +9,18 @@ use phalanx_simd::{Lanes, Quad};
 use super::Fluid;
 use super::lattice::find_cut_cells;
 use crate::shape::Aabb;
-use crate::world::World;
-use crate::world::particles::encloses;
-use crate::world::slots::Slots;
-use crate::world::soft::{Room, Soft};
+use crate::world::particles::{Room, encloses};
 
 impl Fluid {
-    /// Its obstacles must be those of this step.
-    pub fn make_way<L: Lanes>(&mut self, world: &World, soft_bodies: &Slots<Soft>) {
-        let (spacing, groups) = (self.laws.spacing, self.laws.settings.groups);
-        let new = soft_bodies.iter().filter(|(_, body)| body.added_at == world.steps);
-        let rooms = new.filter_map(|(_, body)| {
-            body.room((self.obstacles.origin, &self.region), spacing / 2.0, groups)
-        });
-        let rooms: Vec<_> = rooms.collect();
+    /// `rooms` are those of the new soft bodies. Its obstacles must be those of this step.
+    pub fn make_way<L: Lanes>(&mut self, rooms: &[Room]) {
         if self.count == 0 || (rooms.is_empty() && !self.obstacles.list.iter().any(|it| it.is_new))
         {
             return;
         }
         let points: Vec<Vec3> = self.read(|places, _| places.iter().map(Quad::vector).collect());
         let mut is_free = vec![true; points.len()];
-        let cells = (Mat3::IDENTITY, spacing, &self.region);
+        let cells = (Mat3::IDENTITY, self.laws.spacing, &self.region);
         find_cut_cells::<L>(
             &self.obstacles,
             |it| it.is_new,
@@ -37,7 +28,7 @@ impl Fluid {
             |index| points[index],
             &mut is_free,
         );
-        for Room { surface, balls } in &rooms {
+        for Room { surface, balls } in rooms {
             let bounds =
                 balls.iter().map(|&(center, reach)| Aabb::new(center, center).grown(reach));
             let bounds = bounds.fold(Aabb::around([]), |all, own| all.union(&own));

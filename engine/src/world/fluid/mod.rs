@@ -4,6 +4,7 @@
 //! together and share one list of neighbours, each of which is broadcast to all the lanes.
 
 mod access;
+mod calibration;
 mod corners;
 mod density;
 mod displacement;
@@ -18,7 +19,7 @@ mod stored;
 mod tables;
 mod walls;
 
-pub use access::{FluidHandle, FluidMut, FluidParticle, FluidRef};
+pub use access::{FluidMut, FluidParticle, FluidRef};
 pub use emitter::Emitter;
 use glam::Vec3;
 use phalanx_simd::{Lanes, Pack, Quad, Vec3 as Wide};

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::laws::lattice_density;
+use super::calibration::lattice_density;
 use crate::shape::Aabb;
 use crate::world::CollisionGroups;
 use crate::world::error::{Result, finite, not_negative, positive, require, valid_region};

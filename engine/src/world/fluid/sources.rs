@@ -37,12 +37,7 @@ impl Fluid {
 
         let corner = self.locate(block.min) + spacing / 2.0;
         let mut lattice = Lattice::new(corner, Mat3::IDENTITY, counts.as_uvec3(), spacing);
-        let (bounds, groups) = (lattice.bounds(), self.laws.settings.groups);
-        let rooms =
-            world.particles.soft_bodies.iter().map(|(_, body)| {
-                body.room((self.obstacles.origin, &bounds), spacing / 2.0, groups)
-            });
-        for room in rooms.flatten() {
+        for room in world.particles.rooms(self, &lattice.bounds()) {
             room.balls.iter().for_each(|&(point, reach)| lattice.make_room(point, reach / spacing));
             room.surface
                 .iter()

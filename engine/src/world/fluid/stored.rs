@@ -11,7 +11,7 @@ use crate::shape::Aabb;
 use crate::world::CollisionGroups;
 use crate::world::error::{finite, not_negative, positive, valid_region};
 use crate::world::particles::Survey;
-use crate::world::snapshot::records::{DropRecord, EmitterRecord, FluidRecord};
+use crate::world::records::{DropRecord, EmitterRecord, FluidRecord};
 
 impl Fluid {
     pub fn stored(&self) -> FluidRecord {

@@ -4,13 +4,13 @@ use std::f32::consts::TAU;
 
 use glam::{Quat, Vec3};
 
-use super::{JointDrive, JointHandle, JointInfo, JointRecord, Layout, MOST_FREEDOMS};
+use super::{JointDrive, JointInfo, JointRecord, Layout, MOST_FREEDOMS};
 use crate::pose::Pose;
 use crate::world::World;
 use crate::world::body::GROUND;
 use crate::world::body::tables::{Placement, Velocity};
 use crate::world::error::{Result, WorldError, require, valid_pose};
-use crate::world::slots::BodyHandle;
+use crate::world::handles::{BodyHandle, JointHandle};
 
 impl World {
     /// A joint, to be read.

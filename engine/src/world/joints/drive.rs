@@ -1,9 +1,8 @@
 //! Actuators on revolute, prismatic and socket joints.
 
-use super::record::{Effort, Layout};
-use super::spec::{UNBOUNDED, valid_range};
-use crate::world::error::{Result, not_negative, require};
-use crate::world::snapshot::records::DriveRecord;
+use super::record::{Effort, Layout, UNBOUNDED};
+use crate::world::error::{Result, not_negative, require, valid_range};
+use crate::world::records::DriveRecord;
 
 /// An actuator, for [`RigidJoint::drive`](crate::RigidJoint::drive).
 ///

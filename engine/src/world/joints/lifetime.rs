@@ -1,12 +1,12 @@
 //! Adding and removing joints, and keeping them in step with their bodies.
 
 use super::record::{Effort, FreedomRecord, JointRecord, Layout, Mount};
-use super::{JointHandle, JointInfo, RigidJoint};
+use super::{JointInfo, RigidJoint};
 use crate::world::World;
 use crate::world::body::{BodyKind, GROUND};
 use crate::world::colors::{OVERFLOW, color_bit, free_color};
 use crate::world::error::{Result, require};
-use crate::world::slots::BodyHandle;
+use crate::world::handles::{BodyHandle, JointHandle};
 
 impl World {
     /// Joins two bodies, or with `None` a body to the world itself, and wakes them.

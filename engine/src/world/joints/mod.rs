@@ -17,16 +17,12 @@ pub(super) use compound::{Compound, Reach};
 pub use drive::JointDrive;
 pub(super) use record::{JointRecord, Layout, MOST_FREEDOMS};
 pub(super) use sensors::Reading;
-pub use sensors::{RigidSensor, SensorHandle};
+pub use sensors::RigidSensor;
 pub use spec::RigidJoint;
 pub(crate) use spec::WIDEST_ANGLE;
 
-use super::slots::{Key, Slots};
+use super::slots::Slots;
 use crate::pose::Pose;
-
-/// Names a joint of the [`World`](crate::World) that made it, until it or one of its bodies is removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct JointHandle(pub(crate) Key);
 
 /// What is kept for a joint beside its [`JointRecord`].
 pub(super) struct JointInfo {

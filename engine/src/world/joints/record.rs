@@ -6,6 +6,8 @@ use glam::{Quat, Vec3};
 /// A socket has this many coordinates, and no joint has more.
 pub(crate) const MOST_FREEDOMS: usize = 3;
 
+pub(super) const UNBOUNDED: [f32; 2] = [f32::NEG_INFINITY, f32::INFINITY];
+
 /// Which primitive constraints a joint is made of. The joints in a pack have the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Layout {

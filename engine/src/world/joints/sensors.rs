@@ -2,13 +2,13 @@
 
 use glam::Vec3;
 
-use super::JointHandle;
 use crate::archive::{Checked, PoseRecord, ensure};
 use crate::pose::Pose;
 use crate::world::World;
 use crate::world::error::{Result, WorldError, valid_pose};
-use crate::world::slots::{BodyHandle, Key};
-use crate::world::snapshot::records::{QuantityRecord, SensorRecord};
+use crate::world::handles::{BodyHandle, JointHandle, SensorHandle};
+use crate::world::records::{QuantityRecord, SensorRecord};
+use crate::world::slots::Key;
 
 /// Something to measure after each step. A [`Pose`] is a site: a frame in the body's own.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,10 +31,6 @@ pub enum RigidSensor {
     /// The site's angular velocity, in the world's axes.
     FrameAngularVelocity(BodyHandle, Pose),
 }
-
-/// Names a sensor of the [`World`] that made it, until it or what it measures is removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct SensorHandle(pub(crate) Key);
 
 /// A sensor in a world.
 pub(crate) struct Reading {

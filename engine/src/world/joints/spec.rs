@@ -5,11 +5,9 @@ use std::f32::consts::PI;
 use glam::{DMat3, DQuat, DVec3, Vec3};
 
 use super::JointDrive;
-use super::record::{Layout, MOST_FREEDOMS};
+use super::record::{Layout, MOST_FREEDOMS, UNBOUNDED};
 use crate::pose::{Pose, PrecisePose, SHORTEST_DIRECTION, rotation_from_z};
-use crate::world::error::{Result, finite, not_negative, require, valid_pose};
-
-pub(super) const UNBOUNDED: [f32; 2] = [f32::NEG_INFINITY, f32::INFINITY];
+use crate::world::error::{Result, finite, not_negative, require, valid_pose, valid_range};
 
 /// The most twist, and the most swing, that a socket may allow. Its angles are not defined at half a
 /// turn of swing, and nearer to that than this they change so fast that its limits give way.
@@ -194,9 +192,4 @@ fn direction(axis: Vec3) -> Result<DVec3> {
     let length = finite("a joint's axis", axis)?.as_dvec3().length();
     require(length > SHORTEST_DIRECTION, "a joint's axis", "a direction", axis)?;
     Ok(axis.as_dvec3() / length)
-}
-
-pub(super) fn valid_range(what: &'static str, [low, high]: [f32; 2]) -> Result<()> {
-    let holds = low <= high && low < f32::INFINITY && high > f32::NEG_INFINITY;
-    require(holds, what, "a range from low to high", format_args!("{low} to {high}"))
 }

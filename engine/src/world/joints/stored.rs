@@ -3,13 +3,12 @@
 use glam::Vec3;
 
 use super::record::{Effort, FreedomRecord, Mount};
-use super::spec::valid_range;
 use super::{JointDrive, JointInfo, JointRecord, Layout};
 use crate::archive::{Checked, PoseRecord, ensure};
 use crate::world::World;
 use crate::world::colors::claim_color;
-use crate::world::error::not_negative;
-use crate::world::snapshot::records::{self, JointKindRecord as Kind, SlotsRecord, WorldRecord};
+use crate::world::error::{not_negative, valid_range};
+use crate::world::records::{self, JointKindRecord as Kind, SlotsRecord, WorldRecord};
 
 impl World {
     pub(in crate::world) fn stored_joints(&self) -> SlotsRecord<records::JointRecord> {

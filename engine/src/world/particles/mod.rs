@@ -15,6 +15,15 @@ pub(super) use surface::encloses;
 pub(super) use survey::{Survey, Tally};
 
 use super::{World, WorldSettings};
+use crate::shape::TriangleMesh;
+
+/// What a soft body takes up, and a fluid must leave out.
+pub(crate) struct Room {
+    /// Each particle that is in the way, and how far from it another must be.
+    pub balls: Vec<(Vec3, f32)>,
+    /// The surface of a solid.
+    pub surface: Option<TriangleMesh>,
+}
 
 /// A time through which particles are advanced without the rigid bodies' solver.
 #[derive(Clone, Copy)]

@@ -1,10 +1,10 @@
 //! The colliders around a soft body or a fluid, in the frame that its particles are measured in.
 
 use glam::{Mat3, Quat, Vec3};
-use phalanx_simd::{Lanes, Mask, Pack, Vec3 as Wide, vectorize};
+use phalanx_simd::{Lanes, Pack, Vec3 as Wide, vectorize};
 
 use super::movers::{Mover, Movers, Twist};
-use super::surface::{self, Facet, Surface};
+use super::surface::{self, Facet, Surface, any_within};
 use crate::pose::Pose;
 use crate::shape::{Aabb, Shape};
 use crate::world::body::GROUND;
@@ -218,7 +218,8 @@ impl Obstacles {
                 let found = |surface| {
                     meetings.push(Meeting { pack: pack as u32, obstacle: index, surface })
                 };
-                vectorize!(L, surface::meet::<L>(obstacle, points, reach, facets, found));
+                let placed = (&obstacle.shape, obstacle.place.position, obstacle.place.axes);
+                vectorize!(L, surface::meet::<L>(placed, points, reach, facets, found));
             }
         }
     }
@@ -262,19 +263,4 @@ impl Search {
     pub fn is_idle(&self) -> bool {
         self.near.is_empty()
     }
-}
-
-#[inline(always)]
-pub(super) fn any_within<L: Lanes>(points: &Wide<Pack>, bounds: &Aabb) -> bool {
-    let mut any = false;
-    for part in 0..L::PARTS {
-        let point = Wide::<L>::load(points, part);
-        let mut is_within = L::Mask::splat(true);
-        for axis in 0..3 {
-            let (low, high) = (L::splat(bounds.min[axis]), L::splat(bounds.max[axis]));
-            is_within = is_within & low.less(point[axis]) & point[axis].less(high);
-        }
-        any |= is_within.any();
-    }
-    any
 }

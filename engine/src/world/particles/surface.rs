@@ -7,7 +7,6 @@ use phalanx_simd::collide::{
 };
 use phalanx_simd::{Lanes, Mask, Mat3 as WideMat3, Pack, Vec3 as Wide};
 
-use super::obstacles::Obstacle;
 use crate::shape::{Aabb, ConvexHull, Heightfield, Shape, TriangleMesh};
 
 /// A point meets at most so many of a mesh's surfaces: those of a corner.
@@ -59,18 +58,17 @@ pub(super) struct Facet {
     is_faced: Pack,
 }
 
-/// Hands over the obstacle's surfaces that are within `reach` of any of the points.
+/// Hands over a placed shape's surfaces that are within `reach` of any of the points.
 #[inline(always)]
 pub(super) fn meet<L: Lanes>(
-    obstacle: &Obstacle,
+    (shape, position, axes): (&Shape, Vec3, Mat3),
     points: &Wide<Pack>,
     reach: f32,
     facets: &mut Vec<Facet>,
     mut found: impl FnMut(Surface),
 ) {
-    let (position, axes) =
-        (Wide::splat(obstacle.place.position.into()), widen(obstacle.place.axes));
-    if let Shape::Mesh(mesh) = &obstacle.shape {
+    let (position, axes) = (Wide::splat(position.into()), widen(axes));
+    if let Shape::Mesh(mesh) = shape {
         let mut local = Wide::default();
         for part in 0..L::PARTS {
             (axes.transpose() * (Wide::load(points, part) - position)).store(&mut local, part);
@@ -85,7 +83,7 @@ pub(super) fn meet<L: Lanes>(
     let (mut surface, mut is_near) = (Surface::default(), false);
     for part in 0..L::PARTS {
         let offset = Wide::<L>::load(points, part) - position;
-        is_near |= surface.store(part, nearest(&obstacle.shape, axes, offset), reach);
+        is_near |= surface.store(part, nearest(shape, axes, offset), reach);
     }
     if is_near {
         found(surface);
@@ -199,9 +197,8 @@ fn facets_near<L: Lanes>(
     facets: &mut Vec<Facet>,
 ) {
     facets.clear();
-    let is_wanted = |bounds: &Aabb| {
-        phalanx_simd::vectorize!(L, super::obstacles::any_within::<L>(points, &bounds.grown(reach)))
-    };
+    let is_wanted =
+        |bounds: &Aabb| phalanx_simd::vectorize!(L, any_within::<L>(points, &bounds.grown(reach)));
     mesh.search(is_wanted, |triangle| {
         let corners = triangle.map(|corner| mesh.vertices()[corner as usize]);
         facets.extend(phalanx_simd::vectorize!(L, facet::<L>(corners, points, reach)));
@@ -277,4 +274,19 @@ pub(crate) fn encloses(mesh: &TriangleMesh, point: Vec3) -> bool {
         },
     );
     nearest.iter().all(|&(_, is_behind)| is_behind)
+}
+
+#[inline(always)]
+pub(super) fn any_within<L: Lanes>(points: &Wide<Pack>, bounds: &Aabb) -> bool {
+    let mut any = false;
+    for part in 0..L::PARTS {
+        let point = Wide::<L>::load(points, part);
+        let mut is_within = L::Mask::splat(true);
+        for axis in 0..3 {
+            let (low, high) = (L::splat(bounds.min[axis]), L::splat(bounds.max[axis]));
+            is_within = is_within & low.less(point[axis]) & point[axis].less(high);
+        }
+        any |= is_within.any();
+    }
+    any
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::world::body::CollisionGroups;
 use crate::world::error::{Result, finite, require};
-use crate::world::slots::{BodyHandle, ColliderHandle};
+use crate::world::handles::{BodyHandle, ColliderHandle};
 
 /// A straight path, in the world's frame. Its values are checked when it is cast.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,18 +1,17 @@
 //! Saving a whole world, and restoring it.
 //!
-//! [`records`] is the format. Each part of the world has a `stored.rs`, which writes its records, and
+//! [`records`](super::records) is the format. Each part of the world has a `stored.rs`, which writes its records, and
 //! checks them as it builds itself again.
 
-pub(super) mod records;
 mod values;
 
 use std::fmt;
 use std::sync::Arc;
 
-use self::records::WorldRecord;
 use super::World;
 use super::fluid::Fluid;
 use super::joints::Reading;
+use super::records::WorldRecord;
 use super::soft::Soft;
 use crate::archive::{
     Checked, Fault, Format, ShapeRecord, ShapeTable, SnapshotError, Stamp, ensure,

@@ -2,13 +2,12 @@
 
 use phalanx_simd::Backend;
 
-use super::records::{BoxRecord, EventRecord, GroupsRecord, KeyRecord, SettingsRecord};
 use crate::archive::Checked;
 use crate::shape::Aabb;
+use crate::world::handles::{BodyHandle, ColliderHandle, FluidHandle, SoftBodyHandle};
+use crate::world::records::{BoxRecord, EventRecord, GroupsRecord, KeyRecord, SettingsRecord};
 use crate::world::slots::Key;
-use crate::world::{
-    BodyHandle, ColliderHandle, CollisionGroups, Event, FluidHandle, SoftBodyHandle, WorldSettings,
-};
+use crate::world::{CollisionGroups, Event, WorldSettings};
 
 impl From<Key> for KeyRecord {
     fn from(key: Key) -> Self {

@@ -7,13 +7,9 @@ use super::mesh::two_areas;
 use super::state::seat;
 use super::tables::{Motions, Previous, Rows, flat};
 use super::{Soft, SoftBody};
+use crate::world::World;
 use crate::world::error::{Result, WorldError, finite, require};
-use crate::world::slots::Key;
-use crate::world::{BodyHandle, World};
-
-/// Names a soft body of the [`World`] that made it, until that body is removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct SoftBodyHandle(pub(crate) Key);
+use crate::world::handles::{BodyHandle, SoftBodyHandle};
 
 impl World {
     /// Adds a soft body.

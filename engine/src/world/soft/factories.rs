@@ -1,15 +1,41 @@
-//! The meshes of the built-in forms.
+//! The mesh of each form of soft body.
 
 use glam::{UVec3, Vec2, Vec3};
 
 use super::SoftConstraint::{Bend, Shear, Structural};
-use super::mesh::{Mesh, require_few_enough};
+use super::mesh::{Mesh, require_few_enough, six_volumes};
+use super::spec::Form;
 use crate::world::error::{Result, finite, positive, require};
 
 /// A cell's five tetrahedra, by the bits x, y and z of their corners. The first is the middle one.
 const CELL: [[u32; 4]; 5] = [[0, 3, 5, 6], [1, 0, 3, 5], [2, 0, 3, 6], [4, 0, 5, 6], [7, 3, 5, 6]];
 
-pub(super) fn cloth(corner: Vec3, size: Vec2, [across, along]: [u32; 2]) -> Result<Mesh> {
+impl Mesh {
+    pub fn new(form: &Form) -> Result<Self> {
+        let mesh = match form {
+            &Form::Cloth { corner, size, resolution } => cloth(corner, size, resolution)?,
+            &Form::Cube { center, size, resolution } => cube(center, size, resolution)?,
+            Form::Rope(points) => rope(points)?,
+            Form::Triangles(vertices, triangles) => {
+                let mut mesh = Self::welded(vertices)?;
+                mesh.add_triangles(triangles)?;
+                mesh
+            }
+            Form::Tetrahedra(vertices, tetrahedra) => {
+                let mut mesh = Self::welded(vertices)?;
+                mesh.add_tetrahedra(tetrahedra)?;
+                mesh.shares.fill(0.0);
+                for corners in mesh.tetrahedra.clone() {
+                    mesh.share_out(corners, six_volumes(mesh.corners(corners)));
+                }
+                mesh
+            }
+        };
+        mesh.without_empty_edges()
+    }
+}
+
+fn cloth(corner: Vec3, size: Vec2, [across, along]: [u32; 2]) -> Result<Mesh> {
     positive("a cloth's width", size.x)?;
     positive("a cloth's height", size.y)?;
     let step = size / (resolution(&[across, along])? - 1.0).truncate();
@@ -38,7 +64,7 @@ pub(super) fn cloth(corner: Vec3, size: Vec2, [across, along]: [u32; 2]) -> Resu
     Ok(mesh)
 }
 
-pub(super) fn cube(center: Vec3, size: f32, side: u32) -> Result<Mesh> {
+fn cube(center: Vec3, size: f32, side: u32) -> Result<Mesh> {
     let step = positive("a cube's size", size)? / (resolution(&[side; 3])? - 1.0);
     let sites = |side: u32| {
         (0..side.pow(3)).map(move |at| UVec3::new(at % side, at / side % side, at / side / side))
@@ -62,7 +88,7 @@ pub(super) fn cube(center: Vec3, size: f32, side: u32) -> Result<Mesh> {
     Ok(mesh)
 }
 
-pub(super) fn rope(points: &[Vec3]) -> Result<Mesh> {
+fn rope(points: &[Vec3]) -> Result<Mesh> {
     require(points.len() >= 2, "a rope's points", "two or more", points.len())?;
     let mut mesh = Mesh::of_vertices(points)?;
     for (kind, stride) in [(Structural, 1), (Bend, 2)] {

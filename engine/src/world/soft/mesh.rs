@@ -4,8 +4,6 @@ use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::SoftConstraint::{Bend, Structural};
-use super::factories;
-use super::spec::Form;
 use crate::shape::Aabb;
 use crate::world::error::{Result, WorldError, require};
 
@@ -38,31 +36,6 @@ pub(super) struct Mesh {
 }
 
 impl Mesh {
-    pub fn new(form: &Form) -> Result<Self> {
-        let mesh = match form {
-            &Form::Cloth { corner, size, resolution } => {
-                factories::cloth(corner, size, resolution)?
-            }
-            &Form::Cube { center, size, resolution } => factories::cube(center, size, resolution)?,
-            Form::Rope(points) => factories::rope(points)?,
-            Form::Triangles(vertices, triangles) => {
-                let mut mesh = Self::welded(vertices)?;
-                mesh.add_triangles(triangles)?;
-                mesh
-            }
-            Form::Tetrahedra(vertices, tetrahedra) => {
-                let mut mesh = Self::welded(vertices)?;
-                mesh.add_tetrahedra(tetrahedra)?;
-                mesh.shares.fill(0.0);
-                for corners in mesh.tetrahedra.clone() {
-                    mesh.share_out(corners, six_volumes(mesh.corners(corners)));
-                }
-                mesh
-            }
-        };
-        mesh.without_empty_edges()
-    }
-
     /// Particles of equal mass, with nothing between them.
     pub fn of_points(anchor: Vec3, points: Vec<Vec3>) -> Self {
         Self {
@@ -87,7 +60,7 @@ impl Mesh {
         Ok(Self::of_points(anchor, vertices.iter().map(|&vertex| vertex - anchor).collect()))
     }
 
-    fn welded(vertices: &[Vec3]) -> Result<Self> {
+    pub fn welded(vertices: &[Vec3]) -> Result<Self> {
         let (mut mesh, mut first_at) = (Self::of_vertices(vertices)?, FxHashMap::default());
         for (weld, point) in mesh.welds.iter_mut().zip(&mesh.points) {
             // Adding zero turns −0 into 0.
@@ -96,7 +69,7 @@ impl Mesh {
         Ok(mesh)
     }
 
-    fn add_triangles(&mut self, triangles: &[[u32; 3]]) -> Result<()> {
+    pub fn add_triangles(&mut self, triangles: &[[u32; 3]]) -> Result<()> {
         let mut opposite = FxHashMap::default();
         self.shares.fill(0.0);
         for corners @ [a, b, c] in self.distinct("triangle", triangles)? {
@@ -169,7 +142,7 @@ impl Mesh {
     }
 
     /// A fold that is closed flat has no constraint. An edge of no length is an error.
-    fn without_empty_edges(mut self) -> Result<Self> {
+    pub fn without_empty_edges(mut self) -> Result<Self> {
         let has_length = |&[a, b]: &[u32; 2]| {
             self.points[a as usize].distance_squared(self.points[b as usize]).is_normal()
         };
@@ -186,7 +159,7 @@ impl Mesh {
         corners.map(|corner| self.points[corner as usize])
     }
 
-    fn share_out<const N: usize>(&mut self, corners: [u32; N], size: f32) {
+    pub fn share_out<const N: usize>(&mut self, corners: [u32; N], size: f32) {
         corners.into_iter().for_each(|corner| self.shares[corner as usize] += size);
     }
 }

@@ -24,11 +24,10 @@ mod tables;
 mod tuning;
 mod window;
 
-pub use access::{SoftBodyHandle, SoftBodyMut, SoftBodyRef};
+pub use access::{SoftBodyMut, SoftBodyRef};
 pub(super) use crowd::Crowd;
 use glam::Vec3;
 use phalanx_simd::{Pack, Row};
-pub(super) use room::Room;
 pub use spec::{Elasticity, SoftBody, SoftConstraint};
 pub(super) use step::advance;
 #[cfg(feature = "bench")]

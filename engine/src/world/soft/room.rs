@@ -8,17 +8,10 @@ use super::tables::{Rows, flat};
 use super::{Particle, Soft};
 use crate::shape::{Aabb, TriangleMesh};
 use crate::world::CollisionGroups;
+use crate::world::particles::Room;
 
 /// A particle's ball grows to at most so many times its size at rest.
 const MOST_SWELLING: f32 = 3.0;
-
-/// What a new block of fluid must leave out.
-pub(crate) struct Room {
-    /// Each particle that is in the way, and how far from it another must be.
-    pub balls: Vec<(Vec3, f32)>,
-    /// The surface of a solid.
-    pub surface: Option<TriangleMesh>,
-}
 
 impl Soft {
     /// Sizes the particles' balls to the surface as it is now, so that stretching opens no holes.

@@ -15,8 +15,8 @@ use super::{Elasticity, Soft, SoftBody, SoftConstraint};
 use crate::archive::{Checked, ensure};
 use crate::world::CollisionGroups;
 use crate::world::error::{finite, not_negative};
+use crate::world::records::{FormRecord, SoftRecord, VertexRecord};
 use crate::world::settings::MOST_REPEATS;
-use crate::world::snapshot::records::{FormRecord, SoftRecord, VertexRecord};
 
 /// Those of [`SoftRecord::elasticities`].
 const KINDS: [SoftConstraint; 4] = [Structural, Shear, Bend, Volume];

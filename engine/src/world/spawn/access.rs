@@ -3,12 +3,13 @@
 use glam::Vec3;
 use phalanx_simd::Force;
 
-use super::{Instance, InstanceHandle};
+use super::Instance;
 use crate::dynamics::{Field, Pressing};
 use crate::model::{BodyId, Model, Object, Quantity, SiteId};
 use crate::pose::Pose;
 use crate::world::error::{Result, WorldError, require};
-use crate::world::{BodyHandle, BodyRef, QueryFilter, Ray, World};
+use crate::world::handles::{BodyHandle, InstanceHandle};
+use crate::world::{BodyRef, QueryFilter, Ray, World};
 
 /// A spawned model. Its arrays are laid out as MuJoCo's are, in the frame that it was spawned at.
 #[derive(Clone, Copy)]

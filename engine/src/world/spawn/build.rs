@@ -2,16 +2,17 @@
 
 use std::sync::Mutex;
 
-use super::{GeomTag, Instance, InstanceHandle, Link};
+use super::{Instance, Link};
 use crate::dynamics::Guest;
 use crate::model::{ContactPair, Inertial, Joint, JointKind, Model};
 use crate::pose::Pose;
 use crate::shape::principal_axes;
-use crate::world::body::fuse;
+use crate::world::body::{GeomTag, fuse};
 use crate::world::colors::OVERFLOW;
 use crate::world::error::{Result, valid_pose};
-use crate::world::joints::{Compound, JointHandle, JointInfo, JointRecord, Layout};
-use crate::world::{BodyHandle, Collider, ContactMaterial, RigidBody, RigidJoint, World};
+use crate::world::handles::{BodyHandle, InstanceHandle, JointHandle};
+use crate::world::joints::{Compound, JointInfo, JointRecord, Layout};
+use crate::world::{Collider, ContactMaterial, RigidBody, RigidJoint, World};
 
 impl World {
     /// Adds a model, at rest at its reference positions, with its own world's frame at `pose`.

@@ -13,16 +13,11 @@ pub use access::{InstanceMut, InstanceRef};
 use rustc_hash::FxHashMap;
 
 use super::body::Attached;
-use super::joints::JointHandle;
-use super::slots::{BodyHandle, Key};
+use super::handles::{BodyHandle, JointHandle};
 use super::{ContactMaterial, World, WorldSettings};
 use crate::dynamics::Guest;
-use crate::model::{BodyId, Coupling, Equality, Model};
+use crate::model::{Coupling, Equality, Model};
 use crate::pose::Pose;
-
-/// Names a spawned model of the [`World`] that made it, until that is despawned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct InstanceHandle(pub(crate) Key);
 
 pub(super) struct Instance {
     model: Model,
@@ -62,14 +57,6 @@ struct Link {
     joints: Range<usize>,
     /// `None` if it has no joints, or a free joint with no armature, spring or damper.
     constraint: Option<JointHandle>,
-}
-
-/// Which geom of which instance a collider is.
-#[derive(Clone, Copy)]
-pub(crate) struct GeomTag {
-    pub(in crate::world) instance: u32,
-    pub(in crate::world) geom: u32,
-    pub(in crate::world) body: BodyId,
 }
 
 impl World {

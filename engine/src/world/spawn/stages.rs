@@ -6,7 +6,8 @@ use super::{Instance, Link};
 use crate::dynamics::{Field, Guest};
 use crate::model::Coupling;
 use crate::pose::Pose;
-use crate::world::{BodyRef, JointHandle, RigidJoint, World};
+use crate::world::handles::JointHandle;
+use crate::world::{BodyRef, RigidJoint, World};
 
 /// A compliance, in m/N, that is as good as no spring at all.
 const NO_SPRING: f32 = 1e3;

@@ -7,11 +7,12 @@ use super::{Instance, Link};
 use crate::archive::{Checked, Fault, ensure};
 use crate::dynamics::{Field, Memory};
 use crate::model::Model;
+use crate::world::World;
 use crate::world::error::positive;
-use crate::world::joints::{Compound, JointHandle, Layout};
+use crate::world::handles::{BodyHandle, JointHandle};
+use crate::world::joints::{Compound, Layout};
+use crate::world::records::{InstanceRecord, LinkRecord, SlotsRecord, WorldRecord};
 use crate::world::slots::{Key, NONE};
-use crate::world::snapshot::records::{InstanceRecord, LinkRecord, SlotsRecord, WorldRecord};
-use crate::world::{BodyHandle, World};
 
 /// Those of [`InstanceRecord::fields`].
 const FIELDS: [Field; 8] = [

@@ -1,51 +1,17 @@
-//! Telling the user when contacts begin and end.
+//! Finding which watched pairs have started or stopped touching.
 
 use super::Tolerances;
 use super::sweep::Sweep;
 use crate::narrow::NarrowPhase;
-use crate::world::slots::{BodyHandle, ColliderHandle};
-use crate::world::{FluidHandle, SoftBodyHandle, World};
+use crate::world::World;
+use crate::world::events::Event;
+use crate::world::handles::ColliderHandle;
 
 /// A contact ends once it carries no force and its gap is this share of the pair's speculation. So
 /// a body that only jitters on another does not report it again and again.
 const PARTING: f32 = 0.25;
 
-/// Something that happened in a world. Its handles are stale if their removal is what caused it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Event {
-    /// Two colliders started to touch, of which at least one reports its contacts.
-    ContactBegan([ColliderHandle; 2]),
-    /// They no longer do.
-    ContactEnded([ColliderHandle; 2]),
-    /// A step ended with a collider newly inside a trigger.
-    TriggerEntered {
-        /// The trigger.
-        trigger: ColliderHandle,
-        /// What entered it.
-        other: ColliderHandle,
-    },
-    /// It no longer is inside.
-    TriggerLeft {
-        /// The trigger.
-        trigger: ColliderHandle,
-        /// What left it.
-        other: ColliderHandle,
-    },
-    /// A body's motion overflowed. It has been made static where it last was.
-    Diverged(BodyHandle),
-    /// A soft body's motion overflowed. It has been pinned where it last was.
-    SoftBodyDiverged(SoftBodyHandle),
-    /// The motion of some of a fluid's particles overflowed. They have been removed.
-    FluidDiverged(FluidHandle),
-}
-
 impl World {
-    /// Takes the events since this was last called, oldest first.
-    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
-        self.events.drain(..)
-    }
-
     /// Reports the watched pairs that have started or stopped touching in this step.
     pub(in crate::world) fn contact_events(&mut self) {
         if self.pairs.watched_count == 0 {

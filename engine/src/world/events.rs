@@ -1,0 +1,41 @@
+//! What a world tells its user has happened.
+
+use super::World;
+use super::handles::{BodyHandle, ColliderHandle, FluidHandle, SoftBodyHandle};
+
+/// Something that happened in a world. Its handles are stale if their removal is what caused it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// Two colliders started to touch, of which at least one reports its contacts.
+    ContactBegan([ColliderHandle; 2]),
+    /// They no longer do.
+    ContactEnded([ColliderHandle; 2]),
+    /// A step ended with a collider newly inside a trigger.
+    TriggerEntered {
+        /// The trigger.
+        trigger: ColliderHandle,
+        /// What entered it.
+        other: ColliderHandle,
+    },
+    /// It no longer is inside.
+    TriggerLeft {
+        /// The trigger.
+        trigger: ColliderHandle,
+        /// What left it.
+        other: ColliderHandle,
+    },
+    /// A body's motion overflowed. It has been made static where it last was.
+    Diverged(BodyHandle),
+    /// A soft body's motion overflowed. It has been pinned where it last was.
+    SoftBodyDiverged(SoftBodyHandle),
+    /// The motion of some of a fluid's particles overflowed. They have been removed.
+    FluidDiverged(FluidHandle),
+}
+
+impl World {
+    /// Takes the events since this was last called, oldest first.
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
+        self.events.drain(..)
+    }
+}
