@@ -113,10 +113,19 @@ impl Stage {
         self.pen(paints::contact(), size).contacts(&found);
     }
 
-    /// Marks each joint's anchor in a world, with an arrow along its axis if it has one.
+    /// Marks each joint's anchor in a world, with an arrow along its axis if it has one. A distance
+    /// joint has a line between its two.
     pub fn mark_world_joints(&mut self, world: &World, size: f32) {
         let mut pen = self.pen(paints::joint(), size);
-        world.joints().for_each(|joint| pen.joint(joint.frames()[1].position, joint.axis()));
+        for joint in world.joints() {
+            let ends = joint.frames().map(|frame| frame.position);
+            pen.joint(ends[1], joint.axis());
+            // Only a distance joint has limits and no axis.
+            if joint.limits().is_some() && joint.axis().is_none() {
+                pen.dot(ends[0]);
+                pen.mark(1, ends, 0.4 * size);
+            }
+        }
         for instance in world.instances() {
             pen.joints_of(instance.model(), &body_poses(world, instance));
         }

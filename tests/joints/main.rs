@@ -1,10 +1,12 @@
 //! Joints, drives, sensors and spawned models in a `World`, held against mechanics.
 
+mod distance;
 mod lifetime;
 mod mechanics;
 mod mechanisms;
 mod sockets;
 mod spawn;
+mod springs;
 
 use phalanx::glam::Vec3;
 use phalanx::{BodyHandle, Inertial, Pose, RigidBody, RigidJoint, Shape, World, WorldSettings};

@@ -316,6 +316,18 @@ static void joints_take_their_settings(void) {
     phalanx_world_free(rig.world);
 }
 
+static void a_rope_lets_its_load_fall_until_it_is_taut(void) {
+    PhalanxRigidJoint *joint = joint_of("distance", NUMBERS(0, 0, 1, 0, 0, 0));
+    OK(SET(phalanx_rigid_joint_set, joint, "limits", 0, 1.2));
+    Rig rig = rig_of(joint, 10);
+    OK(phalanx_world_step(rig.world, 10));
+    NEAR(last_value(rig, "velocity", 1), 1);
+    OK(phalanx_world_step(rig.world, 30));
+    NEAR(last_value(rig, "position", 1), 1.2f);
+    NEAR(last_value(rig, "reaction_force", 3), 60);
+    phalanx_world_free(rig.world);
+}
+
 static void drives_follow_their_controls(void) {
     PhalanxJointDrive *motor, *speed, *servo;
     FAILS(phalanx_joint_drive_new("position", NUMBERS(1), &servo), INVALID_ARGUMENT, "1 numbers");
@@ -405,6 +417,7 @@ int main(void) {
     terrain_has_its_heights();
     each_joint_leaves_its_freedoms();
     joints_take_their_settings();
+    a_rope_lets_its_load_fall_until_it_is_taut();
     drives_follow_their_controls();
     sensors_read_a_turntable();
 }

@@ -173,6 +173,7 @@ pub(crate) enum JointKindRecord {
     Fixed,
     /// A spawned body's joints, whose coordinates its instance has.
     Compound,
+    Distance,
 }
 
 #[derive(Serialize, Deserialize)]

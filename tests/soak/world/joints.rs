@@ -95,7 +95,8 @@ fn joint(dice: &mut Dice, anchor: Vec3) -> RigidJoint {
     let axis = dice.direction();
     let across = axis.any_orthonormal_vector();
     let ranges = [dice.vector(0.4) - 0.5, dice.vector(0.4) + 0.5];
-    match dice.below(10) {
+    let far = anchor + axis * dice.between(0.2, 1.0);
+    match dice.below(12) {
         0 => RigidJoint::free(),
         1 => RigidJoint::fixed(),
         2 => RigidJoint::revolute(anchor, axis),
@@ -105,6 +106,8 @@ fn joint(dice: &mut Dice, anchor: Vec3) -> RigidJoint {
         6 => RigidJoint::ball(anchor),
         7 => RigidJoint::ball(anchor).cone(axis, 0.7),
         8 => RigidJoint::socket(anchor, axis, across, ranges).drive(drive(dice)),
+        9 => RigidJoint::distance(far, anchor),
+        10 => RigidJoint::distance(far, anchor).limits(dice.choose([0.0, 0.15]), 1.2),
         _ => RigidJoint::universal(anchor, axis, across),
     }
 }

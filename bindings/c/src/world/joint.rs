@@ -84,7 +84,8 @@ pub extern "C" fn phalanx_world_set_drive(
 ///
 /// | `name`            | `out`                                                                 |
 /// |-------------------|-----------------------------------------------------------------------|
-/// | "position"        | A revolute joint's angle with its turns, or a prismatic one's travel  |
+/// | "position"        | A revolute joint's angle with its turns, a prismatic one's travel, or |
+/// |                   | a distance joint's length                                             |
 /// | "velocity"        | The rate of that                                                      |
 /// | "rotation"        | The quaternion of its frame on the second body, in that on the first  |
 /// | "angles"          | That rotation as a socket's three angles                              |

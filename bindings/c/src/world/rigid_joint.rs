@@ -25,6 +25,7 @@ pub struct PhalanxRigidJoint(pub(crate) RigidJoint);
 /// | "prismatic" | An axis                                                                   |
 /// | "ball"      | An anchor                                                                 |
 /// | "universal" | An anchor, an axis of the first body and, square to it, one of the second |
+/// | "distance"  | An anchor on the first body, and one on the second                        |
 /// | "socket"    | An anchor, the axis of twist (z), one across it (x), and the least and    |
 /// |             | the greatest angles about x, y and z                                      |
 #[unsafe(no_mangle)]
@@ -44,6 +45,7 @@ pub unsafe extern "C" fn phalanx_rigid_joint_new(
             ("prismatic", &[axis]) => RigidJoint::prismatic(axis),
             ("ball", &[anchor]) => RigidJoint::ball(anchor),
             ("universal", &[anchor, first, second]) => RigidJoint::universal(anchor, first, second),
+            ("distance", &[first, second]) => RigidJoint::distance(first, second),
             ("socket", &[anchor, axis, across, low, high]) => {
                 RigidJoint::socket(anchor, axis, across, [low, high])
             }
@@ -58,7 +60,8 @@ pub unsafe extern "C" fn phalanx_rigid_joint_new(
 ///
 /// | `name`         | `values`                                                                  |
 /// |----------------|---------------------------------------------------------------------------|
-/// | "limits"       | Two bounds on a revolute or prismatic joint's position                    |
+/// | "limits"       | Two bounds on a revolute or prismatic joint's position, or on a distance  |
+/// |                | joint's length. Without them that stays as it is; from zero, it is a rope |
 /// | "cone"         | An axis, and the most that a ball joint may tip it, in radians            |
 /// | "compliance"   | Makes what it holds a spring, in m/N and rad/(N·m). Zero is rigid         |
 /// | "damping"      | The damper beside that spring, in N·s/m and N·m·s/rad                     |

@@ -71,8 +71,8 @@ impl<'a> JointRef<'a> {
         matches!(self.info().layout, Some(Layout::Revolute | Layout::Prismatic)).then(|| self.z())
     }
 
-    /// A revolute joint's angle with its whole turns, or a prismatic one's travel. A spawned body
-    /// that has one hinge or slide gives its `qpos`. Any other gives zero.
+    /// A revolute joint's angle with its whole turns, a prismatic one's travel, or a distance joint's
+    /// length. A spawned body that has one hinge or slide gives its `qpos`. Any other gives zero.
     pub fn position(self) -> f32 {
         if let Some(compound) = self.info().compound() {
             return compound.only_coordinate().map_or(0.0, |(position, _)| position);
@@ -84,6 +84,7 @@ impl<'a> JointRef<'a> {
                 angle + ((self.record().coordinate - angle) / TAU).round() * TAU
             }
             Some(Layout::Prismatic) => self.separation().dot(self.z()),
+            Some(Layout::Distance) => self.separation().length(),
             _ => 0.0,
         }
     }
@@ -101,8 +102,20 @@ impl<'a> JointRef<'a> {
                 let carried = first.linear + first.angular.cross(self.arm(0) + self.separation());
                 (second.linear + second.angular.cross(self.arm(1)) - carried).dot(self.z())
             }
+            Some(Layout::Distance) => {
+                let start = first.linear + first.angular.cross(self.arm(0));
+                let end = second.linear + second.angular.cross(self.arm(1));
+                (end - start).dot(self.separation().normalize_or_zero())
+            }
             _ => 0.0,
         }
+    }
+
+    /// The bounds on a revolute, prismatic or distance joint's [`position`](Self::position), which may
+    /// be infinite. Any other has none, and a spawned model's are in that model.
+    pub fn limits(self) -> Option<[f32; 2]> {
+        let has_position = self.info().layout.is_some_and(Layout::has_position);
+        has_position.then(|| self.record().freedoms[0].range)
     }
 
     /// How its frame on the second body is turned, in its frame on the first.
@@ -126,6 +139,11 @@ impl<'a> JointRef<'a> {
         match self.info().layout {
             None => 0.0,
             Some(Layout::Prismatic) => self.separation().cross(self.z()).length(),
+            Some(Layout::Distance) => {
+                let (length, [least, greatest]) =
+                    (self.position(), self.record().freedoms[0].range);
+                (length - length.clamp(least, greatest)).abs()
+            }
             Some(_) => self.separation().length(),
         }
     }

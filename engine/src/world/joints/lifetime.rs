@@ -39,8 +39,10 @@ impl World {
         let first = first.into().map_or(Ok(GROUND), |first| self.find_body(first))?;
         let bodies = [first, self.find_body(second)?];
         require(bodies[0] != bodies[1], "a joint's bodies", "different", "the same")?;
-        let (joint, ranges) = joint.validated()?;
-        let frames = joint.frames(bodies.map(|body| self.body_at(body).pose()))?;
+        let poses = bodies.map(|body| self.body_at(body).pose());
+        let frames = joint.frames(poses)?;
+        let [start, end] = [0, 1].map(|side| poses[side].precise() * frames[side].precise());
+        let (joint, ranges) = joint.validated(start.position.distance(end.position) as f32)?;
 
         let RigidJoint { layout, drive, collides, compliance, damping, .. } = joint;
         let mut record = JointRecord {

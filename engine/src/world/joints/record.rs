@@ -20,6 +20,8 @@ pub(crate) enum Layout {
     Fixed,
     /// A spawned body's joints.
     Compound,
+    /// One row, which is solved by itself and not as a block. Its range is the first freedom's.
+    Distance,
 }
 
 impl Layout {
@@ -33,8 +35,15 @@ impl Layout {
         Self::Prismatic,
         Self::Fixed,
         Self::Compound,
+        Self::Distance,
     ];
 
+    /// Whether it has one coordinate that can be read and limited.
+    pub fn has_position(self) -> bool {
+        matches!(self, Self::Revolute | Self::Prismatic | Self::Distance)
+    }
+
+    /// Of its block.
     #[inline(always)]
     pub fn row_count(self) -> usize {
         match self {

@@ -24,6 +24,8 @@ pub struct RigidJoint {
     pub(super) layout: Option<Layout>,
     /// `None` is the second body's origin.
     anchor: Option<Vec3>,
+    /// A distance joint's, on the first body. Any other has one anchor for both.
+    first_anchor: Option<Vec3>,
     axis: Vec3,
     second_axis: Vec3,
     local_frames: Option<[Pose; 2]>,
@@ -42,6 +44,7 @@ impl RigidJoint {
         Self {
             layout: None,
             anchor: None,
+            first_anchor: None,
             axis: Vec3::Z,
             second_axis: Vec3::Y,
             local_frames: None,
@@ -95,6 +98,25 @@ impl RigidJoint {
         }
     }
 
+    /// Keeps a point of the first body and a point of the second as far apart as they now are, as a
+    /// rod with a ball joint at each end would.
+    ///
+    /// With [`limits`](Self::limits) the length is free between those, so a least length of zero makes
+    /// a rope. With [`compliance`](Self::compliance) it is a spring wherever it would have been held.
+    ///
+    /// ```
+    /// use phalanx::RigidJoint;
+    /// use phalanx::glam::Vec3;
+    ///
+    /// let rod = RigidJoint::distance(Vec3::Z, Vec3::X);
+    /// let rope = rod.limits(0.0, 2.0);
+    /// let spring = rod.limits(1.0, 1.0).compliance(1.0 / 500.0).damping(10.0);
+    /// ```
+    pub fn distance(first_anchor: Vec3, second_anchor: Vec3) -> Self {
+        let (layout, first_anchor) = (Some(Layout::Distance), Some(first_anchor));
+        Self { layout, first_anchor, ..Self::ball(second_anchor) }
+    }
+
     /// Its frame in each body's, in place of its anchor and axes, wherever the bodies stand.
     ///
     /// The axis of a hinge, a slider, a cone or a socket is z. A universal joint turns about the first frame's
@@ -103,8 +125,8 @@ impl RigidJoint {
         Self { local_frames: Some([first, second]), ..self }
     }
 
-    /// Bounds on a revolute or prismatic joint's position. Angles may be beyond half a turn, and one
-    /// end may be infinite.
+    /// Bounds on a revolute or prismatic joint's position, or a distance joint's length. Angles may be
+    /// beyond half a turn, and one end may be infinite.
     pub fn limits(self, low: f32, high: f32) -> Self {
         Self { limits: Some([low, high]), ..self }
     }
@@ -135,15 +157,19 @@ impl RigidJoint {
         Self { collides, ..self }
     }
 
-    /// The joint with its final layout, and the range of each of its coordinates.
-    pub(super) fn validated(mut self) -> Result<(Self, [[f32; 2]; MOST_FREEDOMS])> {
+    /// The joint with its final layout, and the range of each of its coordinates. Its anchors are now
+    /// `length` apart.
+    pub(super) fn validated(mut self, length: f32) -> Result<(Self, [[f32; 2]; MOST_FREEDOMS])> {
         not_negative("a joint's compliance", self.compliance)?;
         not_negative("a joint's damping", self.damping)?;
         self.drive.map(|drive| drive.validate(self.layout)).transpose()?;
-        let has_axis = matches!(self.layout, Some(Layout::Revolute | Layout::Prismatic));
-        let what = "a joint with limits";
-        require(has_axis || self.limits.is_none(), what, "revolute or prismatic", "another kind")?;
+        let fits = self.limits.is_none() || self.layout.is_some_and(Layout::has_position);
+        require(fits, "a joint with limits", "revolute, prismatic or a distance", "another kind")?;
         let mut range = self.limits.unwrap_or(UNBOUNDED);
+        if self.layout == Some(Layout::Distance) {
+            range = self.limits.unwrap_or([length; 2]);
+            valid_lengths(range)?;
+        }
         valid_range("a joint's limits", range)?;
         if let Some(angle) = self.cone {
             let is_ball = self.layout == Some(Layout::Ball);
@@ -183,8 +209,11 @@ impl RigidJoint {
         } else {
             rotation_from_z(axis)
         };
-        let frame = PrecisePose { position: anchor.as_dvec3(), rotation };
-        Ok(poses.map(|pose| (pose.precise().inverse() * frame).rounded()))
+        let anchors = [finite("a joint's anchor", self.first_anchor.unwrap_or(anchor))?, anchor];
+        Ok([0, 1].map(|side| {
+            let frame = PrecisePose { position: anchors[side].as_dvec3(), rotation };
+            (poses[side].precise().inverse() * frame).rounded()
+        }))
     }
 }
 
@@ -192,4 +221,11 @@ fn direction(axis: Vec3) -> Result<DVec3> {
     let length = finite("a joint's axis", axis)?.as_dvec3().length();
     require(length > SHORTEST_DIRECTION, "a joint's axis", "a direction", axis)?;
     Ok(axis.as_dvec3() / length)
+}
+
+/// With no length at all, a distance would have no direction to act in.
+pub(super) fn valid_lengths([least, greatest]: [f32; 2]) -> Result<()> {
+    let holds = (0.0..f32::INFINITY).contains(&least) && least <= greatest && greatest > 0.0;
+    let (what, rule) = ("a distance joint's lengths", "a range from zero or more to above zero");
+    require(holds, what, rule, format_args!("{least} to {greatest}"))
 }

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::record::{Effort, FreedomRecord, Mount};
+use super::spec::valid_lengths;
 use super::{JointDrive, JointInfo, JointRecord, Layout};
 use crate::archive::{Checked, PoseRecord, ensure};
 use crate::world::World;
@@ -85,6 +86,9 @@ fn solver_record(stored: &records::JointRecord, info: &JointInfo) -> Checked<Joi
     // The damper across a model's connect is NaN once that model has diverged.
     ensure(stored.damping >= 0.0 || stored.damping.is_nan(), "damping must not be negative")?;
     stored.ranges.into_iter().try_for_each(|range| valid_range("a joint's limits", range))?;
+    if info.layout == Some(Layout::Distance) {
+        valid_lengths(stored.ranges[0])?;
+    }
     let mut freedoms =
         stored.ranges.map(|range| FreedomRecord { range, effort: Effort::default() });
     if let Some((drive, layout)) = info.drive.zip(info.layout) {
@@ -115,6 +119,7 @@ fn kind_of(layout: Option<Layout>) -> Kind {
         Some(Layout::Prismatic) => Kind::Prismatic,
         Some(Layout::Fixed) => Kind::Fixed,
         Some(Layout::Compound) => Kind::Compound,
+        Some(Layout::Distance) => Kind::Distance,
     }
 }
 

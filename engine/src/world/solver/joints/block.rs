@@ -16,7 +16,7 @@ use phalanx_simd::{Force, Lanes, Mask, Mat3, Motion, Quat, Vec3};
 use super::factors::{Factors, MOST_ROWS};
 use super::freedom::Freedom;
 use super::limit::Recovery;
-use super::row::{Row, Stance};
+use super::row::{Mounted, Row, Stance};
 use super::{angular, limit, point, slider, socket, weld};
 use crate::world::joints::{JointRecord, Layout, MOST_FREEDOMS};
 use crate::world::solver::context::{Context, Rows, Shift, Yield, scatter_vectors};
@@ -34,7 +34,7 @@ const FREEDOM_ROUNDS: usize = 2;
 
 /// The share of its last impulse that a compliant joint starts from. It pushes out all of its error
 /// and is never relaxed, so by the rule below it must forget a third.
-const COMPLIANT_MEMORY: f32 = 0.6;
+pub(super) const COMPLIANT_MEMORY: f32 = 0.6;
 
 /// The share of its last impulse that a rigid joint starts from.
 ///
@@ -47,6 +47,15 @@ pub(super) fn rigid_memory(context: &Context) -> f32 {
 
     let rounds = context.settings.contact_iterations as f32;
     1.0 - SAFETY * rounds * PUSH / (rounds + 1.0 + 2.0 * rounds * PUSH)
+}
+
+/// `s / h` and `α̃`.
+#[inline(always)]
+pub(super) fn give<L: Lanes>(compliance: L, damping: L, context: &Context) -> (L, L) {
+    let rate = context.rate;
+    let share = L::one() / (L::one() + compliance * damping * rate);
+    let push_rate = L::select(compliance.greater(L::zero()), share, L::splat(PUSH)) * rate;
+    (push_rate, compliance * share * (rate * rate))
 }
 
 /// The share of its bias and its last impulse that a joint with this greatest `error` may use.
@@ -99,7 +108,8 @@ fn assemble<L: Lanes>(layout: Layout, stance: &Stance<L>, rows: &mut [Row<L>; MO
     let first = if layout == Layout::Prismatic { weld::rows(stance) } else { point::rows(stance) };
     [rows[0], rows[1], rows[2]] = first;
     match layout {
-        Layout::Ball => {}
+        // A distance joint is never a block.
+        Layout::Ball | Layout::Distance => {}
         Layout::Cone => rows[3] = limit::swing(stance),
         Layout::Socket => [rows[3], rows[4], rows[5]] = socket::rows(stance),
         Layout::Universal => rows[3] = angular::cross(stance),
@@ -140,25 +150,9 @@ impl<L: Lanes> Block<L> {
 
     #[inline(always)]
     pub fn read(&mut self, layout: Layout, context: &Context) {
-        let [first, second] = &self.seats.bodies;
-        let placed: [Shift<L>; 2] =
-            [Shift::gather(context.placements, first), Shift::gather(context.placements, second)];
-        let mounts: [Shift<L>; 2] = [
-            Shift::gather(context.joints, &self.records),
-            Shift::gather(&context.joints[1..], &self.records),
-        ];
-        for side in 0..2 {
-            self.rotations[side] = placed[side].rotation;
-            self.start.arms[side] = placed[side].rotation * mounts[side].translation;
-            self.start.frames[side] = placed[side].rotation * mounts[side].rotation;
-        }
-        let offset = placed[1].translation - placed[0].translation;
-        self.start.gap = offset - self.start.arms[0] + self.start.arms[1];
-
-        let (compliance, damping, rate) = (mounts[0].extra, mounts[1].extra, context.rate);
-        let share = L::one() / (L::one() + compliance * damping * rate);
-        self.push_rate = L::select(compliance.greater(L::zero()), share, L::splat(PUSH)) * rate;
-        self.softness = compliance * share * (rate * rate);
+        let mounted = Mounted::<L>::gather(context, &self.seats, &self.records);
+        (self.start, self.rotations) = (mounted.start, mounted.rotations);
+        (self.push_rate, self.softness) = give(mounted.compliance, mounted.damping, context);
 
         let [impulses @ .., coordinate, _] =
             L::gather(&context.joints[JointRecord::STATE_ROW..], &self.records);

@@ -2,7 +2,8 @@
 
 use phalanx_simd::{Lanes, Motion, Quat, Vec3};
 
-use crate::world::solver::context::Shift;
+use crate::world::solver::context::{Context, Rows, Shift};
+use crate::world::solver::schedule::ConstraintSeats;
 
 /// How a joint's two frames stand, in the world's axes.
 #[derive(Clone, Copy, Default)]
@@ -31,6 +32,34 @@ impl<L: Lanes> Stance<L> {
     #[inline(always)]
     pub fn relative(&self) -> Quat<L> {
         self.frames[0].conjugate() * self.frames[1]
+    }
+}
+
+/// A pack of joints on their bodies, as the step begins.
+#[derive(Clone, Copy)]
+pub(super) struct Mounted<L> {
+    pub start: Stance<L>,
+    /// The bodies'.
+    pub rotations: [Quat<L>; 2],
+    pub compliance: L,
+    pub damping: L,
+}
+
+impl<L: Lanes> Mounted<L> {
+    /// `records` has the first row of each lane's record.
+    #[inline(always)]
+    pub fn gather(context: &Context, seats: &ConstraintSeats, records: &Rows) -> Self {
+        let [first, second] = &seats.bodies;
+        let placed: [Shift<L>; 2] =
+            [Shift::gather(context.placements, first), Shift::gather(context.placements, second)];
+        let mounts: [Shift<L>; 2] =
+            [Shift::gather(context.joints, records), Shift::gather(&context.joints[1..], records)];
+        let rotations = [placed[0].rotation, placed[1].rotation];
+        let arms = [rotations[0] * mounts[0].translation, rotations[1] * mounts[1].translation];
+        let frames = [rotations[0] * mounts[0].rotation, rotations[1] * mounts[1].rotation];
+        let gap = (placed[1].translation - placed[0].translation) - arms[0] + arms[1];
+        let (compliance, damping) = (mounts[0].extra, mounts[1].extra);
+        Self { start: Stance { arms, gap, frames }, rotations, compliance, damping }
     }
 }
 
