@@ -108,3 +108,13 @@ fn the_largest_friction_holds_a_box_on_a_steep_slope() {
     assert_eq!(world.drain_events().count(), 0);
     assert_close(position(&world, body), [0.016, 0.0, 0.1], 0.01);
 }
+
+#[test]
+fn a_contact_reports_the_geometric_mean_of_the_frictions_and_the_larger_restitution() {
+    let mut world = floored(world_with(|_| ()), ContactMaterial::new(0.9, 0.3));
+    let body = add(&mut world, [0.0, 0.0, 0.1], slab(0.4));
+    world.step();
+    let material = world.body(body).unwrap().contacts().next().unwrap().material;
+    assert_near(material.friction, 0.6, 1e-6);
+    assert_eq!(material.restitution, 0.3);
+}

@@ -306,6 +306,7 @@ PhalanxStatus phalanx_contacts_count(const PhalanxContacts *contacts, size_t *ou
 // | "force"               | Both    | Three: on that body, with friction                           |
 // | "position"            | A batch | Three: midway between the surfaces                           |
 // | "distance"            | A body  | The least gap, which is negative for an overlap              |
+// | "material"            | A body  | Two: the friction and the restitution between the colliders  |
 // | "point_positions"     | A body  | Three for each of PHALANX_MOST_CONTACT_POINTS                |
 // | "point_normal_forces" | A body  | One for each of those                                        |
 PhalanxStatus phalanx_contacts_get(const PhalanxContacts *contacts,
@@ -833,7 +834,8 @@ PhalanxStatus phalanx_world_set_drive(PhalanxWorld *world,
 //
 // | `name`            | `out`                                                                 |
 // |-------------------|-----------------------------------------------------------------------|
-// | "position"        | A revolute joint's angle with its turns, or a prismatic one's travel  |
+// | "position"        | A revolute joint's angle with its turns, a prismatic one's travel, or |
+// |                   | a distance joint's length                                             |
 // | "velocity"        | The rate of that                                                      |
 // | "rotation"        | The quaternion of its frame on the second body, in that on the first  |
 // | "angles"          | That rotation as a socket's three angles                              |
@@ -911,6 +913,7 @@ void phalanx_rigid_body_free(PhalanxRigidBody *body);
 // | "prismatic" | An axis                                                                   |
 // | "ball"      | An anchor                                                                 |
 // | "universal" | An anchor, an axis of the first body and, square to it, one of the second |
+// | "distance"  | An anchor on the first body, and one on the second                        |
 // | "socket"    | An anchor, the axis of twist (z), one across it (x), and the least and    |
 // |             | the greatest angles about x, y and z                                      |
 PhalanxStatus phalanx_rigid_joint_new(const char *kind,
@@ -922,7 +925,8 @@ PhalanxStatus phalanx_rigid_joint_new(const char *kind,
 //
 // | `name`         | `values`                                                                  |
 // |----------------|---------------------------------------------------------------------------|
-// | "limits"       | Two bounds on a revolute or prismatic joint's position                    |
+// | "limits"       | Two bounds on a revolute or prismatic joint's position, or on a distance  |
+// |                | joint's length. Without them that stays as it is; from zero, it is a rope |
 // | "cone"         | An axis, and the most that a ball joint may tip it, in radians            |
 // | "compliance"   | Makes what it holds a spring, in m/N and rad/(N·m). Zero is rigid         |
 // | "damping"      | The damper beside that spring, in N·s/m and N·m·s/rad                     |

@@ -35,6 +35,9 @@ impl List {
             (Self::Body(list), "normal") => column(list, |one| one.normal.to_array()),
             (Self::Body(list), "force") => column(list, |one| one.force.to_array()),
             (Self::Body(list), "distance") => column(list, |one| [one.distance]),
+            (Self::Body(list), "material") => {
+                column(list, |one| [one.material.friction, one.material.restitution])
+            }
             (Self::Body(list), "point_positions") => {
                 column(list, |one| padded(one, |point| point.position.to_array())).into_flattened()
             }
@@ -119,6 +122,7 @@ pub extern "C" fn phalanx_contacts_count(
 /// | "force"               | Both    | Three: on that body, with friction                           |
 /// | "position"            | A batch | Three: midway between the surfaces                           |
 /// | "distance"            | A body  | The least gap, which is negative for an overlap              |
+/// | "material"            | A body  | Two: the friction and the restitution between the colliders  |
 /// | "point_positions"     | A body  | Three for each of PHALANX_MOST_CONTACT_POINTS                |
 /// | "point_normal_forces" | A body  | One for each of those                                        |
 #[unsafe(no_mangle)]

@@ -149,6 +149,8 @@ static void a_box_falls_through_a_trigger_and_another_group_to_the_floor(void) {
     NEAR(out[2], 1);
     OK(phalanx_contacts_get(contacts, "distance", out, 1));
     NEAR(out[0], 0);
+    OK(phalanx_contacts_get(contacts, "material", out, 2));
+    assert(out[0] == 0.5f && out[1] == 0);
     OK(phalanx_contacts_get(contacts, "point_normal_forces", out, 4));
     NEAR(out[0] + out[1] + out[2] + out[3], 20);
     OK(phalanx_contacts_get(contacts, "point_positions", out, 12));

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::record::ContactRecord;
-use crate::world::body::BodyRef;
+use crate::world::body::{BodyRef, ContactMaterial};
 use crate::world::handles::ColliderHandle;
 
 /// Where one of a body's colliders touches another collider, or is about to, as of the last step in
@@ -21,6 +21,8 @@ pub struct Contact {
     pub force: Vec3,
     /// The least gap at the end of the step, which is negative for an overlap.
     pub distance: f32,
+    /// The friction and restitution that act between the two.
+    pub material: ContactMaterial,
     points: [ContactPoint; 4],
     point_count: usize,
 }
@@ -63,6 +65,7 @@ impl<'a> BodyRef<'a> {
                     force: (*normal * total.normal.iter().sum::<f32>() + total.friction)
                         * (sign * rate),
                     distance: total.twist,
+                    material: ContactMaterial::new(record.friction, record.restitution),
                     points: std::array::from_fn(|index| ContactPoint {
                         position: center + record.points[index].arm,
                         normal_force: total.normal[index] * rate,
