@@ -77,3 +77,12 @@ fn a_body_that_is_put_elsewhere_collides_there() {
     run_for(&mut world, 1.0);
     assert_close(position(&world, body), [50.0, 0.0, 1.5], 5e-3);
 }
+
+#[test]
+fn a_kind_is_read_back_from_its_name_and_an_unknown_name_is_refused() {
+    for kind in [BodyKind::Dynamic, BodyKind::Kinematic, BodyKind::Static] {
+        assert_eq!(kind.to_string().parse(), Ok(kind));
+    }
+    let message = "soft".parse::<BodyKind>().unwrap_err().to_string();
+    assert!(message.contains("\"soft\"") && message.contains("kinematic"), "{message}");
+}

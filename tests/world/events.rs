@@ -17,6 +17,16 @@ fn events_in(world: &mut World, seconds: f32) -> Vec<Event> {
     world.drain_events().collect()
 }
 
+/// Each event's name, with its trigger and what has entered or left that.
+fn crossings_in(world: &mut World, seconds: f32) -> Vec<(&'static str, [ColliderHandle; 2])> {
+    let crossings = events_in(world, seconds).into_iter().map(|event| match event {
+        Event::TriggerEntered { trigger, other, .. }
+        | Event::TriggerLeft { trigger, other, .. } => (event.name(), [trigger, other]),
+        _ => panic!("{event:?} is not of a trigger"),
+    });
+    crossings.collect()
+}
+
 #[test]
 fn a_contact_begins_once_on_landing_and_ends_on_lift_off_or_removal() {
     let mut world = world_with(|settings| settings.sleeping = true);
@@ -53,8 +63,8 @@ fn a_trigger_reports_what_passes_through_and_does_not_slow_it() {
     launch(&mut world, ball, Vec3::X * 2.0);
     let (trigger, other) = (collider_of(&world, zone), collider_of(&world, ball));
     assert_eq!(events_in(&mut world, 0.65), []);
-    assert_eq!(events_in(&mut world, 0.6), [Event::TriggerEntered { trigger, other }]);
-    assert_eq!(events_in(&mut world, 0.1), [Event::TriggerLeft { trigger, other }]);
+    assert_eq!(crossings_in(&mut world, 0.6), [("trigger_entered", [trigger, other])]);
+    assert_eq!(crossings_in(&mut world, 0.1), [("trigger_left", [trigger, other])]);
     assert_eq!(velocity(&world, ball), Vec3::X * 2.0);
 }
 
@@ -88,12 +98,12 @@ fn a_trigger_sees_bodies_that_are_put_in_and_out_of_it_with_no_velocity() {
         });
         let [trigger, other] = bodies.map(|body| collider_of(&world, body));
         let (entered, left) =
-            (Event::TriggerEntered { trigger, other }, Event::TriggerLeft { trigger, other });
-        assert_eq!(events_in(&mut world, 0.1), [entered]);
+            (("trigger_entered", [trigger, other]), ("trigger_left", [trigger, other]));
+        assert_eq!(crossings_in(&mut world, 0.1), [entered]);
         for (x, event) in [(0.61, left), (0.59, entered), (9.0, left), (0.0, entered)] {
             let pose = Pose::new(Vec3::X * x, Quat::IDENTITY);
             world.body_mut(bodies[mover]).unwrap().set_pose(pose).unwrap();
-            assert_eq!(events_in(&mut world, 1.0 / 60.0), [event], "{kinds:?} at {x}");
+            assert_eq!(crossings_in(&mut world, 1.0 / 60.0), [event], "{kinds:?} at {x}");
         }
     }
 }

@@ -12,6 +12,7 @@ pub enum Event {
     /// They no longer do.
     ContactEnded([ColliderHandle; 2]),
     /// A step ended with a collider newly inside a trigger.
+    #[non_exhaustive]
     TriggerEntered {
         /// The trigger.
         trigger: ColliderHandle,
@@ -19,6 +20,7 @@ pub enum Event {
         other: ColliderHandle,
     },
     /// It no longer is inside.
+    #[non_exhaustive]
     TriggerLeft {
         /// The trigger.
         trigger: ColliderHandle,
@@ -31,6 +33,21 @@ pub enum Event {
     SoftBodyDiverged(SoftBodyHandle),
     /// The motion of some of a fluid's particles overflowed. They have been removed.
     FluidDiverged(FluidHandle),
+}
+
+impl Event {
+    /// The name of its variant in snake case, such as "contact_began".
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ContactBegan(_) => "contact_began",
+            Self::ContactEnded(_) => "contact_ended",
+            Self::TriggerEntered { .. } => "trigger_entered",
+            Self::TriggerLeft { .. } => "trigger_left",
+            Self::Diverged(_) => "diverged",
+            Self::SoftBodyDiverged(_) => "soft_body_diverged",
+            Self::FluidDiverged(_) => "fluid_diverged",
+        }
+    }
 }
 
 impl World {

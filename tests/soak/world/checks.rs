@@ -12,8 +12,8 @@ impl Churn {
             let is_sound = match event {
                 Event::ContactBegan(pair) => self.open.insert(pair),
                 Event::ContactEnded(pair) => self.open.remove(&pair),
-                Event::TriggerEntered { trigger, other } => self.open.insert([trigger, other]),
-                Event::TriggerLeft { trigger, other } => self.open.remove(&[trigger, other]),
+                Event::TriggerEntered { trigger, other, .. } => self.open.insert([trigger, other]),
+                Event::TriggerLeft { trigger, other, .. } => self.open.remove(&[trigger, other]),
                 _ => false,
             };
             assert!(is_sound, "{event:?} at {time} s");

@@ -5,7 +5,6 @@ use std::mem::MaybeUninit;
 
 use phalanx::{BodyHandle, BodyMut, Pose};
 
-use super::rigid_body::body_kind;
 use super::scene;
 use crate::boundary::{Outcome, PhalanxStatus, array, buffer, copy_out, given, guard, text};
 use crate::{PhalanxPose, PhalanxRigidBody, PhalanxVector, PhalanxWorld};
@@ -111,7 +110,7 @@ pub unsafe extern "C" fn phalanx_world_set_kind(
 ) -> PhalanxStatus {
     guard(|| {
         // SAFETY: the header requires this of the caller.
-        let kind = body_kind(unsafe { text(kind, "kind") }?)?;
+        let kind = unsafe { text(kind, "kind") }?.parse()?;
         Ok(body_of(world, body)?.set_kind(kind)?)
     })
 }

@@ -1,7 +1,8 @@
 //! What has happened in a world.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, CString, c_char};
 use std::mem::MaybeUninit;
+use std::sync::{Mutex, PoisonError};
 
 use phalanx::{ColliderHandle, Event};
 
@@ -43,17 +44,25 @@ pub extern "C" fn phalanx_world_next_event(
 }
 
 fn described(event: Event) -> Option<(&'static CStr, [u64; 2])> {
-    let bits = |pair: [ColliderHandle; 2]| pair.map(ColliderHandle::to_bits);
-    Some(match event {
-        Event::ContactBegan(pair) => (c"contact_began", bits(pair)),
-        Event::ContactEnded(pair) => (c"contact_ended", bits(pair)),
-        Event::TriggerEntered { trigger, other, .. } => {
-            (c"trigger_entered", bits([trigger, other]))
-        }
-        Event::TriggerLeft { trigger, other, .. } => (c"trigger_left", bits([trigger, other])),
-        Event::Diverged(body) => (c"diverged", [body.to_bits(), 0]),
-        Event::SoftBodyDiverged(body) => (c"soft_body_diverged", [body.to_bits(), 0]),
-        Event::FluidDiverged(fluid) => (c"fluid_diverged", [fluid.to_bits(), 0]),
+    let handles = match event {
+        Event::ContactBegan(pair) | Event::ContactEnded(pair) => pair.map(ColliderHandle::to_bits),
+        Event::TriggerEntered { trigger, other, .. }
+        | Event::TriggerLeft { trigger, other, .. } => [trigger.to_bits(), other.to_bits()],
+        Event::Diverged(body) => [body.to_bits(), 0],
+        Event::SoftBodyDiverged(body) => [body.to_bits(), 0],
+        Event::FluidDiverged(fluid) => [fluid.to_bits(), 0],
         _ => return None,
+    };
+    Some((lasting(event.name())?, handles))
+}
+
+/// A name as C's text, which is made once and never freed.
+fn lasting(name: &'static str) -> Option<&'static CStr> {
+    static NAMES: Mutex<Vec<&CStr>> = Mutex::new(Vec::new());
+
+    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+    names.iter().copied().find(|known| known.to_bytes() == name.as_bytes()).or_else(|| {
+        names.push(Box::leak(CString::new(name).ok()?.into_boxed_c_str()));
+        names.last().copied()
     })
 }

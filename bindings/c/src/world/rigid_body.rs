@@ -4,23 +4,14 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use phalanx::glam::Vec3;
-use phalanx::{BodyKind, Inertial, RigidBody};
+use phalanx::{Inertial, RigidBody};
 
 use crate::PhalanxCollider;
-use crate::boundary::{Outcome, PhalanxStatus, array, given, guard, text};
+use crate::boundary::{PhalanxStatus, array, given, guard, text};
 use crate::settings::{flag, pose, rounded, unknown};
 
 /// A body that is yet to be added. The values are checked when it is given to a world, which copies them.
 pub struct PhalanxRigidBody(pub(crate) RigidBody);
-
-pub(super) fn body_kind(name: &str) -> Outcome<BodyKind> {
-    match name {
-        "dynamic" => Ok(BodyKind::Dynamic),
-        "kinematic" => Ok(BodyKind::Kinematic),
-        "static" => Ok(BodyKind::Static),
-        _ => Err(format!("no kind of body is named {name:?}").into()),
-    }
-}
 
 /// Describes a "dynamic", "kinematic" or "static" body at rest, with no colliders.
 #[unsafe(no_mangle)]
@@ -30,7 +21,7 @@ pub unsafe extern "C" fn phalanx_rigid_body_new(
 ) -> PhalanxStatus {
     guard(|| {
         // SAFETY: the header requires this of the caller.
-        let kind = body_kind(unsafe { text(kind, "kind") }?)?;
+        let kind = unsafe { text(kind, "kind") }?.parse()?;
         given(out, "out")?.write(Box::new(PhalanxRigidBody(RigidBody::new(kind))));
         Ok(())
     })

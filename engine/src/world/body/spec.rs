@@ -1,13 +1,18 @@
 //! The description of a body that is to be added.
 
+use std::fmt;
+use std::str::FromStr;
+
 use glam::{Quat, Vec3};
 
 use super::Collider;
 use crate::model::Inertial;
 use crate::pose::Pose;
+use crate::world::error::WorldError;
 
 /// What moves a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum BodyKind {
     /// Forces, contacts and joints.
     Dynamic,
@@ -18,12 +23,32 @@ pub enum BodyKind {
 }
 
 impl BodyKind {
-    pub(crate) fn name(self) -> &'static str {
+    /// "dynamic", "kinematic" or "static", which [`str::parse`] reads.
+    pub fn name(self) -> &'static str {
         match self {
             Self::Dynamic => "dynamic",
             Self::Kinematic => "kinematic",
             Self::Static => "static",
         }
+    }
+}
+
+impl fmt::Display for BodyKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+impl FromStr for BodyKind {
+    type Err = WorldError;
+
+    fn from_str(name: &str) -> Result<Self, WorldError> {
+        let kinds = [Self::Dynamic, Self::Kinematic, Self::Static];
+        kinds.into_iter().find(|kind| kind.name() == name).ok_or_else(|| WorldError::Invalid {
+            what: "a body's kind",
+            rule: "dynamic, kinematic or static",
+            value: format!("{name:?}"),
+        })
     }
 }
 

@@ -35,6 +35,8 @@ impl Default for ContactMaterial {
 }
 
 /// Up to 32 groups, as bits. Two colliders meet if each is in a group that the other accepts.
+///
+/// It will never have more fields, so it can be written as a literal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CollisionGroups {
     /// The groups that it is in.
