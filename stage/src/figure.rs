@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use phalanx::animation::zx::{Context, Format, MeshHandle};
 use phalanx::animation::{
     AnimationError, BoneMatrix, BonePose, Character, Playhead, Poses, SkinnedMesh,
 };
@@ -98,7 +99,8 @@ impl Figure {
     }
 }
 
-/// The matrices that move a skinned mesh to the stage.
+/// The matrices that move a skinned mesh to the stage. A renderer must handle each form, so there will
+/// be no others.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Palette {
     /// Each takes a vertex from the bind pose to the stage.
@@ -149,6 +151,38 @@ impl Skinned {
             }
         }
         Self { material, mesh, palette }
+    }
+
+    /// A ZX mesh as [`Context::draw_mesh`] would draw it now. `placement` takes its axes to the stage.
+    ///
+    /// ```
+    /// # use std::sync::Arc;
+    /// # use phalanx::animation::zx::{Context, MeshHandle};
+    /// # use phalanx::animation::{AnimationError, Y_UP};
+    /// # use phalanx::{Material, Pose, glam::Vec3};
+    /// # use phalanx_stage::{Skinned, Stage};
+    /// # fn show(stage: &mut Stage, zx: &Context, mesh: MeshHandle, skin: Arc<Material>) -> Result<(), AnimationError> {
+    /// stage.skinned.push(Skinned::from_zx(zx, mesh, Pose::new(Vec3::ZERO, Y_UP), skin)?);
+    /// # Ok(())
+    /// # }
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If there is no such mesh, or it gives weight to a bone that is past the context's palette.
+    pub fn from_zx(
+        context: &Context,
+        mesh: MeshHandle,
+        placement: impl Into<BoneMatrix>,
+        material: Arc<Material>,
+    ) -> Result<Self> {
+        let (drawable, placement) = (context.mesh(mesh)?, placement.into());
+        let is_skinned = drawable.format().contains(Format::SKINNED);
+        let palette = if is_skinned { context.palette() } else { &[BoneMatrix::IDENTITY] };
+        let count = drawable.skinned_mesh().joint_count().min(palette.len());
+        let mesh = drawable.skinned_mesh().with_joint_count(count)?;
+        let placed = palette[..count].iter().map(|&matrix| placement * matrix);
+        Ok(Self::new(mesh, Palette::Raw(placed.collect()), material))
     }
 
     /// With its morph weights.

@@ -22,6 +22,7 @@
 #![forbid(unsafe_code)]
 
 mod figure;
+mod looks;
 mod markers;
 mod meshes;
 mod models;
@@ -33,8 +34,8 @@ mod stage;
 mod worlds;
 
 pub use figure::{Figure, Palette, Skinned};
+pub use looks::{Look, Wearer};
 pub use pick::Pick;
 pub use record::{RecordError, Recording};
 pub use scenery::{Floor, Origin, Owner, Particles, Piece, Prop, Role, Sheet};
 pub use stage::Stage;
-pub use worlds::Look;

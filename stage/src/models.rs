@@ -157,7 +157,8 @@ pub(crate) fn batch_poses(batch: &Batch, count: usize) -> Vec<f32> {
 }
 
 impl Stage {
-    /// The fields that [`add_worlds`](Self::add_worlds) takes.
+    /// The fields that [`add_worlds`](Self::add_worlds) takes. It is as unstable as that is.
+    #[doc(hidden)]
     pub const FIELDS: [Field; 2] = [Field::Xpos, Field::Xquat];
 
     /// Whether a model's geoms, sites and tendons in a group are added. At first 0, 1 and 2 are.
@@ -179,9 +180,12 @@ impl Stage {
     /// Adds copies of a model in a grid, from a row of [`FIELDS`](Self::FIELDS) for each. They share
     /// any level floor. A body whose pose is not finite is left out.
     ///
+    /// This is for the command and the Python package, and no part of the stable API.
+    ///
     /// # Panics
     ///
     /// If `rows` is not a whole number of rows.
+    #[doc(hidden)]
     pub fn add_worlds(&mut self, model: &Model, rows: &[f32]) {
         let (costume, worlds) = (self.costume(model), self.gridded(model, rows));
         for (world, poses) in worlds.iter().enumerate() {
@@ -203,7 +207,7 @@ impl Stage {
     }
 
     /// Where [`add_worlds`](Self::add_worlds) puts the origin of each of `count` copies.
-    pub fn plots(&mut self, model: &Model, count: usize) -> Vec<Vec3> {
+    pub(crate) fn plots(&mut self, model: &Model, count: usize) -> Vec<Vec3> {
         self.costume(model).plots(count).collect()
     }
 

@@ -29,10 +29,10 @@ impl Stage {
                 Some((first_hit(piece.mesh(), start, direction)?, prop.origin))
             })
         });
-        let soft = self
-            .sheets
-            .iter()
-            .filter_map(|sheet| Some((first_hit(sheet.mesh(), start, direction)?, sheet.origin)));
+        let soft =
+            self.sheets.iter().filter(|sheet| !sheet.is_backdrop).filter_map(|sheet| {
+                Some((first_hit(sheet.mesh(), start, direction)?, sheet.origin))
+            });
         let (along, origin) = rigid.chain(soft).min_by(|a, b| a.0.total_cmp(&b.0))?;
         Some(Pick { origin, point: start + direction * along })
     }

@@ -183,6 +183,8 @@ pub struct Sheet {
     pub origin: Origin,
     /// How it looks.
     pub material: Arc<Material>,
+    /// Whether a camera leaves it out of its frame.
+    pub is_backdrop: bool,
     mesh: Mesh,
 }
 
@@ -194,7 +196,7 @@ impl Sheet {
     /// As [`Piece::new`].
     pub fn new(origin: Origin, mesh: Mesh, material: Arc<Material>) -> Self {
         assert_drawable(&mesh);
-        Self { origin, material, mesh }
+        Self { origin, material, is_backdrop: false, mesh }
     }
 
     /// Its triangles.
@@ -217,11 +219,13 @@ pub struct Particles {
     pub radius: f32,
     /// How they look. Its textures are not used.
     pub material: Arc<Material>,
+    /// Whether a camera leaves them out of its frame.
+    pub is_backdrop: bool,
 }
 
 impl Particles {
     /// With no foam.
     pub fn new(origin: Origin, positions: Vec<Vec3>, radius: f32, material: Arc<Material>) -> Self {
-        Self { origin, positions, foam: Vec::new(), radius, material }
+        Self { origin, positions, foam: Vec::new(), radius, material, is_backdrop: false }
     }
 }

@@ -65,13 +65,22 @@ impl Stage {
     /// A box around what a camera should frame, or `None` if there is nothing. Whatever is not finite is
     /// left out.
     pub fn bounds(&self) -> Option<Aabb> {
-        let around = |points: &[Vec3]| Aabb::around(points.iter().copied());
-        let actors = self.props.iter().filter(|prop| prop.role == Role::Actor).map(Prop::bounds);
-        let sheets = self.sheets.iter().map(|sheet| around(&sheet.mesh().positions));
-        let balls = self.particles.iter().map(|all| around(&all.positions).grown(all.radius));
-        let all =
-            actors.chain(sheets).chain(balls).chain(self.all_skinned().map(|one| one.bounds()));
-        all.filter(|one| one.min.is_finite() && one.max.is_finite()).reduce(|a, b| a.union(&b))
+        self.boxes(Role::Actor).reduce(|a, b| a.union(&b))
+    }
+
+    /// The finite boxes around its actors, or its backdrops.
+    pub(crate) fn boxes(&self, role: Role) -> impl Iterator<Item = Aabb> {
+        let (around, is_backdrop) =
+            (|points: &[Vec3]| Aabb::around(points.iter().copied()), role == Role::Backdrop);
+        let props = self.props.iter().filter(move |prop| prop.role == role).map(Prop::bounds);
+        let sheets = self.sheets.iter().filter(move |sheet| sheet.is_backdrop == is_backdrop);
+        let balls = self.particles.iter().filter(move |all| all.is_backdrop == is_backdrop);
+        let skinned = (!is_backdrop).then(|| self.all_skinned()).into_iter().flatten();
+        props
+            .chain(sheets.map(move |sheet| around(&sheet.mesh().positions)))
+            .chain(balls.map(move |all| around(&all.positions).grown(all.radius)))
+            .chain(skinned.map(|one| one.bounds()))
+            .filter(|one| one.min.is_finite() && one.max.is_finite())
     }
 }
 

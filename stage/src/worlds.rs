@@ -3,47 +3,62 @@
 use std::sync::Arc;
 
 use phalanx::animation::Mesh;
-use phalanx::glam::Vec3;
+use phalanx::glam::{Vec2, Vec3};
 use phalanx::{
     Aabb, BodyHandle, BodyKind, BodyRef, FluidRef, InstanceRef, Material, Pose, Projection, Shape,
     SoftBodyRef, World,
 };
 use rustc_hash::FxHashMap;
 
+use crate::looks::{Dress, Look, Looks, Wearer};
 use crate::markers::rod;
 use crate::{Floor, Origin, Owner, Particles, Piece, Prop, Role, Sheet, Stage, paints};
-
-/// How a world's body is shown. Without one, a body that moves is brightly coloured, and a fixed one grey.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Look {
-    /// Not at all.
-    Hidden,
-    /// In this material.
-    Actor(Arc<Material>),
-    /// The same, but a camera does not frame it.
-    Backdrop(Arc<Material>),
-}
 
 /// What is kept of a world's bodies from frame to frame.
 #[derive(Default)]
 pub(crate) struct Wardrobe {
-    looks: FxHashMap<BodyHandle, Look>,
-    outfits: FxHashMap<BodyHandle, Outfit>,
+    looks: Looks,
+    /// By body, and by whether they are of its backdrop.
+    outfits: FxHashMap<(BodyHandle, bool), Outfit>,
     /// How many have been given a colour.
     painted: usize,
 }
 
+/// A collider's shape and its pose in its body, with the material that was chosen for it.
+type Garment = (Shape, Pose, Option<Arc<Material>>);
+
 struct Outfit {
     /// What it was made for.
-    shapes: Vec<(Shape, Pose)>,
+    garments: Vec<Garment>,
+    /// What the stage has given those with no material, if there have been any.
+    paint: Option<Arc<Material>>,
     pieces: Arc<[Piece]>,
+}
+
+impl Outfit {
+    /// Materials are known by their addresses.
+    fn is_made_of(&self, garments: &[Garment]) -> bool {
+        fn mark((shape, pose, material): &Garment) -> (&Shape, &Pose, Option<*const Material>) {
+            (shape, pose, material.as_ref().map(Arc::as_ptr))
+        }
+        self.garments.iter().map(mark).eq(garments.iter().map(mark))
+    }
 }
 
 impl Wardrobe {
     pub fn forget_unworn(&mut self) {
         self.outfits.retain(|_, outfit| Arc::strong_count(&outfit.pieces) > 1);
     }
+}
+
+/// Texture coordinates from 0 to 1 along the two axes on which some points spread furthest.
+fn spread_over(points: &[Vec3]) -> Vec<Vec2> {
+    let Aabb { min, max } = Aabb::around(points.iter().copied());
+    let size = (max - min).max(Vec3::splat(f32::MIN_POSITIVE));
+    let [across, up] =
+        if size.z <= size.min_element() { [0, 1] } else { [usize::from(size.x < size.y), 2] };
+    let shares = points.iter().map(|&point| (point - min) / size);
+    shares.map(|share| Vec2::new(share[across], 1.0 - share[up])).collect()
 }
 
 /// The pose of each of a spawned model's bodies. One that is gone is not finite.
@@ -56,11 +71,18 @@ pub(crate) fn body_poses(world: &World, instance: InstanceRef) -> Vec<Pose> {
 }
 
 impl Stage {
-    /// Sets how [`add_world`](Self::add_world) shows a body, from now on. A spawned model's geoms keep
-    /// their own materials.
-    pub fn set_look(&mut self, body: BodyHandle, look: Look) {
-        self.wardrobe.outfits.remove(&body);
-        self.wardrobe.looks.insert(body, look);
+    /// Sets how [`add_world`](Self::add_world) shows a body, a collider, a soft body or a fluid, from now
+    /// on. A spawned model's geoms keep their own materials.
+    ///
+    /// A texture is spread once over a soft body's shape at rest. Cloth needs a material that
+    /// [is double-sided](Material::is_double_sided) to be seen from behind.
+    pub fn set_look(&mut self, wearer: impl Into<Wearer>, look: Look) {
+        self.wardrobe.looks.0.insert(wearer.into(), look);
+    }
+
+    /// Takes back a look. Until then it is kept, even if its wearer has left the world.
+    pub fn remove_look(&mut self, wearer: impl Into<Wearer>) -> Option<Look> {
+        self.wardrobe.looks.0.remove(&wearer.into())
     }
 
     /// Adds a world's bodies, spawned models, soft bodies and fluids. Triggers are left out.
@@ -76,67 +98,77 @@ impl Stage {
     }
 
     fn add_body(&mut self, world: &World, body: BodyRef) {
-        let (role, material) = match self.wardrobe.looks.get(&body.handle()) {
-            Some(Look::Hidden) => return,
-            Some(Look::Actor(material)) => (Role::Actor, Some(Arc::clone(material))),
-            Some(Look::Backdrop(material)) => (Role::Backdrop, Some(Arc::clone(material))),
-            None => (Role::Actor, None),
-        };
-        let colliders = body.colliders().filter_map(|handle| world.collider(handle).ok());
-        let own =
-            colliders.filter(|collider| !collider.is_trigger() && collider.instance().is_none());
-        let mut shapes = Vec::from_iter(own.map(|own| (own.shape().clone(), own.local_pose())));
-        for (_, pose) in shapes.extract_if(.., |(shape, _)| *shape == Shape::Plane) {
-            let plain = Floor::checkered(body.pose() * pose);
-            let material = material.clone().unwrap_or(plain.material);
-            self.add_floor(Floor { material, ..plain });
+        // Those of its actor, and of its backdrop.
+        let mut garments = [Vec::new(), Vec::new()];
+        for handle in body.colliders() {
+            let collider = world.collider(handle).ok();
+            let own = collider.filter(|own| !own.is_trigger() && own.instance().is_none());
+            let dress = self.wardrobe.looks.dress(&[handle.into(), body.handle().into()]);
+            let Some((own, Dress { material, is_backdrop })) = own.zip(dress) else { continue };
+            if *own.shape() == Shape::Plane {
+                let plain = Floor::checkered(own.pose());
+                let material = material.unwrap_or(plain.material);
+                self.add_floor(Floor { material, ..plain });
+            } else {
+                let garment = (own.shape().clone(), own.local_pose(), material);
+                garments[usize::from(is_backdrop)].push(garment);
+            }
         }
-        if !shapes.is_empty() && body.pose().position.is_finite() {
-            let pieces = self.outfit(body, shapes, material);
-            let prop = Prop::new(Origin::Body(body.handle()), body.pose(), pieces);
-            self.props.push(Prop { role, ..prop });
+        for (garments, role) in garments.into_iter().zip([Role::Actor, Role::Backdrop]) {
+            if !garments.is_empty() && body.pose().position.is_finite() {
+                let pieces = self.outfit(body, role, garments);
+                let prop = Prop::new(Origin::Body(body.handle()), body.pose(), pieces);
+                self.props.push(Prop { role, ..prop });
+            }
         }
     }
 
-    fn outfit(
-        &mut self,
-        body: BodyRef,
-        shapes: Vec<(Shape, Pose)>,
-        material: Option<Arc<Material>>,
-    ) -> Arc<[Piece]> {
+    fn outfit(&mut self, body: BodyRef, role: Role, garments: Vec<Garment>) -> Arc<[Piece]> {
         let Wardrobe { outfits, painted, .. } = &mut self.wardrobe;
-        let kept = outfits.get(&body.handle());
-        if let Some(outfit) = kept.filter(|outfit| outfit.shapes == shapes) {
+        let key = (body.handle(), role == Role::Backdrop);
+        let kept = outfits.get(&key);
+        if let Some(outfit) = kept.filter(|outfit| outfit.is_made_of(&garments)) {
             return Arc::clone(&outfit.pieces);
         }
-        let worn = kept.and_then(|outfit| Some(Arc::clone(&outfit.pieces.first()?.material)));
-        let material = material.or(worn).unwrap_or_else(|| match body.kind() {
+        let mut paint = kept.and_then(|outfit| outfit.paint.clone());
+        let mut fresh_paint = || match body.kind() {
             BodyKind::Static => paints::fixture(),
             _ => paints::bright(std::mem::replace(painted, *painted + 1)),
-        });
-        let pieces = shapes.iter().filter_map(|(shape, pose)| {
-            let mut piece =
-                self.tessellator.piece(shape, Arc::clone(&material), Projection::FlatUniform)?;
+        };
+        let pieces = garments.iter().filter_map(|(shape, pose, material)| {
+            let material = material.clone();
+            let material =
+                material.unwrap_or_else(|| Arc::clone(paint.get_or_insert_with(&mut fresh_paint)));
+            let mut piece = self.tessellator.piece(shape, material, Projection::FlatUniform)?;
             piece.pose = *pose;
             Some(piece)
         });
         let pieces: Arc<[Piece]> = pieces.collect();
-        outfits.insert(body.handle(), Outfit { shapes, pieces: Arc::clone(&pieces) });
+        outfits.insert(key, Outfit { garments, paint, pieces: Arc::clone(&pieces) });
         pieces
     }
 
     fn add_soft_body(&mut self, body: SoftBodyRef, index: usize) {
+        let dress = self.wardrobe.looks.dress(&[body.handle().into()]);
+        let Some(Dress { material: chosen, is_backdrop }) = dress else { return };
         let (origin, positions) = (Origin::SoftBody(body.handle()), body.positions());
+        let material = chosen.clone().unwrap_or_else(|| paints::bright(index));
         if body.triangles().is_empty() {
             // Beads that overlap, for a rope whose particles are in order.
             let gaps = positions.windows(2).map(|pair| pair[0].distance(pair[1]));
             let radius = 0.6 * gaps.reduce(f32::min).unwrap_or(0.02);
-            self.particles.push(Particles::new(origin, positions, radius, paints::bright(index)));
+            let beads = Particles::new(origin, positions, radius, material);
+            self.particles.push(Particles { is_backdrop, ..beads });
         } else {
             let mut mesh = Mesh::new(positions, body.triangles().to_vec());
             mesh.normals =
                 body.normals().iter().map(|normal| normal.normalize_or(Vec3::Z)).collect();
-            self.sheets.push(Sheet::new(origin, mesh, paints::bright(index)));
+            if chosen.is_some() {
+                mesh.uvs = spread_over(&body.rest_positions());
+            }
+            let mut sheet = Sheet::new(origin, mesh, material);
+            sheet.is_backdrop = is_backdrop;
+            self.sheets.push(sheet);
         }
     }
 
@@ -146,18 +178,23 @@ impl Stage {
         /// Water is white at this many spacings a second.
         const FOAMING_SPEED: f32 = 160.0;
 
+        let dress = self.wardrobe.looks.dress(&[fluid.handle().into()]);
+        let Some(Dress { material, is_backdrop }) = dress else { return };
         let (all, spacing) = (fluid.particles(), fluid.spacing());
         let positions = all.iter().map(|particle| particle.position).collect();
         let speeds =
             all.iter().map(|particle| particle.velocity.length() / (FOAMING_SPEED * spacing));
         let origin = Origin::Fluid(fluid.handle());
-        let clear = Particles::new(origin, positions, RADIUS * spacing, paints::water());
-        self.particles.push(Particles {
-            foam: speeds.map(|speed| (speed * speed).min(1.0)).collect(),
-            ..clear
-        });
+        // Only water foams: a chosen material is shown as it is.
+        let foam = speeds.filter(|_| material.is_none()).map(|speed| (speed * speed).min(1.0));
+        let (foam, material) = (foam.collect(), material.unwrap_or_else(paints::water));
+        let clear = Particles::new(origin, positions, RADIUS * spacing, material);
+        self.particles.push(Particles { foam, is_backdrop, ..clear });
         if let Some(tank) = fluid.settings().tank {
+            let (first, role) =
+                (self.props.len(), if is_backdrop { Role::Backdrop } else { Role::Actor });
             self.add_outline(Origin::Tank(fluid.handle()), tank.grown(spacing / 4.0));
+            self.props[first..].iter_mut().for_each(|outline| outline.role = role);
         }
     }
 

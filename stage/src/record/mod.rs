@@ -21,7 +21,7 @@ pub use self::error::RecordError;
 use self::size::{Assets, MOST_BYTES};
 use self::subject::{Glimpse, Identity};
 use self::take::Take;
-use crate::{Prop, Role, Stage};
+use crate::{Role, Stage};
 
 /// Something whose look changes is compared with this many of its latest takes.
 const TAKES_RECALLED: usize = 8;
@@ -150,8 +150,7 @@ impl Recording {
 
 /// Boxes around all that should have a floor under it.
 fn reach(stage: &Stage) -> impl Iterator<Item = Aabb> {
-    let backdrops = stage.props.iter().filter(|prop| prop.role == Role::Backdrop).map(Prop::bounds);
-    backdrops.filter(|one| one.min.is_finite() && one.max.is_finite()).chain(stage.bounds())
+    stage.boxes(Role::Backdrop).chain(stage.bounds())
 }
 
 impl fmt::Debug for Recording {
@@ -166,7 +165,7 @@ mod tests {
     use phalanx::{Pose, Shape};
 
     use super::*;
-    use crate::{Origin, Particles};
+    use crate::{Origin, Particles, Prop};
 
     fn stage_at(frame: u32) -> Stage {
         let (mut stage, place) = (Stage::new(), Vec3::X * frame as f32);

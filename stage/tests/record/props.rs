@@ -3,8 +3,8 @@
 use std::io;
 
 use phalanx::glam::{Affine3A, Quat, Vec3};
-use phalanx::{Aabb, Batch, Field, Material, Model, Pose};
-use phalanx_stage::{Floor, RecordError, Recording, Role, Stage};
+use phalanx::{Aabb, Batch, BodyId, Field, Material, Model, Pose};
+use phalanx_stage::{Floor, Origin, Owner, RecordError, Recording, Role, Stage};
 
 use crate::support::{File, assert_near, prop};
 
@@ -31,7 +31,11 @@ fn bodies_and_tendons_play_back_where_they_were() {
         states.push((batch.get(Field::Xpos), batch.get(Field::Xquat)));
         batch.step(50);
     });
-    let plot = Stage::new().plots(&model, 2)[1];
+    let mut stage = Stage::new();
+    stage.add_batch(&batch, 2);
+    // The world's own body stands at the origin of its plot.
+    let setting = Origin::Link(Owner::World(1), BodyId::WORLD);
+    let plot = stage.props.iter().find(|prop| prop.origin == setting).unwrap().pose.position;
     for (frame, (xpos, xquat)) in states.iter().enumerate() {
         let at = |name| file.frame_at(file.child("world 1", name), frame as f64);
         for (row, name) in [(4, "upper"), (5, "body 2")] {

@@ -1,8 +1,10 @@
 //! What is put on a stage, judged by its geometry.
 
+mod looks;
 mod meshes;
 mod models;
 mod worlds;
+mod zx;
 
 use phalanx::Aabb;
 use phalanx::glam::Vec3;

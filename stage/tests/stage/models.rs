@@ -42,7 +42,9 @@ fn hidden_groups_clear_geoms_and_floors_are_not_framed() {
 fn a_grid_leaves_room_for_walls_that_are_planes() {
     let walls = r#"<geom type="plane" size="4 1 1" pos="0 4 0" xyaxes="1 0 0 0 0 1"/><body"#;
     let model = Model::from_xml(&BALL.replace("<body", walls)).unwrap();
-    let plots = Stage::new().plots(&model, 4);
+    let mut stage = Stage::new();
+    stage.add_batch(&Batch::new(&model, 4).unwrap(), 4);
+    let plots = Vec::from_iter(stage.props.iter().map(|ball| ball.pose.position));
     assert!(plots[1].x - plots[0].x > 8.0 && plots[2].y - plots[0].y > 4.5);
 }
 

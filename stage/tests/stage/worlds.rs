@@ -1,6 +1,7 @@
 use phalanx::glam::{Quat, Vec3};
 use phalanx::{
-    Aabb, Collider, FluidSettings, Model, Pose, RigidBody, Shape, SoftBody, World, WorldSettings,
+    Aabb, Collider, FluidSettings, Model, Pose, RigidBody, RigidJoint, Shape, SoftBody, World,
+    WorldSettings,
 };
 use phalanx_stage::{Look, Stage};
 
@@ -10,7 +11,7 @@ fn world() -> World {
     World::new(WorldSettings::default()).unwrap()
 }
 
-fn show(stage: &mut Stage, world: &World) {
+pub fn show(stage: &mut Stage, world: &World) {
     stage.clear();
     stage.add_world(world);
 }
@@ -63,4 +64,13 @@ fn soft_solids_ropes_and_fluids_are_all_shown() {
         .unwrap();
     show(&mut stage, &world);
     assert_eq!(Vec::from_iter(stage.particles.iter().map(|all| all.positions.len())), [2, poured]);
+}
+
+#[test]
+fn a_distance_joint_is_marked_from_one_anchor_to_the_other() {
+    let (mut world, mut stage) = (world(), Stage::new());
+    let body = world.add_body(RigidBody::dynamic().collider(Shape::sphere(0.1))).unwrap();
+    world.add_joint(None, body, RigidJoint::distance(Vec3::Z * 2.0, Vec3::ZERO)).unwrap();
+    stage.mark_world_joints(&world, 0.1);
+    assert_spans(stage.props.last().unwrap().bounds(), [-0.04, -0.04, 0.0], [0.04, 0.04, 2.0]);
 }

@@ -93,6 +93,12 @@ impl<'a> SoftBodyRef<'a> {
         self.each(|row| previous[row].vector().lerp(rows[row].vector(), share) + obstacles.origin)
     }
 
+    /// Where they lie in the shape that it was made with, before that was turned and placed. They are
+    /// measured from a point in or near that shape.
+    pub fn rest_positions(self) -> Vec<Vec3> {
+        self.each(|row| self.body().particles[row].rest)
+    }
+
     /// Their velocities.
     pub fn velocities(self) -> Vec<Vec3> {
         let motions = self.body().columns.get::<Motions>();
