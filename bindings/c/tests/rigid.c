@@ -149,6 +149,8 @@ static void a_box_falls_through_a_trigger_and_another_group_to_the_floor(void) {
     NEAR(out[2], 1);
     OK(phalanx_contacts_get(contacts, "distance", out, 1));
     NEAR(out[0], 0);
+    OK(phalanx_contacts_get(contacts, "material", out, 2));
+    assert(out[0] == 0.5f && out[1] == 0);
     OK(phalanx_contacts_get(contacts, "point_normal_forces", out, 4));
     NEAR(out[0] + out[1] + out[2] + out[3], 20);
     OK(phalanx_contacts_get(contacts, "point_positions", out, 12));
@@ -316,6 +318,18 @@ static void joints_take_their_settings(void) {
     phalanx_world_free(rig.world);
 }
 
+static void a_rope_lets_its_load_fall_until_it_is_taut(void) {
+    PhalanxRigidJoint *joint = joint_of("distance", NUMBERS(0, 0, 1, 0, 0, 0));
+    OK(SET(phalanx_rigid_joint_set, joint, "limits", 0, 1.2));
+    Rig rig = rig_of(joint, 10);
+    OK(phalanx_world_step(rig.world, 10));
+    NEAR(last_value(rig, "velocity", 1), 1);
+    OK(phalanx_world_step(rig.world, 30));
+    NEAR(last_value(rig, "position", 1), 1.2f);
+    NEAR(last_value(rig, "reaction_force", 3), 60);
+    phalanx_world_free(rig.world);
+}
+
 static void drives_follow_their_controls(void) {
     PhalanxJointDrive *motor, *speed, *servo;
     FAILS(phalanx_joint_drive_new("position", NUMBERS(1), &servo), INVALID_ARGUMENT, "1 numbers");
@@ -405,6 +419,7 @@ int main(void) {
     terrain_has_its_heights();
     each_joint_leaves_its_freedoms();
     joints_take_their_settings();
+    a_rope_lets_its_load_fall_until_it_is_taut();
     drives_follow_their_controls();
     sensors_read_a_turntable();
 }

@@ -6,6 +6,8 @@ use glam::{Quat, Vec3};
 /// A socket has this many coordinates, and no joint has more.
 pub(crate) const MOST_FREEDOMS: usize = 3;
 
+pub(super) const UNBOUNDED: [f32; 2] = [f32::NEG_INFINITY, f32::INFINITY];
+
 /// Which primitive constraints a joint is made of. The joints in a pack have the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Layout {
@@ -18,6 +20,8 @@ pub(crate) enum Layout {
     Fixed,
     /// A spawned body's joints.
     Compound,
+    /// One row, which is solved by itself and not as a block. Its range is the first freedom's.
+    Distance,
 }
 
 impl Layout {
@@ -31,8 +35,15 @@ impl Layout {
         Self::Prismatic,
         Self::Fixed,
         Self::Compound,
+        Self::Distance,
     ];
 
+    /// Whether it has one coordinate that can be read and limited.
+    pub fn has_position(self) -> bool {
+        matches!(self, Self::Revolute | Self::Prismatic | Self::Distance)
+    }
+
+    /// Of its block.
     #[inline(always)]
     pub fn row_count(self) -> usize {
         match self {

@@ -7,13 +7,9 @@ use super::mesh::two_areas;
 use super::state::seat;
 use super::tables::{Motions, Previous, Rows, flat};
 use super::{Soft, SoftBody};
+use crate::world::World;
 use crate::world::error::{Result, WorldError, finite, require};
-use crate::world::slots::Key;
-use crate::world::{BodyHandle, World};
-
-/// Names a soft body of the [`World`] that made it, until that body is removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct SoftBodyHandle(pub(crate) Key);
+use crate::world::handles::{BodyHandle, SoftBodyHandle};
 
 impl World {
     /// Adds a soft body.
@@ -95,6 +91,12 @@ impl<'a> SoftBodyRef<'a> {
         let (rows, previous) = (columns.get::<Rows>(), columns.get::<Previous>());
         let (rows, previous) = (flat(&rows), flat(bytemuck::cast_slice(&previous)));
         self.each(|row| previous[row].vector().lerp(rows[row].vector(), share) + obstacles.origin)
+    }
+
+    /// Where they lie in the shape that it was made with, before that was turned and placed. They are
+    /// measured from a point in or near that shape.
+    pub fn rest_positions(self) -> Vec<Vec3> {
+        self.each(|row| self.body().particles[row].rest)
     }
 
     /// Their velocities.
