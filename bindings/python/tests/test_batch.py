@@ -74,7 +74,7 @@ def test_any_array_of_real_numbers_is_taken(pucks, form):
         (lambda b: b.rollout([[[1], [np.inf]]] * 3), ValueError, "not finite"),
         (lambda b: b.rollout(np.ones((3, 1))), ValueError, r"\(3, ticks, 1\)"),
         (lambda b: b.step(-1), ValueError, "steps must be at least 0"),
-        (lambda b: b.restore(b.snapshot()[:-1]), ValueError, "cut short"),
+        (lambda b: b.restore(b.snapshot()[:-1]), ValueError, "truncated"),
         (lambda b: b.qpos.fill(1), ValueError, "read-only"),
     ],
 )
