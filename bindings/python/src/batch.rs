@@ -6,11 +6,20 @@ use pyo3::prelude::*;
 
 use crate::model::Model;
 use crate::threads::Threads;
+use crate::values::{Floats, backend_named, nth};
 use crate::{field, fields, refused};
 
-type Floats<'py> = PyReadonlyArray1<'py, f32>;
 type Mask<'py> = PyReadonlyArray1<'py, bool>;
 type Out<'py> = PyReadwriteArray1<'py, f32>;
+
+/// A `phalanx.BatchContact`'s fields.
+#[derive(IntoPyObject)]
+struct Contact {
+    bodies: (usize, usize),
+    position: [f32; 3],
+    normal: [f32; 3],
+    force: [f32; 3],
+}
 
 #[pyclass(module = "phalanx._native")]
 pub struct Batch {
@@ -30,17 +39,21 @@ impl Batch {
         integrator: Option<&str>,
         iterations: Option<u32>,
         tolerance: Option<f32>,
+        backend: Option<&str>,
     ) -> PyResult<Self> {
-        let usual = Solver::default();
-        let solver = Solver::new(
-            iterations.unwrap_or(usual.iterations()),
-            tolerance.unwrap_or(usual.tolerance()),
-        );
-        let settings = BatchSettings::default().solver(solver);
-        let settings = match integrator {
-            Some(name) => settings.integrator(name.parse::<Integrator>().map_err(refused)?),
-            None => settings,
+        let solver = match (iterations, tolerance) {
+            (None, None) => Solver::default(),
+            (None, Some(tolerance)) => Solver::new(Solver::default().iterations(), tolerance),
+            (Some(iterations), None) => Solver::exhaustive(iterations),
+            (Some(iterations), Some(tolerance)) => Solver::new(iterations, tolerance),
         };
+        let mut settings = BatchSettings::default().solver(solver);
+        if let Some(name) = integrator {
+            settings = settings.integrator(name.parse::<Integrator>().map_err(refused)?);
+        }
+        if let Some(name) = backend {
+            settings = settings.backend(backend_named(name)?);
+        }
         let batch =
             phalanx::Batch::with_settings(&model.model, worlds, settings).map_err(refused)?;
         Ok(Self { batch, threads: Threads(threads), rows: Vec::new() })
@@ -124,6 +137,7 @@ impl Batch {
         let (model, (is_level, only_ground, range, groups)) = (self.batch.model(), sight);
         let mut scanner = Scanner::new(match frame.0.as_str() {
             "site" => Object::Site(nth(model.site_ids(), frame.1)?),
+            "geom" => Object::Geom(nth(model.geom_ids(), frame.1)?),
             _ => Object::Body(nth(model.body_ids(), frame.1)?),
         });
         for &[x, y, z, i, j, k] in rays.as_slice()?.as_chunks().0 {
@@ -143,6 +157,21 @@ impl Batch {
     fn restore(&mut self, bytes: &[u8], worlds: Vec<usize>) -> PyResult<()> {
         let snapshot = self.batch.read_snapshot(bytes).map_err(refused)?;
         self.batch.restore(&snapshot, &worlds).map_err(refused)
+    }
+
+    fn copy_world(&mut self, source: usize, targets: Vec<usize>) -> PyResult<()> {
+        self.batch.copy_world(source, &targets).map_err(refused)
+    }
+
+    fn contacts(&self, world: usize) -> PyResult<Vec<Contact>> {
+        let contacts = self.batch.contacts(world).map_err(refused)?.into_iter();
+        let described = contacts.map(|contact| Contact {
+            bodies: contact.bodies.map(|body| body.index()).into(),
+            position: contact.position.into(),
+            normal: contact.normal.into(),
+            force: contact.force.into(),
+        });
+        Ok(described.collect())
     }
 
     fn diverged(&self) -> Vec<usize> {
@@ -195,8 +224,4 @@ const MOST_KEPT_VALUES: usize = 1 << 23;
 
 fn slices<'a>(outs: &'a mut [Out]) -> PyResult<Vec<&'a mut [f32]>> {
     outs.iter_mut().map(|out| Ok(out.as_slice_mut()?)).collect()
-}
-
-fn nth<T>(mut ids: impl Iterator<Item = T>, index: usize) -> PyResult<T> {
-    ids.nth(index).ok_or_else(|| refused(format_args!("the model has no such element as {index}")))
 }

@@ -3,13 +3,10 @@
 
 mod animation;
 mod batch;
-mod fluid;
-mod joint;
 mod model;
 mod render;
-mod snapshot;
-mod soft;
 mod threads;
+mod values;
 mod world;
 
 use std::fmt::Display;
@@ -26,15 +23,29 @@ mod _native {
     #[pymodule_export]
     use super::batch::Batch;
     #[pymodule_export]
-    use super::fluid::Fluid;
-    #[pymodule_export]
     use super::model::{Model, ModelError};
     #[pymodule_export]
     use super::render::{Follower, Renderer};
     #[pymodule_export]
-    use super::soft::SoftBody;
+    use super::world::bodies::{
+        add_bodies, body_state, load_body, remove_body, set_kind, set_pose, set_velocity, states,
+        wake,
+    };
     #[pymodule_export]
-    use super::world::{Shape, World};
+    use super::world::colliders::{add_collider, collider_body, contacts, remove_collider};
+    #[pymodule_export]
+    use super::world::joints::{
+        add_joint, joint_state, remove_joint, set_control, set_controls, set_drive, set_target,
+    };
+    #[pymodule_export]
+    use super::world::queries::{cast, overlaps};
+    #[pymodule_export]
+    use super::world::sensors::{add_sensor, remove_sensor, sensor};
+    #[pymodule_export]
+    use super::world::{Fluid, Shape, SoftBody, World};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
 }
 
 /// A request that the engine has refused.

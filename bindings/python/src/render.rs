@@ -10,7 +10,8 @@ use pyo3::prelude::*;
 
 use crate::model::Model;
 use crate::refused;
-use crate::world::{Floats, World};
+use crate::values::Floats;
+use crate::world::World;
 
 #[pyclass(module = "phalanx._native")]
 #[derive(Default)]

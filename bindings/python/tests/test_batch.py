@@ -109,6 +109,43 @@ def test_keyframes_rays_and_jacobians(pucks):
     np.testing.assert_allclose(pucks.jacobian("puck")[0, :3], [[1, 0], [0, 0], [0, 1]], atol=1e-6)
 
 
+def test_a_scan_from_a_geom_ends_at_its_range(pucks):
+    pucks.reset([1], keyframe="up")
+    distances = pucks.scan([0, 0, 0], [0, 0, -1], geom=1, range=2.5)
+    np.testing.assert_allclose(distances, [[2], [-1], [2]])
+    assert (pucks.scan([0, 0, 0], [0, 0, -1], geom=1, only_groups=[3]) == -1).all()
+    with pytest.raises(ValueError, match="on a body or on a geom"):
+        pucks.scan([0, 0, 0], [0, 0, -1], body=0, geom=1)
+
+
+def test_a_resting_pucks_contact_bears_its_weight(pucks):
+    pucks.gravity, pucks.qpos = [0, 0, -10], [0, -1.9]
+    pucks.step(50)
+    (contact,) = pucks.contacts(2)
+    up = {(1, 0): 1, (0, 1): -1}[contact.bodies]
+    np.testing.assert_allclose(contact.force * up, [0, 0, 20], atol=0.1)
+    np.testing.assert_allclose(contact.position, [0, 0, -2], atol=0.01)
+    with pytest.raises(IndexError, match="no world 3"):
+        pucks.contacts(3)
+
+
+def test_a_copy_of_a_world_coasts_with_it(pucks):
+    pucks.set("qvel", [3, 0], [2])
+    pucks.copy_world(2, [0])
+    pucks.step(10)
+    np.testing.assert_allclose(pucks.qpos[:, 0], [0.3, 0, 0.3], rtol=1e-5)
+
+
+def test_iterations_alone_leave_no_tolerance():
+    def landed(**settings):
+        batch = phalanx.Batch(phalanx.Model.bundled("humanoid"), 1, iterations=50, **settings)
+        batch.qvel = np.random.default_rng(0).normal(size=batch.model.nv)
+        batch.step(60)
+        return batch.state_hash()
+
+    assert landed() == landed(tolerance=0, backend="portable") != landed(tolerance=0.5)
+
+
 def test_arrays_can_be_lent_to_other_libraries_as_they_are():
     for array in flailing(3).read(["qpos", "qvel", "cvel"]).values():
         assert array.flags.c_contiguous and array.flags.writeable and array.ctypes.data % 64 == 0

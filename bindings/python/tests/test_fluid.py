@@ -9,7 +9,7 @@ BLOCK = [[0, 0, 0], [0.3, 0.3, 0.3]]
 
 
 def test_a_block_holds_its_volume_of_the_liquid():
-    oil = phalanx.World().add_fluid(spacing=0.05, rest_density=800)
+    oil = phalanx.World("game").add_fluid(spacing=0.05, rest_density=800)
     assert oil.positions().shape == (0, 3)
     assert oil.fill(np.array(BLOCK), velocity=[1, 0, 0]) == oil.particle_count == 6**3
     assert oil.spacing == pytest.approx(0.05)
@@ -19,7 +19,7 @@ def test_a_block_holds_its_volume_of_the_liquid():
 
 
 def test_pressure_in_a_tank_is_the_weight_above():
-    world = phalanx.World()
+    world = phalanx.World("game")
     tank = [[0, 0, 0], [0.3, 0.3, 1]]
     water = world.add_fluid(spacing=0.05, tank=tank, gas_constant=400, viscosity=50)
     water.fill([[0, 0, 0], [0.3, 0.3, 0.5]])
@@ -30,17 +30,17 @@ def test_pressure_in_a_tank_is_the_weight_above():
 
 
 def test_its_own_gravity_takes_the_place_of_the_worlds():
-    world = phalanx.World()
+    world = phalanx.World("game")
     water = world.add_fluid(spacing=0.1, gravity=[2, 0, 0])
     water.fill(BLOCK)
     world.step(30)
-    water.configure(gravity=None)
+    water.set_settings(gravity=None)
     world.step(30)
     assert_allclose(water.velocities().mean(0), [1, 0, -G / 2], atol=0.01)
 
 
 def test_jets_give_their_flow_and_a_drain_takes_it():
-    world = phalanx.World(gravity=[0, 0, 0])
+    world = phalanx.World("game", gravity=[0, 0, 0])
     water = world.add_fluid(spacing=0.02, gas_constant=50)
     water.set_emitters([[0, 0, 0], [0, 1, 0]], [1, 0, 0], [0.07, 0.05])
     world.step(30)
@@ -75,24 +75,24 @@ def test_every_setting_is_kept_and_can_be_given_to_another_fluid():
         "most_particles": 99,
     }
     assert settings.keys() | {"spacing"} == phalanx.FluidSettings.__optional_keys__
-    world = phalanx.World()
+    world = phalanx.World("game")
     first, second = world.add_fluid(**settings), world.add_fluid()
-    second.configure(**first.settings())
-    second.configure(tank=None)
+    second.set_settings(**first.settings())
+    second.set_settings(tank=None)
     assert second.settings() == settings | {"tank": None}
 
 
 def test_particles_that_overflow_are_reported_and_removed():
-    world = phalanx.World()
+    world = phalanx.World("game")
     water = world.add_fluid(spacing=0.1, gravity=[3e38, 0, 0])
     water.fill(BLOCK)
     world.step()
-    assert world.drain_events() == [("fluid_diverged", water.handle, 0)]
+    assert world.drain_events() == [phalanx.Event(kind="fluid_diverged", fluid=water)]
     assert water.particle_count == 0
 
 
 def test_a_removed_fluid_is_stale():
-    world = phalanx.World()
+    world = phalanx.World("game")
     gone, kept = world.add_fluid(), world.add_fluid()
     gone.remove()
     assert world.fluids == [kept]
@@ -104,13 +104,13 @@ def test_a_removed_fluid_is_stale():
 @pytest.mark.parametrize(
     ("call", "error", "cause"),
     [
-        (lambda water: water.configure(viscocity=1), TypeError, "no setting 'viscocity'"),
-        (lambda water: water.configure(viscosity=1, spacing=-1), ValueError, "spacing"),
-        (lambda water: water.configure(spacing=1, particle_mass=1), ValueError, "either"),
-        (lambda water: water.configure(friction=None), TypeError, "friction"),
-        (lambda water: water.configure(exponent=1.5), TypeError, "exponent must be a whole"),
-        (lambda water: water.configure(most_particles=-1), ValueError, "most_particles"),
-        (lambda water: water.configure(tank=[1, 1, 1]), ValueError, "tank has shape"),
+        (lambda water: water.set_settings(viscocity=1), TypeError, "no setting 'viscocity'"),
+        (lambda water: water.set_settings(viscosity=1, spacing=-1), ValueError, "spacing"),
+        (lambda water: water.set_settings(spacing=1, particle_mass=1), ValueError, "either"),
+        (lambda water: water.set_settings(friction=None), TypeError, "friction"),
+        (lambda water: water.set_settings(exponent=1.5), TypeError, "exponent must be a whole"),
+        (lambda water: water.set_settings(most_particles=-1), ValueError, "most_particles"),
+        (lambda water: water.set_settings(tank=[1, 1, 1]), ValueError, "tank has shape"),
         (lambda water: water.fill(BLOCK[::-1]), ValueError, "max is above its min"),
         (lambda water: water.fill([[0] * 3, [1e6] * 3]), ValueError, "most_particles"),
         (lambda water: water.set_emitters([0] * 3, [0] * 3, 1), ValueError, "speed"),
@@ -119,7 +119,7 @@ def test_a_removed_fluid_is_stale():
     ],
 )
 def test_a_refused_change_leaves_the_fluid_as_it_was(call, error, cause):
-    world = phalanx.World()
+    world = phalanx.World("game")
     water = world.add_fluid(spacing=0.1)
     before = water.settings()
     with pytest.raises(error, match=cause):

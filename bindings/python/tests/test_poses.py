@@ -83,7 +83,7 @@ def test_a_blend_has_weights_by_character_and_by_bone():
     poses.blend(posed(BEND, 1), [0, 1 / 3, 1])
     assert_angles(poses, (90, 0), (60, 30), (0, 90))
     poses.sample(RAISE, 2)
-    poses.blend(posed(BEND, 1, 3), 0.5, ARM.branch("elbow"))
+    poses.blend(posed(BEND, 1, 3), 0.5, mask=ARM.branch("elbow"))
     assert_angles(poses, *[(90, 45)] * 3)
 
 
@@ -95,7 +95,7 @@ def test_a_mix_is_a_weighted_mean():
 
 def test_an_additive_layer_adds_its_difference_from_a_reference():
     poses = posed(RAISE, 1, 2)
-    poses.add(posed(RAISE, 2), posed(RAISE, 2 / 3), [1, 0.5])
+    poses.add(posed(RAISE, 2), [1, 0.5], reference=posed(RAISE, 2 / 3))
     assert_angles(poses, (105, 0), (75, 0))
 
 
@@ -109,7 +109,7 @@ def test_local_poses_are_set_for_some_or_all():
 
 def test_placements_are_in_the_matrices_and_palettes():
     poses, skin = Poses(ARM, 2), Skin(ARM, ["hand"])
-    poses.place([[0, 0, 5], [0, 0, 7]], 3 * np.array(turn(90)), [1, 2])
+    poses.place([[0, 0, 5], [0, 0, 7]], 3 * np.array(turn(90)), scales=[1, 2])
     poses.move([1, 0, 0], characters=1)
     assert_allclose(poses.model_matrices()[:, 0, 3], [[0, 2, 5], [0, 6, 7]], atol=1e-5)
     out = np.zeros((2, 1, 4, 3), np.float32)
@@ -151,7 +151,7 @@ def test_a_crowd_may_be_empty():
         (lambda p: p.blend(p, 0.5), ValueError, "other than"),
         (lambda p: p.blend(Poses(ARM), [0.5, 2]), ValueError, "weight of character 1"),
         (lambda p: p.blend(Poses(ARM, 3), 1), ValueError, "1 or 2, not 3"),
-        (lambda p: p.blend(Poses(ARM), 1, [1, 1]), ValueError, "mask has shape"),
+        (lambda p: p.blend(Poses(ARM), 1, mask=[1, 1]), ValueError, "mask has shape"),
         (lambda p: p.mix([Poses(ARM), Poses(Skeleton([None]))]), ValueError, "another skeleton"),
         (lambda p: p.set([ARM.rest_pose, np.zeros((3, 10))]), ValueError, "pose of bone 0"),
         (lambda p: p.set(ARM.rest_pose, [0, 2]), ValueError, "character 2 is out of range"),
@@ -181,7 +181,7 @@ def test_a_bad_call_is_named_and_changes_nothing(call, error, cause):
         (lambda: Clip(ARM, [Track(0, "scale", [1, 0], np.ones((2, 3)))]), "time of key 1"),
         (lambda: Clip(ARM, [Track(0, "colour", [0], [[1]])]), "translation, rotation"),
         (lambda: Clip(ARM, [Track(0, "scale", [0], [[1] * 3], "smooth")]), "step, linear"),
-        (lambda: RAISE.with_root_motion(0, (0, 0, 0)), "up"),
+        (lambda: RAISE.with_root_motion(0, up=(0, 0, 0)), "up"),
         (lambda: Poses(ARM, 2**31), "at most"),
     ],
 )

@@ -24,7 +24,7 @@ def posed(clip, time, count=1):
 
 
 def test_a_ragdoll_starts_in_its_pose_and_falls_with_its_skin_on():
-    world, poses = phalanx.World(), posed("run", [0, 0.2], 2)
+    world, poses = phalanx.World("game"), posed("run", [0, 0.2], 2)
     world.add_bodies(Shape.plane(), kind="static")
     before = vertices(poses)
     ragdoll = world.add_ragdoll(CHARACTER, (3, 0, 0.5), Y_UP, poses=poses, character=1)
@@ -41,7 +41,7 @@ def test_a_ragdoll_starts_in_its_pose_and_falls_with_its_skin_on():
 
 
 def test_a_blend_goes_part_of_the_way_to_the_bodies():
-    world = phalanx.World(gravity=(0, 0, 0))
+    world = phalanx.World("game", gravity=(0, 0, 0))
     ragdoll = world.add_ragdoll(CHARACTER)
     for body in ragdoll.bodies:
         world.set_velocity(body, (6, 0, 0))
@@ -53,7 +53,7 @@ def test_a_blend_goes_part_of_the_way_to_the_bodies():
 
 
 def test_it_is_carried_and_follows_a_pose_until_it_is_released():
-    world, goal, actual = phalanx.World(), posed("wave", 0.5), Poses(CHARACTER.skeleton)
+    world, goal, actual = phalanx.World("game"), posed("wave", 0.5), Poses(CHARACTER.skeleton)
     ragdoll = world.add_ragdoll(CHARACTER, quaternion=Y_UP)
     for step in range(90):
         ragdoll.follow(goal)
@@ -69,7 +69,7 @@ def test_it_is_carried_and_follows_a_pose_until_it_is_released():
 
 
 def test_a_spec_gives_the_bodies_their_size_and_mass():
-    world = phalanx.World(gravity=(0, 0, 0))
+    world = phalanx.World("game", gravity=(0, 0, 0))
     spec = RagdollSpec(Skeleton([None], names=["rod"]), [Limb("rod", [(0, 0, 0), (0, 0, 100)], 10)])
     spec.scale, spec.density = 0.01, 500
     (rod,) = world.add_ragdoll(spec).bodies
@@ -87,7 +87,7 @@ def test_limits_widen_to_allow_a_clip():
 
 
 def test_a_bad_call_or_a_removed_ragdoll_changes_nothing():
-    world, poses = phalanx.World(), Poses(CHARACTER.skeleton)
+    world, poses = phalanx.World("game"), Poses(CHARACTER.skeleton)
     ragdoll = world.add_ragdoll(CHARACTER)
     count, spec = len(world.bodies), RagdollSpec.from_character(CHARACTER)
     spec.limbs[-1] = spec.limbs[-1]._replace(limits=[[-4] * 3, [4] * 3])

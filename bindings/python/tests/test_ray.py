@@ -61,7 +61,9 @@ def test_shards_give_one_processs_rollouts_even_when_they_die_or_fail(tmp_path):
 
 def test_too_few_cores_are_a_warning_and_a_closed_collector_an_error():
     with pytest.warns(UserWarning, match="ask for 4 cores, and the cluster has 3"):
-        shards = ShardedCollector(lambda worlds: phalanx.VectorEnv("Hopper", worlds), 4, 4, seed=0)
+        shards = ShardedCollector(
+            lambda worlds: phalanx.VectorEnv("Hopper", worlds), 4, shards=4, seed=0
+        )
     shards.close()
     with pytest.raises(ValueError, match="closed"):
         shards.rollout(print, 1)

@@ -41,7 +41,9 @@ def test_the_camera_keeps_up_with_its_subject():
 
 def test_a_grid_holds_the_worlds_that_are_picked():
     batch = phalanx.Batch(phalanx.Model.from_xml(BALL), 40)
-    renderer = phalanx.Renderer(128, 128, phalanx.Camera(0, math.pi / 2, (0, 0, 0), 15))
+    renderer = phalanx.Renderer(
+        128, 128, phalanx.Camera(azimuth=0, elevation=math.pi / 2, target=(0, 0, 0), distance=15)
+    )
     one, three = (red(renderer.draw(batch, where)).sum() for where in ([7], [1, 20, 39]))
     assert three == pytest.approx(3 * one, rel=0.1) and one > 50
 

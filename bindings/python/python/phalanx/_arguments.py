@@ -1,8 +1,8 @@
 """Small arguments, checked here so that the message names them."""
 
 import difflib
-from collections.abc import Sequence
-from typing import TypeVar
+from collections.abc import Collection, Iterable, Sequence
+from typing import Literal, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,6 +11,7 @@ from phalanx._arrays import indices, shaped
 
 Handles = NDArray[np.uint64]
 Handle = int | np.uint64 | Handles
+Backend = Literal["avx512", "avx2", "portable", "scalar"]
 Wanted = TypeVar("Wanted")
 
 ZERO = (0.0, 0.0, 0.0)
@@ -24,6 +25,13 @@ def require(name: str, value: object, kind: type[Wanted]) -> Wanted:
         package = "phalanx." if kind.__module__.startswith("phalanx") else ""
         raise TypeError(f"{name} must be a {package}{kind.__name__}, not {type(value).__name__}")
     return value
+
+
+def require_known(complaint: str, given: Iterable[str], known: Collection[str]) -> None:
+    """Keyword arguments that must each have one of some names."""
+    for name in given:
+        if name not in known:
+            raise TypeError(f"{complaint} {name!r}, only {', '.join(sorted(known))}")
 
 
 def hint(name: str, known: Sequence[str]) -> str:

@@ -2,6 +2,7 @@
 
 import math
 import operator
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 import numpy as np
@@ -44,11 +45,24 @@ def read_only(array: NDArray[Scalar]) -> NDArray[Scalar]:
     return array
 
 
+def copied(values: ArrayLike) -> Floats:
+    """A copy that is laid out as `empty` does it."""
+    out = empty(*np.shape(values))
+    out[...] = values
+    return out
+
+
 def constant(values: Floats, *shape: int) -> Floats:
-    """A read-only copy in this shape, laid out as `empty` does it."""
-    out = empty(values.size)
-    out[:] = values
-    return read_only(out.reshape(shape))
+    """A read-only copy in this shape."""
+    return read_only(copied(values).reshape(shape))
+
+
+def with_arrays(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields of a record from the engine, with each list as a read-only array."""
+    return {
+        name: read_only(copied(value)) if isinstance(value, list) else value
+        for name, value in fields.items()
+    }
 
 
 def _array(name: str, values: ArrayLike) -> NDArray[Any]:
@@ -116,6 +130,13 @@ def for_each(
         wanted = " or ".join(map(str, dict.fromkeys([many + one, one])))
         raise ValueError(f"{name} has shape {array.shape}, but must have {wanted}")
     return np.broadcast_to(array, many + one).copy()
+
+
+def column(name: str, values: ArrayLike) -> Floats:
+    """One number or a list of them, as vectors of width 1 for `side_by_side`."""
+    if (array := floats(name, values)).ndim > 1:
+        raise ValueError(f"{name} has shape {array.shape}, but must be one number or a list")
+    return array[..., None]
 
 
 def side_by_side(**columns: tuple[ArrayLike, int]) -> Floats:

@@ -3,19 +3,46 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from phalanx import _native
-from phalanx._arrays import Floats, Mask, empty, floats, shaped, side_by_side, thread_count, whole
-from phalanx._model import Model, require_model
+from phalanx._arguments import Backend, as_real
+from phalanx._arrays import (
+    Floats,
+    Mask,
+    empty,
+    floats,
+    shaped,
+    side_by_side,
+    thread_count,
+    whole,
+    with_arrays,
+)
+from phalanx._model import Kind, Model, require_model
+from phalanx._pickles import Versioned
 
 STATE = {"qpos", "qvel", "act", "mocap_pos", "mocap_quat"}
 
 
-class Batch:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BatchContact:
+    """A contact that pushes, in one of a batch's worlds."""
+
+    bodies: tuple[int, int]
+    """The indices of the body that `force` is on, and of the one that it is from."""
+    position: Floats
+    """Midway between the two surfaces."""
+    normal: Floats
+    """A unit vector into the first body."""
+    force: Floats
+    """With friction."""
+
+
+class Batch(Versioned):
     """Independent worlds of one model, stepped eight at a time on SIMD lanes.
 
     Arrays have worlds first, and MuJoCo's names. `batch.qpos` is a read-only copy, and
@@ -40,17 +67,25 @@ class Batch:
         integrator: str | None = None,
         iterations: int | None = None,
         tolerance: float | None = None,
+        backend: Backend | None = None,
     ) -> None:
-        """By default there is a thread for each core. The results do not depend on their number."""
+        """By default there is a thread for each core. No result depends on them or the `backend`.
+
+        The solver does at most 50 `iterations`, to a `tolerance` of 0.02. If only `iterations` is
+        given it has no tolerance, and stops sooner only at the solution.
+        """
         most = None if iterations is None else whole("iterations", iterations, 1)
+        error = None if tolerance is None else as_real("tolerance", tolerance)
         native = _native.Batch(
             require_model(model)._native,
             whole("worlds", worlds, 1),
             thread_count(threads),
             integrator,
             most,
-            tolerance,
+            error,
+            backend,
         )
+        # The back end is left out, so that a pickle opens on any processor.
         settings = {
             "threads": threads,
             "integrator": integrator,
@@ -141,30 +176,41 @@ class Batch:
         directions: ArrayLike,
         *,
         body: str | int | None = None,
+        geom: str | int | None = None,
         site: str | int | None = None,
         level: bool = False,
         only_ground: bool = False,
-        reach: float = math.inf,
-        groups: Sequence[int] | None = None,
+        range: float = math.inf,
+        only_groups: Sequence[int] | None = None,
     ) -> Floats:
-        """(worlds, rays): how far each ray goes, or -1. They are given in a body's or a site's frame.
+        """(worlds, rays): how far each ray goes, or -1. They are in a body's, geom's or site's frame.
 
         `level` rays turn only with its heading. With `only_ground` they pass through all that a
-        joint moves, which together make a scan of heights.
+        joint moves, which together make a scan of heights. They end after `range` metres.
         """
-        if site is not None and body is not None:
-            raise ValueError("rays are on a body or on a site, not on both")
-        frame = (
-            ("body", self.model.index("body", body or 0))
-            if site is None
-            else ("site", self.model.index("site", site))
-        )
+        carriers: dict[Kind, str | int | None] = {"body": body, "geom": geom, "site": site}
+        frames = [
+            (kind, self.model.index(kind, own)) for kind, own in carriers.items() if own is not None
+        ]
+        if len(frames) > 1:
+            raise ValueError(f"rays are on a {frames[0][0]} or on a {frames[1][0]}, not on both")
+        frame = frames[0] if frames else ("body", 0)
         rays = side_by_side(origins=(origins, 3), directions=(directions, 3))
         out = empty(self.worlds, len(rays))
-        self._native.scan(
-            frame, rays.reshape(-1), (level, only_ground, reach, groups), out.reshape(-1)
-        )
+        sight = level, only_ground, as_real("range", range), only_groups
+        self._native.scan(frame, rays.reshape(-1), sight, out.reshape(-1))
         return out
+
+    def contacts(self, world: int) -> list[BatchContact]:
+        """One world's, from its present state. For all worlds, `contact_force` is much quicker."""
+        found = self._native.contacts(self._index("world", world))
+        return [BatchContact(**with_arrays(fields)) for fields in found]
+
+    def copy_world(self, source: int, where: ArrayLike | None = None) -> None:
+        """Make some worlds, or all, copies of one. They then go on bit for bit as it does."""
+        picked = self._indices(self._all if where is None else where)
+        self._native.copy_world(self._index("source", source), picked.tolist())
+        self._moved[picked] = True
 
     def snapshot(self, where: ArrayLike | None = None) -> bytes:
         """All that there is to some worlds. Once restored, they go on bit for bit."""
@@ -197,6 +243,9 @@ class Batch:
 
     def _read_into(self, out: Mapping[str, Floats], mask: Mask) -> None:
         self._native.read(list(out), [array.reshape(-1) for array in out.values()], mask)
+
+    def _index(self, name: str, world: int) -> int:
+        return int(self._indices(whole(name, world))[0])
 
     def _indices(self, where: ArrayLike) -> np.ndarray[Any, np.dtype[np.intp]]:
         array = np.asarray(where)
@@ -239,13 +288,13 @@ class Batch:
             "worlds": self.worlds,
             "settings": self._settings,
             "snapshot": self.snapshot(),
-            "moved": self._moved,
+            "moved": np.flatnonzero(self._moved).tolist(),
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         Batch.__init__(self, state["model"], state["worlds"], **state["settings"])
         self.restore(state["snapshot"])
-        self._moved[:] = state["moved"]
+        self._moved[:] = self._mask(state["moved"])
 
     def __repr__(self) -> str:
         return f"<phalanx.Batch of {self.worlds} worlds of {self.model.name!r}>"

@@ -72,7 +72,7 @@ class Clip:
         return self._of(self._native.for_skeleton(native), skeleton)
 
     def with_root_motion(
-        self, bone: Bone, up: ArrayLike = (0, 1, 0), *, turns: bool = False
+        self, bone: Bone, *, up: ArrayLike = (0, 1, 0), turns: bool = False
     ) -> Self:
         """The clip as it plays on the spot. `travel` gives the motion that was taken out.
 

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from phalanx._arrays import Floats, Mask, floats, whole
 from phalanx._envs import VectorEnv
+from phalanx._pickles import Versioned
 
 Policy = Callable[[NDArray[np.float64], range, int], ArrayLike]
 """Gives actions for observations. It is also told which worlds they are of, and how many steps
@@ -24,10 +25,10 @@ class Trajectories(NamedTuple):
     truncated: Mask
 
 
-class Collector:
+class Collector(Versioned):
     """An environment that goes on from one rollout to the next."""
 
-    def __init__(self, env: VectorEnv, seed: int, first_world: int = 0) -> None:
+    def __init__(self, env: VectorEnv, *, seed: int, first_world: int = 0) -> None:
         """`first_world` is where its worlds start in a larger set, all of which share the seed."""
         self.env, self.worlds, self.steps = env, range(first_world, first_world + env.num_envs), 0
         self.observation, _ = env.reset(seed=seed + first_world)

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from phalanx._arrays import Mask, shaped, whole
 from phalanx._episodes import Episodes, Info
+from phalanx._pickles import Versioned
 from phalanx._render import Picture, Renderer, configured
 from phalanx._task import Array, Streams, Task
 from phalanx.tasks import TASKS
@@ -24,7 +25,7 @@ UNUSED_SETTINGS = ("camera_id", "camera_name", "max_geom", "visual_options")
 """Gymnasium's tasks take these. They change only MuJoCo's pictures."""
 
 
-class _Simulated:
+class _Simulated(Versioned):
     """What the two kinds of environment share."""
 
     metadata: dict[str, Any] = {"render_modes": ["rgb_array"]}  # noqa: RUF012

@@ -11,6 +11,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from phalanx import _native
 from phalanx._arguments import hint, require
+from phalanx._pickles import Versioned
 
 Kind = Literal[
     "body", "joint", "geom", "site", "tendon", "actuator", "equality", "sensor", "keyframe"
@@ -18,7 +19,7 @@ Kind = Literal[
 Files = Mapping[str, bytes]
 
 
-class Model:
+class Model(Versioned):
     """A model that never changes. Its attributes are named and laid out as in MuJoCo's `mjModel`.
 
     It keeps the files that it was read from, so a pickle of it opens on any machine.

@@ -79,7 +79,7 @@ class Poses:
         """Put them all in the rest pose. Their placements stay."""
         self._native.reset()
 
-    def blend(self, other: "Poses", weight: ArrayLike, mask: ArrayLike | None = None) -> None:
+    def blend(self, other: "Poses", weight: ArrayLike, *, mask: ArrayLike | None = None) -> None:
         """Move each bone towards the other's by the weight. The arguments are a `Layer`'s."""
         self._native.blend(self._layer(Layer(other, weight, mask)))
 
@@ -91,8 +91,9 @@ class Poses:
     def add(
         self,
         other: "Poses",
-        reference: "Poses",
         weight: ArrayLike = 1.0,
+        *,
+        reference: "Poses",
         mask: ArrayLike | None = None,
     ) -> None:
         """Add the way in which `other` differs from `reference`, usually its clip's first frame."""
@@ -129,6 +130,7 @@ class Poses:
         self,
         positions: ArrayLike = ZERO,
         quaternions: ArrayLike = UNTURNED,
+        *,
         scales: ArrayLike = 1.0,
         characters: ArrayLike | None = None,
     ) -> None:
@@ -139,6 +141,7 @@ class Poses:
         self,
         positions: ArrayLike = ZERO,
         quaternions: ArrayLike = UNTURNED,
+        *,
         characters: ArrayLike | None = None,
     ) -> None:
         """Move placements in their own frames, as by what `Clip.travel` gives."""

@@ -11,6 +11,7 @@ from phalanx._arguments import ALL_GROUPS, Handles, as_pair, as_place, as_real, 
 from phalanx._arrays import Floats, Indices, constant, shaped, whole
 from phalanx._character import Character
 from phalanx._clip import Clip
+from phalanx._pickles import Versioned
 from phalanx._poses import Poses
 from phalanx._skeleton import Bone, Skeleton
 
@@ -93,7 +94,7 @@ class RagdollSpec:
         }
 
 
-class Ragdoll:
+class Ragdoll(Versioned):
     """Ordinary bodies and sockets in a `World`, which pose a character or are driven to its pose.
 
     It starts limp. `poses` and `character` pick one of a crowd. Once it is removed, any call is a
@@ -121,9 +122,9 @@ class Ragdoll:
         return np.array([bone for bone, _ in self._native.bodies()], np.uint32)
 
     @property
-    def joints(self) -> list[int]:
+    def joints(self) -> Handles:
         """The socket of each of those but the root."""
-        return self._native.joints()
+        return np.array(self._native.joints(), np.uint64)
 
     @property
     def placement(self) -> Floats:
@@ -139,7 +140,7 @@ class Ragdoll:
         self._native.read(*seat(poses, character), as_real("blend", blend))
 
     def follow(self, poses: Poses, character: int = 0, *, strength: float = 1.0) -> None:
-        """Have its motors turn each joint to a pose. Before each step, they match its speed too.
+        """Have its motors turn each joint to a pose. Before each step, they match its velocity.
 
         With a `strength` of 0 it is limp, and at 1 it follows a run. The motors do not balance it.
         """

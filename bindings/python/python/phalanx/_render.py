@@ -15,7 +15,8 @@ from phalanx import _native
 from phalanx._arguments import as_real, as_vector, require
 from phalanx._arrays import Floats, whole
 from phalanx._batch import Batch
-from phalanx._world import World
+from phalanx._pickles import Versioned
+from phalanx._world.world import World
 
 Picture = NDArray[np.uint8]
 """(height, width, 3), in sRGB."""
@@ -26,7 +27,7 @@ MUJOCO_LENS = math.tan(math.radians(45 / 2)) / math.tan(math.radians(35 / 2))
 """How many times further a camera stands than MuJoCo's, whose lens is wider, to see as much."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Camera:
     """An eye that orbits a target. With no `target` or `distance`, it keeps its subject in view."""
 
@@ -52,7 +53,7 @@ def configured(camera: Camera, settings: Mapping[str, Any]) -> Camera:
     return replace(camera, **changes)
 
 
-class Renderer:
+class Renderer(Versioned):
     """Draws on a GPU or, with Mesa's software Vulkan driver, without one.
 
     Keep one for all the frames of a film: its camera then follows smoothly. The driver is opened by
@@ -114,8 +115,11 @@ class Renderer:
         colors = self._native().picture((self.width, self.height), follower, aim)
         return colors.reshape(self.height, self.width, 3)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Renderer, (self.width, self.height, self.camera)
+    def __getstate__(self) -> dict[str, Any]:
+        return {"width": self.width, "height": self.height, "camera": self.camera}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Renderer.__init__(self, **state)
 
 
 def _poses(batch: Batch) -> Floats:

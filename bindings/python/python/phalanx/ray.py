@@ -31,9 +31,9 @@ class ShardedCollector:
         self,
         make_env: Callable[[int], VectorEnv],
         worlds: int,
+        *,
         shards: int,
         seed: int,
-        *,
         restarts: int = 3,
         **options: Any,
     ) -> None:
@@ -86,7 +86,7 @@ class ShardedCollector:
 
 class _Shard:
     def __init__(self, make_env: Callable[[int], VectorEnv], worlds: range, seed: int) -> None:
-        self.collector = Collector(make_env(len(worlds)), seed, worlds.start)
+        self.collector = Collector(make_env(len(worlds)), seed=seed, first_world=worlds.start)
         self.model = self.collector.env.model
         self.first_state = self.save()
         self.steps: int | None = 0

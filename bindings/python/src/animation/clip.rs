@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 
 use super::{NewFloats, Skeleton, flat};
 use crate::refused;
-use crate::world::Floats;
+use crate::values::Floats;
 
 /// Its bone, property, times, values and interpolation.
 type Keys<Name, Numbers> = (usize, Name, Numbers, Numbers, Name);

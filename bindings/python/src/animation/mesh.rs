@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use super::{NewFloats, flat, items};
 use crate::refused;
 use crate::threads::Threads;
-use crate::world::Floats;
+use crate::values::Floats;
 
 /// What `SkinnedMesh` was given. A list that was not is empty.
 #[derive(FromPyObject)]

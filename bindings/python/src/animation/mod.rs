@@ -23,7 +23,7 @@ pub use self::puppet::Puppet;
 pub use self::ragdoll::Ragdoll;
 pub use self::skeleton::{Skeleton, Skin};
 use crate::refused;
-use crate::world::Floats;
+use crate::values::Floats;
 
 type NewFloats<'py> = Bound<'py, PyArray1<f32>>;
 

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use super::{Clip, Skeleton, Skin, bone_pose, items, pose_row};
 use crate::refused;
 use crate::threads::Threads;
-use crate::world::Floats;
+use crate::values::Floats;
 
 type Indices<'py> = PyReadonlyArray1<'py, u32>;
 

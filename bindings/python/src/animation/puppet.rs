@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use super::{NewFloats, Poses, Skeleton, flat};
 use crate::model::Model;
 use crate::refused;
-use crate::world::{Floats, Place, pose};
+use crate::values::{Floats, Place, pose};
 
 #[pyclass(module = "phalanx._native")]
 pub struct Puppet(animation::Puppet);

@@ -8,7 +8,8 @@ use pyo3::prelude::*;
 use super::{Character, Clip, NewFloats, Poses, Skeleton, flat};
 use crate::refused;
 use crate::threads::Threads;
-use crate::world::{Place, World, pose};
+use crate::values::{Place, pose};
+use crate::world::World;
 
 /// Its bone, ends, radius, limits and parent.
 type LimbRow = (usize, [[f32; 3]; 2], f32, [[f32; 3]; 2], Option<usize>);

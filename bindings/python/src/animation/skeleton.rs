@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 
 use super::{NewFloats, bone_pose, flat, items, pose_row};
 use crate::refused;
-use crate::world::Floats;
+use crate::values::Floats;
 
 #[pyclass(frozen, module = "phalanx._native")]
 pub struct Skeleton(pub animation::Skeleton);

@@ -24,7 +24,7 @@ class Arm(GymnasiumTask):
     def distance(self, data: Data, of: str, to: str) -> Array:
         return np.asarray(np.sqrt(squares(self.offset(data, of, to))))
 
-    def slight_speeds(self, random: Streams, resting: int) -> Array:
+    def _slight_velocities(self, random: Streams, resting: int) -> Array:
         """The last so many stay at rest."""
         qvel = random.uniform(-0.005, 0.005, self.model.nv)
         qvel[:, -resting:] = 0
@@ -53,7 +53,7 @@ class Reacher(Arm):
     def start(self, random: Streams) -> Terms:
         qpos = self.model.qpos0 + random.uniform(-0.1, 0.1, self.model.nq)
         qpos[:, -2:] = draw_point(random, -0.2, 0.2, lambda distance: distance < 0.2)
-        return {"qpos": qpos, "qvel": self.slight_speeds(random, 2)}
+        return {"qpos": qpos, "qvel": self._slight_velocities(random, 2)}
 
     def observe(self, data: Data) -> Array:
         angles, miss = data.qpos[:, :2], self.offset(data, "fingertip", "target")
@@ -81,7 +81,7 @@ class Pusher(Arm):
             random, (-0.3, -0.2), (0, 0.2), lambda distance: distance > 0.17
         )
         qpos[:, -2:] = 0
-        return {"qpos": qpos, "qvel": self.slight_speeds(random, 4)}
+        return {"qpos": qpos, "qvel": self._slight_velocities(random, 4)}
 
     def observe(self, data: Data) -> Array:
         places = [self.position_of(body, data) for body in ("tips_arm", "object", "goal")]

@@ -40,11 +40,11 @@ class Jostled(GymnasiumTask):
     """A task that starts near the reference pose."""
 
     reset_noise_scale: float
-    has_normal_speeds: ClassVar[bool] = False
+    _has_normal_velocities: ClassVar[bool] = False
 
     def start(self, random: Streams) -> Terms:
         scale, nq, nv = self.reset_noise_scale, self.model.nq, self.model.nv
-        if self.has_normal_speeds:
+        if self._has_normal_velocities:
             return {
                 "qpos": self.model.qpos0 + random.uniform(-scale, scale, nq),
                 "qvel": random.normal(scale, nv),

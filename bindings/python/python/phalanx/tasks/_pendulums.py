@@ -26,7 +26,7 @@ class InvertedDoublePendulum(Jostled):
     healthy_reward: float = 10.0
     reset_noise_scale: float = 0.1
 
-    has_normal_speeds = True
+    _has_normal_velocities = True
     fields = ("qpos", "qvel", "site_xpos", "qfrc_constraint")
 
     def observe(self, data: Data) -> Array:

@@ -46,10 +46,10 @@ class Runner(Jostled):
             "reward_ctrl": -self.ctrl_cost_weight * squares(action),
             **others,
         }
-        speeds = {
-            f"{axis}_velocity": speed for axis, speed in zip(self.axes, velocity, strict=True)
+        velocities = {
+            f"{axis}_velocity": along for axis, along in zip(self.axes, velocity, strict=True)
         }
-        return Outcome(total(terms), terminated, {**self.reset_info(after), **speeds, **terms})
+        return Outcome(total(terms), terminated, {**self.reset_info(after), **velocities, **terms})
 
     def reset_info(self, data: Data) -> Terms:
         return whereabouts(data) if "y" in self.axes else {"x_position": data.qpos[:, 0]}
@@ -81,7 +81,7 @@ class HalfCheetah(Runner):
     ctrl_cost_weight: float = 0.1
     reset_noise_scale: float = 0.1
 
-    has_normal_speeds = True
+    _has_normal_velocities = True
 
 
 @dataclass(kw_only=True)
@@ -145,7 +145,7 @@ class Ant(Faller):
     include_cfrc_ext_in_observation: bool = True
 
     axes = "xy"
-    has_normal_speeds = True
+    _has_normal_velocities = True
     fields = ("qpos", "qvel", "xpos", "cfrc_ext")
 
     def __post_init__(self) -> None:

@@ -6,9 +6,9 @@ from typing import Any, TypedDict, Unpack, cast
 from numpy.typing import ArrayLike
 
 from phalanx import _native
-from phalanx._arguments import ZERO, as_pair, as_real, as_vector
-from phalanx._arrays import Floats, floats, rows, shaped, side_by_side, whole
-from phalanx._particles import Particles
+from phalanx._arguments import ZERO, as_pair, as_real, as_vector, require_known
+from phalanx._arrays import Floats, column, floats, rows, shaped, side_by_side, whole
+from phalanx._world.particles import Particles
 
 
 class FluidSettings(TypedDict, total=False):
@@ -48,12 +48,10 @@ class FluidSettings(TypedDict, total=False):
     """Emitters pause at this count, and a block that would pass it is refused."""
 
 
-class Fluid(Particles[_native.Fluid]):
+class FluidRef(Particles[_native.Fluid]):
     """A fluid in a `World`. Its oldest particles come first. A call that raises changes nothing."""
 
-    def __init__(self, world: _native.World, handle: int) -> None:
-        """Use `World.add_fluid`."""
-        super().__init__(world, handle, _native.Fluid(world, handle))
+    _native_type = _native.Fluid
 
     @property
     def spacing(self) -> float:
@@ -64,9 +62,9 @@ class Fluid(Particles[_native.Fluid]):
         """A copy of every setting but the spacing, which follows from them."""
         return cast(FluidSettings, self._native.settings())
 
-    def configure(self, **settings: Unpack[FluidSettings]) -> None:
+    def set_settings(self, **settings: Unpack[FluidSettings]) -> None:
         """Change some settings. Its particles stay where they are."""
-        self._native.configure(checked_settings(settings))
+        self._native.set_settings(checked_fluid_settings(settings))
 
     def densities(self) -> Floats:
         """(particles,), in kg/m³. At a free surface they read less than the rest density."""
@@ -76,18 +74,14 @@ class Fluid(Particles[_native.Fluid]):
         """(particles,), in Pa."""
         return self._read("pressures")
 
-    def fill(self, block: ArrayLike, velocity: ArrayLike = ZERO) -> int:
+    def fill(self, block: ArrayLike, *, velocity: ArrayLike = ZERO) -> int:
         """Fill a box with particles, where there is room, and return how many that took."""
         return self._native.fill(_box("block", block), as_vector("velocity", velocity))
 
     def set_emitters(self, positions: ArrayLike, velocities: ArrayLike, radii: ArrayLike) -> None:
         """Replace its round jets with one for each row, or one if there are no rows."""
-        widths = floats("radii", radii)
-        if widths.ndim > 1:
-            raise ValueError(f"radii has shape {widths.shape}, but must be one number or a list")
-        jets = side_by_side(
-            positions=(positions, 3), velocities=(velocities, 3), radii=(widths[..., None], 1)
-        )
+        widths = column("radii", radii)
+        jets = side_by_side(positions=(positions, 3), velocities=(velocities, 3), radii=(widths, 1))
         self._native.set_emitters(jets.reshape(-1))
 
     def clear_emitters(self) -> None:
@@ -99,11 +93,9 @@ class Fluid(Particles[_native.Fluid]):
         self._native.set_drains(rows("drains", floats("drains", drains), 2, 3).tolist())
 
 
-def checked_settings(settings: Mapping[str, Any]) -> dict[str, object]:
+def checked_fluid_settings(settings: Mapping[str, Any]) -> dict[str, object]:
     """As the engine takes them."""
-    if unknown := sorted(settings.keys() - FluidSettings.__optional_keys__):
-        known = ", ".join(sorted(FluidSettings.__optional_keys__))
-        raise TypeError(f"a fluid has no setting {unknown[0]!r}, only {known}")
+    require_known("a fluid has no setting", settings, FluidSettings.__optional_keys__)
     if "spacing" in settings and settings.keys() & {"smoothing_radius", "particle_mass"}:
         raise ValueError("spacing sets smoothing_radius and particle_mass: give either it or them")
     return {name: _setting(name, value) for name, value in settings.items()}

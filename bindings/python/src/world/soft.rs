@@ -3,17 +3,18 @@
 use numpy::{PyArray1, PyReadonlyArray1, PyReadwriteArray1};
 use phalanx::glam::{Vec2, Vec3};
 use phalanx::{
-    BodyHandle, CollisionGroups, Elasticity, Pose, SoftBodyHandle, SoftBodyMut, SoftBodyRef,
-    SoftConstraint, WorldError,
+    BodyHandle, Elasticity, Pose, SoftBodyHandle, SoftBodyMut, SoftBodyRef, SoftConstraint,
+    WorldError,
 };
 use pyo3::prelude::*;
 
-use crate::world::{Floats, Place, World, pose, vectors};
+use super::World;
+use crate::values::{Floats, Place, chosen, groups, pose, vectors};
 use crate::{copy_into, refused};
 
 type Indices<'py> = PyReadonlyArray1<'py, u32>;
 
-/// What `World.add_soft_body` was given, apart from the shape.
+/// A `phalanx.SoftBody`, apart from its geometry.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 struct Options {
@@ -21,7 +22,6 @@ struct Options {
     stiffness: f32,
     elasticity: Vec<(String, [f32; 2])>,
     pins: Vec<u32>,
-    place: Place,
     velocity: [f32; 3],
     thickness: Option<f32>,
     friction: f32,
@@ -49,16 +49,13 @@ impl Options {
             ("tetrahedra", ..) => {
                 Body::from_tetrahedra(&points, indices.as_chunks().0, mass, stiffness)
             }
-            _ => return Err(refused(format_args!("no soft shape is a {kind:?} of those numbers"))),
+            _ => return Err(refused(format_args!("no soft body is a {kind:?} of those numbers"))),
         };
-        let (Pose { position, rotation }, [member_of, accepts]) = (pose(self.place), self.groups);
         let mut body = body
             .pin(self.pins)
-            .position(position)
-            .rotation(rotation)
             .velocity(self.velocity.into())
             .friction(self.friction)
-            .groups(CollisionGroups { member_of, accepts })
+            .groups(groups(self.groups))
             .linear_damping(self.linear_damping);
         for (kind, [compliance, damping]) in self.elasticity {
             body = body.elasticity(constraint(&kind)?, Elasticity::new(compliance, damping));
@@ -74,15 +71,9 @@ impl Options {
 }
 
 fn constraint(kind: &str) -> PyResult<SoftConstraint> {
-    match kind {
-        "structural" => Ok(SoftConstraint::Structural),
-        "shear" => Ok(SoftConstraint::Shear),
-        "bend" => Ok(SoftConstraint::Bend),
-        "volume" => Ok(SoftConstraint::Volume),
-        other => Err(refused(format_args!(
-            "a kind of elasticity must be structural, shear, bend or volume, not {other:?}"
-        ))),
-    }
+    use SoftConstraint::{Bend, Shear, Structural, Volume};
+    let kinds = [("structural", Structural), ("shear", Shear), ("bend", Bend), ("volume", Volume)];
+    chosen("a kind of elasticity", kind, &kinds)
 }
 
 /// The calls on many particles stop at the first bad one, so the Python half checks them all first.
@@ -104,9 +95,12 @@ impl SoftBody {
         mut world: PyRefMut<World>,
         shape: (String, Floats, Indices),
         options: Options,
+        place: Place,
     ) -> PyResult<u64> {
         let (kind, numbers, indices) = shape;
         let body = options.shaped(&kind, numbers.as_slice()?, indices.as_slice()?)?;
+        let Pose { position, rotation } = pose(place);
+        let body = body.position(position).rotation(rotation);
         Ok(world.world.add_soft_body(body).map_err(refused)?.to_bits())
     }
 
@@ -122,6 +116,7 @@ impl SoftBody {
         let flat = |vectors: Vec<Vec3>| vectors.iter().flat_map(Vec3::to_array).collect();
         let values = self.look(python, |body| match name {
             "positions" => Ok(flat(body.positions())),
+            "interpolated_positions" => Ok(flat(body.interpolated_positions())),
             "velocities" => Ok(flat(body.velocities())),
             "normals" => Ok(flat(body.normals())),
             "masses" => Ok(body.masses()),

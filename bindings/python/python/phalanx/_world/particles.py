@@ -4,31 +4,19 @@ from typing import Generic, TypeVar
 
 from phalanx import _native
 from phalanx._arrays import Floats, empty
+from phalanx._world.member import Member
 
 Native = TypeVar("Native", _native.SoftBody, _native.Fluid)
 
 
-class Particles(Generic[Native]):
-    """Particles in a `World`. Each read gives a new array. Once removed, any call is a `ValueError`."""
+class Particles(Member, Generic[Native]):
+    """Particles in a `World`. Each read gives a new array."""
 
-    handle: int
-    """The number by which events name it."""
+    _native_type: type[Native]
 
-    def __init__(self, world: _native.World, handle: int, native: Native) -> None:
-        self._world, self.handle = world, handle
-        self._native: Native = native
-
-    def __eq__(self, other: object) -> bool:
-        """Two are equal if they name the same thing in the same world."""
-        if not isinstance(other, Particles):
-            return NotImplemented
-        return self._world is other._world and self.handle == other.handle
-
-    def __hash__(self) -> int:
-        return hash(self.handle)
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (self._world, self.handle)
+    @property
+    def _native(self) -> Native:
+        return self._native_type(self._world, self._handle)
 
     @property
     def particle_count(self) -> int:

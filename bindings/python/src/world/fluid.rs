@@ -2,14 +2,13 @@
 
 use numpy::PyReadwriteArray1;
 use phalanx::glam::Vec3;
-use phalanx::{
-    Aabb, CollisionGroups, Emitter, FluidHandle, FluidMut, FluidRef, FluidSettings, WorldError,
-};
-use pyo3::exceptions::PyTypeError;
+use phalanx::{Aabb, Emitter, FluidHandle, FluidMut, FluidRef, FluidSettings, WorldError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::world::{Floats, World};
+use super::World;
+use super::settings::plain_fields;
+use crate::values::{Floats, groups};
 use crate::{copy_into, refused};
 
 type Corners = [[f32; 3]; 2];
@@ -40,14 +39,14 @@ impl Fluid {
     fn settings<'py>(&self, python: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let settings = self.look(python, |fluid| *fluid.settings())?;
         let FluidSettings { gravity, tank, groups, .. } = settings;
-        let (triple, named) = (<(f32, f32, f32)>::from, numbers(python, &settings)?);
+        let (triple, named) = (<(f32, f32, f32)>::from, read_plain_fields(python, &settings)?);
         named.set_item("gravity", gravity.map(triple))?;
         named.set_item("tank", tank.map(|tank| (triple(tank.min), triple(tank.max))))?;
         named.set_item("groups", (groups.member_of, groups.accepts))?;
         Ok(named)
     }
 
-    fn configure(&self, python: Python, changes: &Bound<PyDict>) -> PyResult<()> {
+    fn set_settings(&self, python: Python, changes: &Bound<PyDict>) -> PyResult<()> {
         let settings = changed(self.look(python, |fluid| *fluid.settings())?, changes)?;
         self.change(python, |mut fluid| fluid.set_settings(settings))
     }
@@ -114,38 +113,16 @@ fn changed(mut settings: FluidSettings, changes: &Bound<PyDict>) -> PyResult<Flu
             "spacing" => spacing = Some(value.extract()?),
             "gravity" => settings.gravity = value.extract::<Option<[f32; 3]>>()?.map(Vec3::from),
             "tank" => settings.tank = value.extract::<Option<Corners>>()?.map(region),
-            "groups" => {
-                let [member_of, accepts] = value.extract()?;
-                settings.groups = CollisionGroups { member_of, accepts };
-            }
-            name => set_number(&mut settings, name, &value)?,
+            "groups" => settings.groups = groups(value.extract()?),
+            name => set_plain_field(&mut settings, name, &value)?,
         }
     }
     // It comes last, because the mass that it gives depends on the rest density.
     Ok(spacing.map_or(settings, |spacing| settings.spaced(spacing)))
 }
 
-/// Reads and writes the settings that are one number each, under their fields' names.
-macro_rules! numbers {
-    ($($field:ident),*) => {
-        fn numbers<'py>(python: Python<'py>, from: &FluidSettings) -> PyResult<Bound<'py, PyDict>> {
-            let named = PyDict::new(python);
-            $(named.set_item(stringify!($field), from.$field)?;)*
-            Ok(named)
-        }
-
-        fn set_number(of: &mut FluidSettings, name: &str, value: &Bound<PyAny>) -> PyResult<()> {
-            match name {
-                $(stringify!($field) => of.$field = value.extract()?,)*
-                _ => return Err(PyTypeError::new_err(format!("a fluid has no setting {name:?}"))),
-            }
-            Ok(())
-        }
-    };
-}
-
-numbers! {
-    rest_density, gas_constant, exponent, viscosity, artificial_viscosity, smoothing_radius,
+plain_fields! {
+    FluidSettings:    rest_density, gas_constant, exponent, viscosity, artificial_viscosity, smoothing_radius,
     particle_mass, wall_stiffness, wall_damping, friction, courant_number, most_particles
 }
 

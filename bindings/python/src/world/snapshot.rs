@@ -24,12 +24,15 @@ impl Cast {
         self.0.retain(|(model, _)| world.instances().any(|instance| instance.model() == model));
     }
 
+    /// The `phalanx.Model` that has a model.
+    pub fn owner(&self, python: Python, wanted: &phalanx::Model) -> Option<Py<PyAny>> {
+        Some(self.0.iter().find(|(model, _)| model == wanted)?.1.clone_ref(python))
+    }
+
     /// The bytes, and their models in the order that they name them.
     pub fn save(&self, python: Python, world: &phalanx::World) -> (Vec<u8>, Vec<Py<PyAny>>) {
         let snapshot = world.snapshot();
-        let owners = snapshot.models().iter().filter_map(|wanted| {
-            Some(self.0.iter().find(|(model, _)| model == wanted)?.1.clone_ref(python))
-        });
+        let owners = snapshot.models().iter().filter_map(|model| self.owner(python, model));
         (snapshot.to_bytes(), owners.collect())
     }
 

@@ -1,0 +1,1 @@
+"""One large scene of rigid bodies, soft bodies and fluids."""
