@@ -63,6 +63,14 @@ def test_a_weld_bears_the_moment_of_an_arm_between_its_frames():
     assert_allclose(world.joint_state(weld).reaction_torque, [0, -2 * 12 * G, 0], atol=1)
 
 
+def test_a_rope_bears_the_weight_once_it_is_taut():
+    world, _, rope = joined(RigidJoint.distance([0, 0, 1], [0, 0, 0.5], limits=(0, 1)), G)
+    world.step(40)
+    state = world.joint_state(rope)
+    assert state.limits == (0, 1) and state.position == pytest.approx(1, abs=1e-3)
+    assert_allclose(state.reaction_force, [0, 0, 12 * G], atol=0.5)
+
+
 def test_a_cone_stops_a_swing_at_its_angle():
     ball = RigidJoint.ball(cone=([0, 0, 1], 0.3))
     world, cube, _ = joined(ball, angular_velocities=[2, 0, 0])

@@ -31,6 +31,7 @@ impl JointOptions {
             ("revolute", &[anchor, axis]) => RigidJoint::revolute(anchor, axis),
             ("prismatic", &[axis]) => RigidJoint::prismatic(axis),
             ("ball", &[anchor]) => RigidJoint::ball(anchor),
+            ("distance", &[first, second]) => RigidJoint::distance(first, second),
             ("universal", &[anchor, first, second]) => RigidJoint::universal(anchor, first, second),
             ("socket", &[anchor, axis, across, low, high]) => {
                 RigidJoint::socket(anchor, axis, across, [low, high])
@@ -87,6 +88,7 @@ pub struct JointState {
     bodies: (Option<u64>, u64),
     position: f32,
     velocity: f32,
+    limits: Option<(f32, f32)>,
     quaternion: [f32; 4],
     angles: [f32; 3],
     gap: f32,
@@ -138,6 +140,7 @@ pub fn joint_state(world: &World, joint: u64) -> PyResult<JointState> {
         bodies: (first.map(BodyHandle::to_bits), second.to_bits()),
         position: joint.position(),
         velocity: joint.velocity(),
+        limits: joint.limits().map(Into::into),
         quaternion: quaternion(joint.rotation()),
         angles: joint.angles().into(),
         gap: joint.gap(),

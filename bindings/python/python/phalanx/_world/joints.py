@@ -121,6 +121,22 @@ class RigidJoint(Versioned):
         return cls(_kind="ball", _vectors={"anchor": anchor}, _more=options, _cone=limit)
 
     @classmethod
+    def distance(
+        cls,
+        first_anchor: ArrayLike,
+        second_anchor: ArrayLike,
+        *,
+        limits: ArrayLike | None = None,
+        **options: Unpack[RigidJointOptions],
+    ) -> Self:
+        """Keeps a point of each body as far apart as they now are, as a rod would.
+
+        With `limits` the length is free between those, so (0, length) makes a rope.
+        """
+        vectors = {"first_anchor": first_anchor, "second_anchor": second_anchor}
+        return cls(_kind="distance", _vectors=vectors, _more=options, _limits=limits)
+
+    @classmethod
     def universal(
         cls,
         *,
@@ -160,9 +176,11 @@ class JointState:
     bodies: tuple[int | None, int]
     """The first is `None` if it is the world itself."""
     position: float
-    """A revolute joint's angle with its whole turns, a prismatic one's travel, or else zero."""
+    """A revolute joint's angle with its turns, a prismatic one's travel, a distance, or zero."""
     velocity: float
     """The rate of that."""
+    limits: tuple[float, float] | None
+    """The bounds on that position, if its kind of joint has one."""
     quaternion: Floats
     """How its frame on the second body is turned, in its frame on the first."""
     angles: Floats
