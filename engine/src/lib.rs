@@ -60,7 +60,9 @@ pub use model::{
 };
 pub use phalanx_simd::Backend;
 pub use pose::Pose;
-pub use shape::{Aabb, ConvexHull, Heightfield, Interpolation, Shape, ShapeError, TriangleMesh};
+pub use shape::{
+    Aabb, ConvexHull, HeightInterpolation, Heightfield, Shape, ShapeError, TriangleMesh,
+};
 pub use world::{
     BodyHandle, BodyKind, BodyMut, BodyRef, Collider, ColliderHandle, ColliderRef, CollisionGroups,
     Contact, ContactMaterial, ContactPoint, Elasticity, Emitter, Event, FluidHandle, FluidMut,

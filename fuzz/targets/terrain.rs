@@ -6,7 +6,7 @@ use std::array::from_fn;
 
 use phalanx::bench::{Manifold, ShapePair};
 use phalanx::glam::{DVec3, Quat, Vec2, Vec3};
-use phalanx::{Heightfield, Interpolation, Shape, TriangleMesh};
+use phalanx::{HeightInterpolation, Heightfield, Shape, TriangleMesh};
 use phalanx_fuzz::Draw;
 use scenes::pairs::{least_distance, manifolds, reach, swapped};
 
@@ -21,8 +21,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let relief = [0.25, 0.0, 0.01, 1.0][draw.below(4)] * scale;
     let samples = samples(&mut draw, scale, relief);
     let ground = match style {
-        0 => heightfield(&samples, scale, Interpolation::Triangles),
-        1 => heightfield(&samples, scale, Interpolation::Bilinear),
+        0 => heightfield(&samples, scale, HeightInterpolation::Triangles),
+        1 => heightfield(&samples, scale, HeightInterpolation::Bilinear),
         2 => sheet(&samples),
         _ => return check_heap(&mut draw, place, scale),
     };
@@ -70,7 +70,7 @@ fn samples(draw: &mut Draw, scale: f32, relief: f32) -> [Vec3; SIDE * SIDE] {
     })
 }
 
-fn heightfield(samples: &[Vec3], scale: f32, interpolation: Interpolation) -> Shape {
+fn heightfield(samples: &[Vec3], scale: f32, interpolation: HeightInterpolation) -> Shape {
     let heights = samples.iter().map(|sample| sample.z).collect();
     let field = Heightfield::new(SIDE, SIDE, Vec2::splat(scale), heights, interpolation);
     Shape::Heightfield(field.expect("the heights fill the grid"))

@@ -38,6 +38,35 @@ fn every_solid_comes_to_rest_on_every_shape() {
 }
 
 #[test]
+fn a_peak_between_a_boxs_corners_holds_it_up() {
+    let model = load(
+        r#"<asset><hfield name="peak" nrow="3" ncol="3" elevation="0 0 0 0 1 0 0 0 0" size="1 1 0.5 1"/></asset>
+           <worldbody><geom type="hfield" hfield="peak"/>
+             <body pos="0.05 0.02 0.62"><joint type="slide"/><geom type="box" size="0.6 0.6 0.1"/></body></worldbody>"#,
+    );
+    let mut batch = Batch::new(&model, 1).unwrap();
+    run_for(&mut batch, 0.6);
+    assert_all_near(&batch.get(Field::Qpos), &[-0.02], 1e-3, "the fall");
+}
+
+#[test]
+fn a_ball_does_not_hop_at_the_seams_of_terrain() {
+    let model = load(&format!(
+        r#"{ASSETS}<worldbody><geom type="hfield" hfield="level" condim="1"/>
+             <body pos="-0.8 -0.5 0.1"><freejoint/><geom size="0.1" condim="1"/></body></worldbody>"#
+    ));
+    let mut batch = Batch::new(&model, 1).unwrap();
+    run_for(&mut batch, 0.5);
+    let resting = batch.get(Field::Qpos)[2];
+    batch.set(Field::Qvel, &[1.5, 1.0, 0.0, 0.0, 0.0, 0.0]).unwrap();
+    for _ in 0..500 {
+        batch.step(1);
+        assert_all_near(&batch.get(Field::Qpos)[2..3], &[resting], 5e-4, "the height");
+    }
+    assert_all_near(&batch.get(Field::Qvel)[..2], &[1.5, 1.0], 0.01, "the velocity");
+}
+
+#[test]
 fn the_broad_phase_misses_no_pair() {
     // Rows of balls are shuffled, far from where the tree was built for, each onto one post.
     let count = 40;

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use phalanx::glam::{Vec2, Vec3};
-use phalanx::{ConvexHull, Heightfield, Interpolation, Shape, ShapeError, TriangleMesh};
+use phalanx::{ConvexHull, HeightInterpolation, Heightfield, Shape, ShapeError, TriangleMesh};
 
 use crate::support::*;
 
@@ -61,7 +61,13 @@ fn bad_sizes_are_refused() {
 #[test]
 fn bad_grids_and_meshes_are_refused() {
     let field = |rows, spacing, heights: &[f32]| {
-        Heightfield::new(rows, 2, Vec2::splat(spacing), heights.into(), Interpolation::Triangles)
+        Heightfield::new(
+            rows,
+            2,
+            Vec2::splat(spacing),
+            heights.into(),
+            HeightInterpolation::Triangles,
+        )
     };
     assert!(matches!(field(1, 1.0, &[0.0; 2]), Err(ShapeError::Grid { .. })));
     assert!(matches!(field(2, 1.0, &[0.0; 5]), Err(ShapeError::Grid { .. })));
@@ -97,7 +103,7 @@ fn bounds_hold_a_solid_and_fit_a_primitive() {
 fn a_cell_is_split_from_its_first_corner_to_its_last() {
     let heights = vec![0.0, 0.0, 0.0, 1.0];
     let field =
-        Heightfield::new(2, 2, Vec2::splat(2.0), heights, Interpolation::Triangles).unwrap();
+        Heightfield::new(2, 2, Vec2::splat(2.0), heights, HeightInterpolation::Triangles).unwrap();
     assert_eq!(field.height(Vec2::ZERO), Some(0.5));
     assert_eq!(field.height(Vec2::new(0.5, -0.5)), Some(0.25));
     assert_eq!(field.normal(Vec2::new(0.5, -0.5)), Some(Vec3::new(0.0, -0.5, 1.0).normalize()));

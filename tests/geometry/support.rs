@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use phalanx::bench::{Manifold, NarrowPhase, ShapePair};
 use phalanx::glam::{Quat, Vec2, Vec3};
-use phalanx::{Backend, ConvexHull, Heightfield, Interpolation, Shape, TriangleMesh};
+use phalanx::{Backend, ConvexHull, HeightInterpolation, Heightfield, Shape, TriangleMesh};
 
 pub const UNTURNED: Quat = Quat::IDENTITY;
 
@@ -118,7 +118,7 @@ pub fn grounds(spacing: f32, height: impl Fn(Vec2) -> f32) -> [Shape; 3] {
     let triangles: Vec<_> =
         cells.flat_map(|k| [[k, k + 1, k + row + 1], [k, k + row + 1, k + row]]).collect();
     let mesh = Shape::Mesh(TriangleMesh::new(&vertices, &triangles).unwrap());
-    [field(Interpolation::Triangles), mesh, field(Interpolation::Bilinear)]
+    [field(HeightInterpolation::Triangles), mesh, field(HeightInterpolation::Bilinear)]
 }
 
 /// A box's surface, in which no two triangles share the index of a vertex.

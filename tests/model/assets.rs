@@ -75,6 +75,17 @@ fn assert_brick(model: Result<Model, ModelError>, center: [f32; 3]) {
 }
 
 #[test]
+fn a_mesh_path_may_hold_backslashes_spaces_and_accents() {
+    let folder = Folder::new("mesh-path");
+    folder.write("my parts/pièces/à part/a brick.stl", binary_stl(""));
+    let sections = format!(
+        r#"<compiler meshdir="my parts\pièces"/><asset><mesh file="à part\a brick.stl"/></asset>{}"#,
+        body(r#"<geom type="mesh" mesh="a brick" density="1"/>"#)
+    );
+    assert_brick(Model::from_file(folder.write_model("model.xml", &sections)), [0.5, 1.0, 1.5]);
+}
+
+#[test]
 fn every_way_to_save_a_brick_gives_its_mass_and_inertia() {
     let middle = [0.5, 1.0, 1.5];
     assert_brick(load_mesh("a.stl", binary_stl(""), ""), middle);

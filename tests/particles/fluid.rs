@@ -1,7 +1,7 @@
 //! Water by itself, and against walls that do not move.
 
 use phalanx::glam::{Vec2, Vec3};
-use phalanx::{Aabb, FluidSettings, Heightfield, Interpolation, Shape};
+use phalanx::{Aabb, FluidSettings, HeightInterpolation, Heightfield, Shape};
 
 use crate::measures::*;
 use crate::support::*;
@@ -137,7 +137,8 @@ fn a_hollow_mesh_holds_water_in_its_corners() {
 fn water_runs_down_terrain_and_stays_above_it() {
     let mut world = world_with(|_| {});
     let heights = (0..21 * 21).map(|at| 0.05 * (at % 21 - 10_i32).abs() as f32).collect();
-    let valley = Heightfield::new(21, 21, Vec2::splat(0.1), heights, Interpolation::Triangles);
+    let valley =
+        Heightfield::new(21, 21, Vec2::splat(0.1), heights, HeightInterpolation::Triangles);
     add_fixed(&mut world, Vec3::ZERO, Shape::Heightfield(valley.unwrap()));
     let tank = Aabb::new(Vec3::new(-0.95, 0.0, -1.0), Vec3::new(0.95, 0.2, 2.0));
     let block = Aabb::new(Vec3::new(0.5, 0.0, 0.5), Vec3::new(0.8, 0.2, 0.8));

@@ -90,7 +90,7 @@ fn rays_and_moving_spheres_meet_the_nearest_ball() {
     let straggling = [(Vec3::X * 30.0, Vec3::X, f32::INFINITY); 3];
     let paths = straggling.into_iter().chain((0..600).map(|_| path(random)));
     for ((origin, direction, length), radius) in paths.zip([0.0, 0.0, 0.7].into_iter().cycle()) {
-        let ray = Ray::new(origin, direction).length(length);
+        let ray = Ray::new(origin, direction).range(length);
         let hit = if radius == 0.0 {
             world.cast_ray(ray, filter)
         } else {
@@ -138,7 +138,7 @@ fn a_batch_gives_what_its_rays_give_alone() {
     let random = &mut Rng::with_seed(3);
     let (world, filter) = (crowd(random), QueryFilter::default());
     let paths = (0..300).map(|_| path(random));
-    let rays: Vec<_> = paths.map(|(from, along, far)| Ray::new(from, along).length(far)).collect();
+    let rays: Vec<_> = paths.map(|(from, along, far)| Ray::new(from, along).range(far)).collect();
     let alone: Vec<_> = rays.iter().map(|&ray| world.cast_ray(ray, filter).unwrap()).collect();
     let pool = ThreadPoolBuilder::new().num_threads(3).build().unwrap();
     assert_eq!(pool.install(|| world.cast_rays(&rays, filter)).unwrap(), alone);

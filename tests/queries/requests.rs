@@ -69,9 +69,9 @@ fn extreme_rays_get_plain_answers() {
         .unwrap();
     let distance =
         |ray| world.cast_ray(ray, QueryFilter::default()).unwrap().map(|hit| hit.distance);
-    assert_eq!(distance(DOWN.length(10.0)), Some(10.0));
-    assert_eq!(distance(DOWN.length(0.0)), None);
-    assert_eq!(distance(Ray::new(Vec3::NEG_Z, Vec3::X).length(0.0)), Some(0.0));
+    assert_eq!(distance(DOWN.range(10.0)), Some(10.0));
+    assert_eq!(distance(DOWN.range(0.0)), None);
+    assert_eq!(distance(Ray::new(Vec3::NEG_Z, Vec3::X).range(0.0)), Some(0.0));
     assert_eq!(distance(Ray::new(Vec3::Z, Vec3::X)), None);
     assert_eq!(distance(Ray::new(Vec3::MAX, Vec3::MAX)), None);
     assert_eq!(distance(Ray::new(Vec3::Z, Vec3::NEG_Z * 1e-40)), Some(1.0));
@@ -92,8 +92,8 @@ fn bad_input_is_refused_by_name() {
         (Ray::new(Vec3::Z, Vec3::ZERO), "direction"),
         (Ray::new(Vec3::Z, Vec3::NAN), "direction"),
         (Ray::new(Vec3::Z, Vec3::INFINITY), "direction"),
-        (DOWN.length(-1.0), "length"),
-        (DOWN.length(f32::NAN), "length"),
+        (DOWN.range(-1.0), "range"),
+        (DOWN.range(f32::NAN), "range"),
     ];
     for (ray, word) in rays {
         assert_names(world.cast_ray(ray, filter), word);

@@ -4,7 +4,7 @@ use phalanx::animation::{Bone, BonePose, Limb, Ragdoll, RagdollSpec, Skeleton};
 use phalanx::glam::{Quat, Vec2, Vec3, vec3};
 use phalanx::{
     Aabb, Backend, BodyHandle, BodyKind, Collider, ContactMaterial, ConvexHull, Elasticity,
-    Emitter, Field, FluidSettings, Heightfield, Interpolation, JointDrive, JointHandle, Pose,
+    Emitter, Field, FluidSettings, HeightInterpolation, Heightfield, JointDrive, JointHandle, Pose,
     RigidBody, RigidJoint, RigidSensor, SensorHandle, Shape, SoftBody, SoftConstraint,
     TriangleMesh, World, WorldSettings,
 };
@@ -132,7 +132,7 @@ pub fn hinge(world: &World) -> JointHandle {
 
 fn add_scenery(world: &mut World) {
     let heights = vec![0.0, 0.05, 0.0, 0.1];
-    let ground = Heightfield::new(2, 2, Vec2::ONE, heights, Interpolation::Bilinear).unwrap();
+    let ground = Heightfield::new(2, 2, Vec2::ONE, heights, HeightInterpolation::Bilinear).unwrap();
     let corners = [vec3(-0.5, -0.5, 0.0), vec3(0.5, -0.5, 0.1), vec3(0.0, 0.5, 0.1)];
     let ramp = TriangleMesh::new(&corners, &[[0, 1, 2]]).unwrap();
     let scenery = RigidBody::fixed()

@@ -1,7 +1,7 @@
 //! Bodies on heightfields and meshes.
 
 use phalanx::glam::{Quat, Vec2, Vec3};
-use phalanx::{ConvexHull, Heightfield, Interpolation, Shape, TriangleMesh};
+use phalanx::{ConvexHull, HeightInterpolation, Heightfield, Shape, TriangleMesh};
 
 use crate::support::*;
 
@@ -22,7 +22,7 @@ fn level_grounds() -> [Shape; 3] {
     let triangles: Vec<_> =
         cells.flat_map(|i| [[i, i + 1, i + side + 1], [i, i + side + 1, i + side]]).collect();
     let mesh = Shape::Mesh(TriangleMesh::new(&vertices, &triangles).unwrap());
-    [field(Interpolation::Bilinear), field(Interpolation::Triangles), mesh]
+    [field(HeightInterpolation::Bilinear), field(HeightInterpolation::Triangles), mesh]
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use phalanx::glam::{Vec2, Vec3};
-use phalanx::{ConvexHull, Heightfield, Interpolation, Shape, TriangleMesh};
+use phalanx::{ConvexHull, HeightInterpolation, Heightfield, Shape, TriangleMesh};
 
 use crate::boundary::{Outcome, PhalanxStatus, array, given, guard, text};
 
@@ -76,8 +76,8 @@ pub unsafe extern "C" fn phalanx_shape_new_heightfield(
         let (heights, interpolation) =
             unsafe { (array(heights, length, "heights")?, text(interpolation, "interpolation")?) };
         let interpolation = match interpolation {
-            "triangles" => Interpolation::Triangles,
-            "bilinear" => Interpolation::Bilinear,
+            "triangles" => HeightInterpolation::Triangles,
+            "bilinear" => HeightInterpolation::Bilinear,
             other => return Err(format!("no interpolation is named {other:?}").into()),
         };
         let (rows, spacing) = (length / columns.max(1), Vec2::new(spacing_x, spacing_y));

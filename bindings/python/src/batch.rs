@@ -16,6 +16,8 @@ type Out<'py> = PyReadwriteArray1<'py, f32>;
 #[derive(IntoPyObject)]
 struct Contact {
     bodies: (usize, usize),
+    geoms: (usize, usize),
+    distance: f32,
     position: [f32; 3],
     normal: [f32; 3],
     force: [f32; 3],
@@ -167,6 +169,8 @@ impl Batch {
         let contacts = self.batch.contacts(world).map_err(refused)?.into_iter();
         let described = contacts.map(|contact| Contact {
             bodies: contact.bodies.map(|body| body.index()).into(),
+            geoms: contact.geoms.map(|geom| geom.index()).into(),
+            distance: contact.distance,
             position: contact.position.into(),
             normal: contact.normal.into(),
             force: contact.force.into(),

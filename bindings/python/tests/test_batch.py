@@ -125,6 +125,7 @@ def test_a_resting_pucks_contact_bears_its_weight(pucks):
     up = {(1, 0): 1, (0, 1): -1}[contact.bodies]
     np.testing.assert_allclose(contact.force * up, [0, 0, 20], atol=0.1)
     np.testing.assert_allclose(contact.position, [0, 0, -2], atol=0.01)
+    assert -0.01 < contact.distance < 0
     with pytest.raises(IndexError, match="no world 3"):
         pucks.contacts(3)
 

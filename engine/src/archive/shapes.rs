@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Checked;
-use crate::shape::{ConvexHull, Heightfield, Interpolation, Shape, TriangleMesh};
+use crate::shape::{ConvexHull, HeightInterpolation, Heightfield, Shape, TriangleMesh};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum ShapeRecord {
@@ -51,7 +51,7 @@ impl ShapeRecord {
                 size: field.size(),
                 spacing: field.spacing().as_vec2(),
                 heights: field.heights().to_vec(),
-                is_bilinear: field.interpolation() == Interpolation::Bilinear,
+                is_bilinear: field.interpolation() == HeightInterpolation::Bilinear,
                 thickness: field.thickness(),
             },
             Shape::Mesh(ref mesh) => Self::Mesh {
@@ -75,8 +75,11 @@ impl ShapeRecord {
             }
             Self::Heightfield { size, spacing, heights, is_bilinear, thickness } => {
                 let (rows, columns) = (size.y as usize, size.x as usize);
-                let mode =
-                    if is_bilinear { Interpolation::Bilinear } else { Interpolation::Triangles };
+                let mode = if is_bilinear {
+                    HeightInterpolation::Bilinear
+                } else {
+                    HeightInterpolation::Triangles
+                };
                 let field = Heightfield::new(rows, columns, spacing, heights, mode)?;
                 Shape::Heightfield(field.with_thickness(thickness)?)
             }

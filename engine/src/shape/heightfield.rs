@@ -16,10 +16,10 @@ use super::{Aabb, ShapeError};
 ///
 /// ```
 /// use phalanx::glam::Vec2;
-/// use phalanx::{Heightfield, Interpolation};
+/// use phalanx::{Heightfield, HeightInterpolation};
 ///
 /// let heights = vec![0.0, 0.0, 0.0, 1.0];
-/// let corner_up = Heightfield::new(2, 2, Vec2::splat(4.0), heights, Interpolation::Bilinear)?;
+/// let corner_up = Heightfield::new(2, 2, Vec2::splat(4.0), heights, HeightInterpolation::Bilinear)?;
 /// assert_eq!(corner_up.height(Vec2::ZERO), Some(0.25));
 /// # Ok::<(), phalanx::ShapeError>(())
 /// ```
@@ -29,7 +29,7 @@ pub struct Heightfield(Arc<Samples>);
 /// How a [`Heightfield`]'s surface runs between its samples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Interpolation {
+pub enum HeightInterpolation {
     /// Bilinear heights. Normals are blended from central differences, so they never jump.
     Bilinear,
     /// Two flat triangles to a cell, which meet from (row, column) to (row + 1, column + 1).
@@ -43,7 +43,7 @@ struct Samples {
     /// Along x and y, each is one fewer than the samples.
     cells: UVec2,
     spacing: DVec2,
-    interpolation: Interpolation,
+    interpolation: HeightInterpolation,
     lowest: f32,
     highest: f32,
     thickness: f32,
@@ -73,7 +73,7 @@ impl Heightfield {
         columns: usize,
         spacing: Vec2,
         heights: Vec<f32>,
-        interpolation: Interpolation,
+        interpolation: HeightInterpolation,
     ) -> Result<Self, ShapeError> {
         require_at_most(Self::MOST_PER_SIDE, "rows or columns", rows.max(columns))?;
         if rows.min(columns) < 2 || rows.checked_mul(columns) != Some(heights.len()) {
@@ -132,7 +132,7 @@ impl Heightfield {
     }
 
     /// How its surface runs between the samples.
-    pub fn interpolation(&self) -> Interpolation {
+    pub fn interpolation(&self) -> HeightInterpolation {
         self.0.interpolation
     }
 
@@ -187,8 +187,8 @@ impl Heightfield {
         let cell = self.cell(cell);
         // Both surfaces are the plane through three corners, plus a share of the twist.
         let share = match self.0.interpolation {
-            Interpolation::Bilinear => within.x * within.y,
-            Interpolation::Triangles => within.min_element(),
+            HeightInterpolation::Bilinear => within.x * within.y,
+            HeightInterpolation::Triangles => within.min_element(),
         };
         cell.h00 + cell.rise().dot(within) + cell.twist() * share
     }
@@ -196,11 +196,11 @@ impl Heightfield {
     pub(crate) fn normal_at(&self, at: DVec2) -> DVec3 {
         let (cell, within) = self.locate(at);
         let rise = match self.0.interpolation {
-            Interpolation::Bilinear => {
+            HeightInterpolation::Bilinear => {
                 let [a, b, c, d] = corners_of(cell).map(|corner| self.central_difference(corner));
                 a.lerp(b, within.x).lerp(c.lerp(d, within.x), within.y)
             }
-            Interpolation::Triangles => {
+            HeightInterpolation::Triangles => {
                 let cell = self.cell(cell);
                 cell.rise() + cell.twist() * if within.x < within.y { DVec2::X } else { DVec2::Y }
             }

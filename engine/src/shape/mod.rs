@@ -14,7 +14,7 @@ use glam::{DMat3, Quat, Vec3};
 
 pub use aabb::Aabb;
 pub use error::ShapeError;
-pub use heightfield::{Heightfield, Interpolation};
+pub use heightfield::{HeightInterpolation, Heightfield};
 pub use hull::ConvexHull;
 pub use mesh::TriangleMesh;
 

@@ -2,8 +2,8 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use phalanx::glam::{Quat, Vec2, Vec3};
 use phalanx::{
-    ConvexHull, Heightfield, Interpolation, Material, Model, Pose, Shape, SoftBody, TriangleMesh,
-    World, WorldSettings,
+    ConvexHull, HeightInterpolation, Heightfield, Material, Model, Pose, Shape, SoftBody,
+    TriangleMesh, World, WorldSettings,
 };
 use phalanx_stage::{Origin, Particles, Stage};
 
@@ -26,7 +26,7 @@ fn every_shape_covers_the_area_of_its_outline() {
         3,
         Vec2::new(1.0, 3.0),
         vec![0.0, 0.1, 0.0, 0.0, 0.0, 0.1],
-        Interpolation::Triangles,
+        HeightInterpolation::Triangles,
     );
     let (upright, lying) = (Quat::IDENTITY, Quat::from_rotation_x(FRAC_PI_2));
     for (shape, rotation, area) in [

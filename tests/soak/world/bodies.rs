@@ -2,8 +2,8 @@
 
 use phalanx::glam::{Vec2, Vec3};
 use phalanx::{
-    BodyKind, Collider, ContactMaterial, ConvexHull, Heightfield, Inertial, Interpolation, Pose,
-    QueryFilter, Ray, RigidBody, Shape, TriangleMesh,
+    BodyKind, Collider, ContactMaterial, ConvexHull, HeightInterpolation, Heightfield, Inertial,
+    Pose, QueryFilter, Ray, RigidBody, Shape, TriangleMesh,
 };
 
 use super::{Churn, Dice, Outcome};
@@ -85,7 +85,7 @@ impl Churn {
             filter = filter.with_triggers();
         }
         filter = self.bodies.pick(dice).map_or(filter, |body| filter.excluding(body));
-        let ray = Ray::new(dice.place(), dice.direction()).length(10.0);
+        let ray = Ray::new(dice.place(), dice.direction()).range(10.0);
         let hits = [
             world.cast_ray(ray, filter)?,
             world.cast_rays(&[ray], filter)?[0],
@@ -135,7 +135,7 @@ fn solid(dice: &mut Dice) -> Shape {
 fn terrain(dice: &mut Dice) -> Shape {
     if dice.one_in(2) {
         let heights = Vec::from_iter((0..9).map(|_| dice.between(0.0, 0.2)));
-        let kind = dice.choose([Interpolation::Bilinear, Interpolation::Triangles]);
+        let kind = dice.choose([HeightInterpolation::Bilinear, HeightInterpolation::Triangles]);
         Shape::Heightfield(Heightfield::new(3, 3, Vec2::splat(0.4), heights, kind).unwrap())
     } else {
         let corners = [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y];

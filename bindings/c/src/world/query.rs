@@ -107,7 +107,7 @@ pub extern "C" fn phalanx_world_cast_ray(
     out: Option<&mut MaybeUninit<PhalanxHit>>,
 ) -> PhalanxStatus {
     guard(|| {
-        let ray = Ray::new(origin.into(), direction.into()).length(range);
+        let ray = Ray::new(origin.into(), direction.into()).range(range);
         let filter = filter.map(|filter| filter.0).unwrap_or_default();
         let hit = given(world, "world")?.world.cast_ray(ray, filter)?;
         given(out, "out")?.write(hit.map(PhalanxHit::from).unwrap_or_default());

@@ -134,7 +134,7 @@ pub unsafe extern "C" fn phalanx_world_settings_get(
     })
 }
 
-/// Changes a setting whose value is a word: the "backend" is "avx2", "portable" or "scalar".
+/// Changes a setting whose value is a word: the "backend" is "avx512", "avx2", "portable" or "scalar".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn phalanx_world_settings_choose(
     settings: Option<&mut PhalanxWorldSettings>,

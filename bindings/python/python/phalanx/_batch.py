@@ -34,6 +34,10 @@ class BatchContact:
 
     bodies: tuple[int, int]
     """The indices of the body that `force` is on, and of the one that it is from."""
+    geoms: tuple[int, int]
+    """Those of their geoms that touch."""
+    distance: float
+    """The gap between those, which is negative for an overlap."""
     position: Floats
     """Midway between the two surfaces."""
     normal: Floats

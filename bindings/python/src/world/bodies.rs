@@ -8,13 +8,7 @@ use pyo3::prelude::*;
 use super::World;
 use super::colliders::ColliderOptions;
 use crate::refused;
-use crate::values::{Floats, Place, chosen, place, pose, rotation};
-
-const KINDS: [(&str, BodyKind); 3] = [
-    ("dynamic", BodyKind::Dynamic),
-    ("kinematic", BodyKind::Kinematic),
-    ("static", BodyKind::Static),
-];
+use crate::values::{Floats, Place, place, pose, rotation};
 
 /// A position, a quaternion, a linear velocity and an angular velocity.
 type Row = [f32; 13];
@@ -35,7 +29,7 @@ pub struct BodyOptions {
 
 impl BodyOptions {
     fn body(self) -> PyResult<RigidBody> {
-        let mut body = RigidBody::new(chosen("the kind", &self.kind, &KINDS)?)
+        let mut body = RigidBody::new(self.kind.parse::<BodyKind>().map_err(refused)?)
             .damping(self.linear_damping, self.angular_damping)
             .gravity_scale(self.gravity_scale)
             .can_sleep(self.can_sleep);
@@ -49,7 +43,7 @@ impl BodyOptions {
 /// A `phalanx.BodyState`'s fields.
 #[derive(IntoPyObject)]
 pub struct BodyState {
-    kind: Option<&'static str>,
+    kind: &'static str,
     position: [f32; 3],
     quaternion: [f32; 4],
     linear_velocity: [f32; 3],
@@ -118,7 +112,7 @@ pub fn body_state(world: &World, body: u64) -> PyResult<(BodyState, Vec<u64>)> {
     let body = world.body(body)?;
     let (position, quaternion) = place(body.pose());
     let state = BodyState {
-        kind: KINDS.iter().find(|&&(_, kind)| kind == body.kind()).map(|&(name, _)| name),
+        kind: body.kind().name(),
         position,
         quaternion,
         linear_velocity: body.linear_velocity().into(),
@@ -133,7 +127,7 @@ pub fn body_state(world: &World, body: u64) -> PyResult<(BodyState, Vec<u64>)> {
 
 #[pyfunction]
 pub fn set_kind(world: &mut World, body: u64, kind: &str) -> PyResult<()> {
-    world.body_mut(body)?.set_kind(chosen("the kind", kind, &KINDS)?).map_err(refused)
+    world.body_mut(body)?.set_kind(kind.parse().map_err(refused)?).map_err(refused)
 }
 
 #[pyfunction]

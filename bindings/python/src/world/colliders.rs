@@ -43,6 +43,8 @@ pub struct Contact {
     normal: [f32; 3],
     force: [f32; 3],
     distance: f32,
+    friction: f32,
+    restitution: f32,
     point_positions: Vec<[f32; 3]>,
     point_normal_forces: Vec<f32>,
 }
@@ -71,6 +73,8 @@ pub fn contacts(world: &World, body: u64) -> PyResult<Vec<Contact>> {
         normal: contact.normal.into(),
         force: contact.force.into(),
         distance: contact.distance,
+        friction: contact.material.friction,
+        restitution: contact.material.restitution,
         point_positions: contact.points().iter().map(|point| point.position.into()).collect(),
         point_normal_forces: contact.points().iter().map(|point| point.normal_force).collect(),
     });

@@ -115,21 +115,24 @@ impl World {
     fn drain_events(&mut self) -> Vec<(&'static str, Vec<u64>, Vec<u64>)> {
         let events = Vec::from_iter(self.world.drain_events());
         let body = |collider| self.world.collider(collider).map_or(0, |own| own.body().to_bits());
-        let between = |kind, pair: [ColliderHandle; 2]| {
-            Some((kind, pair.map(ColliderHandle::to_bits).into(), pair.map(body).into()))
-        };
-        let about = |kind, handle| Some((kind, Vec::new(), vec![handle]));
-        let described = events.into_iter().filter_map(|event| match event {
-            Event::ContactBegan(pair) => between("contact_began", pair),
-            Event::ContactEnded(pair) => between("contact_ended", pair),
-            Event::TriggerEntered { trigger, other, .. } => {
-                between("trigger_entered", [trigger, other])
+        let described = events.into_iter().filter_map(|event| {
+            let between = |pair: [ColliderHandle; 2]| {
+                Some((
+                    event.name(),
+                    pair.map(ColliderHandle::to_bits).into(),
+                    pair.map(body).into(),
+                ))
+            };
+            let about = |handle| Some((event.name(), Vec::new(), vec![handle]));
+            match event {
+                Event::ContactBegan(pair) | Event::ContactEnded(pair) => between(pair),
+                Event::TriggerEntered { trigger, other, .. }
+                | Event::TriggerLeft { trigger, other, .. } => between([trigger, other]),
+                Event::Diverged(body) => about(body.to_bits()),
+                Event::SoftBodyDiverged(body) => about(body.to_bits()),
+                Event::FluidDiverged(fluid) => about(fluid.to_bits()),
+                _ => None,
             }
-            Event::TriggerLeft { trigger, other, .. } => between("trigger_left", [trigger, other]),
-            Event::Diverged(body) => about("diverged", body.to_bits()),
-            Event::SoftBodyDiverged(body) => about("soft_body_diverged", body.to_bits()),
-            Event::FluidDiverged(fluid) => about("fluid_diverged", fluid.to_bits()),
-            _ => None,
         });
         described.collect()
     }

@@ -45,7 +45,7 @@ pub fn cast(
 ) -> PyResult<()> {
     let rays =
         Vec::from_iter(rays.as_slice()?.as_chunks().0.iter().map(|&[x, y, z, i, j, k, range]| {
-            Ray::new([x, y, z].into(), [i, j, k].into()).length(range)
+            Ray::new([x, y, z].into(), [i, j, k].into()).range(range)
         }));
     let (World { world, threads, .. }, filter) = (world, options.filter());
     let hits = threads.run(python, || match &probe {

@@ -1,6 +1,6 @@
 //! Shapes, which are checked as they are made.
 
-use phalanx::{ConvexHull, Heightfield, Interpolation, TriangleMesh};
+use phalanx::{ConvexHull, HeightInterpolation, Heightfield, TriangleMesh};
 use pyo3::prelude::*;
 
 use crate::refused;
@@ -69,7 +69,10 @@ impl Shape {
         if heights.iter().any(|row| row.len() != columns) {
             return Err(refused("each row of heights must have the same length"));
         }
-        let ways = [("triangles", Interpolation::Triangles), ("bilinear", Interpolation::Bilinear)];
+        let ways = [
+            ("triangles", HeightInterpolation::Triangles),
+            ("bilinear", HeightInterpolation::Bilinear),
+        ];
         let interpolation = chosen("the interpolation", interpolation, &ways)?;
         let mut field =
             Heightfield::new(rows, columns, spacing.into(), heights.concat(), interpolation);

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use phalanx::{JointKind, Model};
+use phalanx::JointKind;
 
 use super::{load_character, load_model};
 use crate::console;

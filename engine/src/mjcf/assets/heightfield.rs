@@ -7,7 +7,7 @@ use crate::material::image::{Decoded, decode_png};
 use crate::mjcf::element::Element;
 use crate::mjcf::limits::MOST_HEIGHTS;
 use crate::model::error::{Label, Result};
-use crate::shape::{Heightfield, Interpolation};
+use crate::shape::{HeightInterpolation, Heightfield};
 
 /// Rows, columns, and the samples from the least y up.
 type Samples = (usize, usize, Vec<f32>);
@@ -46,7 +46,7 @@ pub fn read(element: &Element, files: &mut Files, total: &mut usize) -> Result<H
     let scale = if span > 0.0 { f64::from(top) / span } else { 0.0 };
     heights.iter_mut().for_each(|height| *height = ((f64::from(*height) - lowest) * scale) as f32);
     let spacing = 2.0 * Vec2::new(x, y) / (Vec2::new(columns as f32, rows as f32) - 1.0);
-    Heightfield::new(rows, columns, spacing, heights, Interpolation::Triangles)
+    Heightfield::new(rows, columns, spacing, heights, HeightInterpolation::Triangles)
         .and_then(|field| field.with_thickness(base))
         .map_err(|error| {
             file.map_or_else(|| label.invalid(&error), |file| file.fault(label, &error))

@@ -1,13 +1,13 @@
 //! Finds each body's mass, centre of mass and principal inertia.
 
-use glam::{DMat3, DVec3};
+use glam::DVec3;
 
 use super::{Compiler, checked_pose};
 use crate::model::Inertial;
 use crate::model::error::{Label, Result};
 use crate::model::spec::{BodySpec, Form, GeomSpec, Inertia, InertialSpec, MassRules};
 use crate::pose::PrecisePose;
-use crate::shape::principal_axes;
+use crate::shape::{MassProperties, principal_axes};
 
 /// MuJoCo counts a geom of no more than this mass as having none.
 const NEGLIGIBLE_GEOM_MASS: f64 = 1e-14;
@@ -122,20 +122,12 @@ impl Mass {
         if parts.len() <= 1 {
             return parts.first().copied();
         }
-        let mass: f64 = parts.iter().map(|part| part.mass).sum();
-        let centre = parts.iter().map(|part| part.mass * part.frame.position).sum::<DVec3>() / mass;
-        let (rotation, moments) =
-            principal_axes(parts.iter().map(|part| part.tensor_about(centre)).sum());
-        Some(Self { mass, frame: PrecisePose { position: centre, rotation }, moments })
-    }
-
-    /// `R·diag(moments)·Rᵀ + m(|d|²·1 − d·dᵀ)`, where `d` leads from `point` to the centre of mass.
-    fn tensor_about(&self, point: DVec3) -> DMat3 {
-        let axes = DMat3::from_quat(self.frame.rotation);
-        let offset = self.frame.position - point;
-        let outer = DMat3::from_cols(offset * offset.x, offset * offset.y, offset * offset.z);
-        axes * DMat3::from_diagonal(self.moments) * axes.transpose()
-            + (DMat3::IDENTITY * offset.length_squared() - outer) * self.mass
+        let placed =
+            |part: &Self| MassProperties::principal(part.mass, part.moments).placed(part.frame);
+        let MassProperties { mass, center, inertia } =
+            MassProperties::combined(parts.iter().map(placed));
+        let (rotation, moments) = principal_axes(inertia);
+        Some(Self { mass, frame: PrecisePose { position: center, rotation }, moments })
     }
 
     /// Applies the lower bounds, then checks that some solid could have these moments.

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::{Hit, Nearest, Ray};
 use crate::narrow::terrain::Surface;
-use crate::shape::{Heightfield, Interpolation, TriangleMesh};
+use crate::shape::{HeightInterpolation, Heightfield, TriangleMesh};
 
 pub(super) fn ray_on_mesh(ray: &Ray, mesh: &TriangleMesh, most: f64) -> Option<Hit> {
     // Without it, round-off could rule out a flat box that the ray meets on its border.
@@ -74,8 +74,8 @@ fn cross_heightfield(ray: &Ray, field: &Heightfield, most: f64, side: f64) -> Op
         // On each side of a turning point, the clearance only rises or only falls.
         let within = grid_at(start) - cell.as_dvec2();
         let to_turn = match field.interpolation() {
-            Interpolation::Triangles => (within.y - within.x) / (velocity.x - velocity.y),
-            Interpolation::Bilinear => {
+            HeightInterpolation::Triangles => (within.y - within.x) / (velocity.x - velocity.y),
+            HeightInterpolation::Bilinear => {
                 let (rise, twist) = (field.cell(cell).rise(), field.cell(cell).twist());
                 let slope = (rise + twist * glam::dvec2(within.y, within.x)).dot(velocity);
                 (ray.direction.z - slope) / (2.0 * twist * velocity.element_product())

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec2};
 
 use super::*;
-use crate::shape::{ConvexHull, Heightfield, Interpolation, TriangleMesh};
+use crate::shape::{ConvexHull, HeightInterpolation, Heightfield, TriangleMesh};
 
 /// Points that fill the cube from −1 to 1 evenly.
 fn scattered() -> impl Iterator<Item = Vec3> {
@@ -40,7 +40,7 @@ fn grounds(height: impl Fn(Vec2) -> f32) -> [Shape; 3] {
     let cells = (0..72).filter(|k| k % 9 < 8);
     let triangles: Vec<_> = cells.flat_map(|k| [[k, k + 1, k + 10], [k, k + 10, k + 9]]).collect();
     let mesh = Shape::Mesh(TriangleMesh::new(&vertices, &triangles).unwrap());
-    [field(Interpolation::Triangles), mesh, field(Interpolation::Bilinear)]
+    [field(HeightInterpolation::Triangles), mesh, field(HeightInterpolation::Bilinear)]
 }
 
 fn rough(place: Vec2) -> f32 {

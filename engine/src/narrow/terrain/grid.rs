@@ -3,7 +3,7 @@
 use glam::{DVec3, UVec2};
 
 use super::Surface;
-use crate::shape::{Aabb, Cell, Heightfield, Interpolation};
+use crate::shape::{Aabb, Cell, HeightInterpolation, Heightfield};
 
 /// How near triangles should come to a bilinear surface, as a share of the solid that meets them.
 const ACCURACY: f64 = 0.005;
@@ -25,7 +25,7 @@ impl<'a> Grid<'a> {
     /// A grid that is fine enough, within a region, for a solid of this size.
     pub fn new(field: &'a Heightfield, region: &Aabb, size: f64) -> Self {
         let mut grid = Self { field, divisions: 1, error: 0.0 };
-        if field.interpolation() == Interpolation::Bilinear {
+        if field.interpolation() == HeightInterpolation::Bilinear {
             let mut squares = 0;
             // A cell's triangles miss its middle by a quarter of its twist.
             for cell in grid.squares_under(region) {

@@ -10,7 +10,7 @@ mod groups;
 use glam::DVec3;
 
 use super::convex::{Contact, Convex, Patch};
-use crate::shape::{Aabb, Heightfield, Interpolation, TriangleMesh};
+use crate::shape::{Aabb, HeightInterpolation, Heightfield, TriangleMesh};
 use facet::Trust;
 pub(super) use grid::Grid;
 use groups::Groups;
@@ -58,8 +58,8 @@ pub(super) fn on_heightfield(field: &Heightfield, solid: &Convex, margin: f64) -
     }
     let grid = Grid::new(field, &solid.bounds(margin), solid.size);
     gather(&grid, solid, margin + grid.error, |groups, patch| match field.interpolation() {
-        Interpolation::Triangles => groups.add_all(patch),
-        Interpolation::Bilinear => {
+        HeightInterpolation::Triangles => groups.add_all(patch),
+        HeightInterpolation::Bilinear => {
             for &contact in &patch.contacts {
                 let (normal, contact) = smoothed(&grid, patch.normal, contact, solid.radius);
                 groups.add(normal, contact);

@@ -168,7 +168,7 @@ impl View<'_> {
     ) -> Option<Hit> {
         let (world, path) = (self.world, Path::new(bounds, ray.origin, ray.direction));
         let mut first: Option<Hit> = None;
-        world.broad_phase.grid.visit_along(&path, ray.length, |collider, most| {
+        world.broad_phase.grid.visit_along(&path, ray.range, |collider, most| {
             let (target, frame) = self.see(collider)?;
             let into_target = frame.inverse();
             let along = (into_target.rotation * ray.direction.as_dvec3()).as_vec3();

@@ -12,28 +12,28 @@ use crate::world::handles::{BodyHandle, ColliderHandle};
 pub struct Ray {
     pub(super) origin: Vec3,
     pub(super) direction: Vec3,
-    pub(super) length: f32,
+    pub(super) range: f32,
 }
 
 impl Ray {
     /// A ray with no end. The direction may have any length but zero.
     pub const fn new(origin: Vec3, direction: Vec3) -> Self {
-        Self { origin, direction, length: f32::INFINITY }
+        Self { origin, direction, range: f32::INFINITY }
     }
 
     /// How far it goes, in metres.
-    pub const fn length(self, length: f32) -> Self {
-        Self { length, ..self }
+    pub const fn range(self, range: f32) -> Self {
+        Self { range, ..self }
     }
 
-    /// With a unit direction and a finite length.
+    /// With a unit direction and a finite range.
     pub(super) fn validated(self) -> Result<Self> {
         let origin = finite("a ray's origin", self.origin)?;
         let direction = self.direction.as_dvec3().normalize_or_zero().as_vec3();
         let points = direction != Vec3::ZERO;
         require(points, "a ray's direction", "finite and not zero", self.direction)?;
-        require(self.length >= 0.0, "a ray's length", "zero or more", self.length)?;
-        Ok(Self { origin, direction, length: self.length.min(f32::MAX) })
+        require(self.range >= 0.0, "a ray's range", "zero or more", self.range)?;
+        Ok(Self { origin, direction, range: self.range.min(f32::MAX) })
     }
 }
 

@@ -56,6 +56,9 @@ class Contact:
     """The mean force on this body over the step, with friction."""
     distance: float
     """The least gap, which is negative for an overlap."""
+    friction: float
+    restitution: float
+    """Both are the two colliders' together."""
     point_positions: Floats
     """(points, 3), for one to four points."""
     point_normal_forces: Floats
