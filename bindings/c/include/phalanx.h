@@ -269,10 +269,10 @@ PhalanxStatus phalanx_batch_settings_set(PhalanxBatchSettings *settings,
 
 // Changes a setting whose value is a word.
 //
-// | `name`       | `word`                           |
-// |--------------|----------------------------------|
-// | "integrator" | "euler", "rk4" or "implicitfast" |
-// | "backend"    | "avx2", "portable" or "scalar"   |
+// | `name`       | `word`                                   |
+// |--------------|------------------------------------------|
+// | "integrator" | "euler", "rk4" or "implicitfast"         |
+// | "backend"    | "avx512", "avx2", "portable" or "scalar" |
 PhalanxStatus phalanx_batch_settings_choose(PhalanxBatchSettings *settings,
                                             const char *name,
                                             const char *word);
@@ -305,7 +305,7 @@ PhalanxStatus phalanx_contacts_count(const PhalanxContacts *contacts, size_t *ou
 // | "normal"              | Both    | Three: a unit vector into the body, or the first of "bodies" |
 // | "force"               | Both    | Three: on that body, with friction                           |
 // | "position"            | A batch | Three: midway between the surfaces                           |
-// | "distance"            | A body  | The least gap, which is negative for an overlap              |
+// | "distance"            | Both    | The least gap, which is negative for an overlap              |
 // | "material"            | A body  | Two: the friction and the restitution between the colliders  |
 // | "point_positions"     | A body  | Three for each of PHALANX_MOST_CONTACT_POINTS                |
 // | "point_normal_forces" | A body  | One for each of those                                        |
@@ -319,6 +319,7 @@ PhalanxStatus phalanx_contacts_get(const PhalanxContacts *contacts,
 // | `name`        | Of      | A row                             |
 // |---------------|---------|-----------------------------------|
 // | "bodies"      | A batch | Two indices of the model's bodies |
+// | "geoms"       | A batch | Two indices of its geoms          |
 // | "collider"    | A body  | The body's own collider           |
 // | "other"       | A body  | The collider that it touches      |
 // | "point_count" | A body  | How many points it has            |
@@ -1014,7 +1015,7 @@ PhalanxStatus phalanx_world_settings_get(const PhalanxWorldSettings *settings,
                                          double *out,
                                          size_t length);
 
-// Changes a setting whose value is a word: the "backend" is "avx2", "portable" or "scalar".
+// Changes a setting whose value is a word: the "backend" is "avx512", "avx2", "portable" or "scalar".
 PhalanxStatus phalanx_world_settings_choose(PhalanxWorldSettings *settings,
                                             const char *name,
                                             const char *word);
