@@ -1,12 +1,12 @@
 //! Models with nothing of something, or with a great deal of it.
 
 use phalanx::glam::Vec3;
-use phalanx::{Backend, Batch, BatchSettings, BodyId, Field, Model, Rollout};
+use phalanx::{Backend, Batch, BatchSettings, BodyId, Field, Model, Rollout, Solver};
 use scenes::{bundled, mid_episode};
 
 use crate::contacts::{RESTING_DEPTH, SOFTNESS};
 use crate::support::{
-    GRAVITY, assert_all_near, assert_same_worlds, assert_within, model, run_for, snapshot,
+    GRAVITY, assert_all_near, assert_same_worlds, assert_within, load, model, run_for, snapshot,
 };
 
 #[test]
@@ -110,4 +110,50 @@ fn a_long_chain_on_a_light_root_falls_as_one() {
     let mut expected = [0.0; 18];
     expected[2] = -GRAVITY;
     assert_all_near(&batch.get(Field::QaccSmooth), &expected, 1e-3, "qacc_smooth");
+}
+
+/// A limited, damped limb of every kind of joint that falls on the floor. An equality, even one that is off,
+/// has it solved with a matrix.
+fn limb(integrator: &str, equality: &str) -> Batch {
+    let model = load(&format!(
+        r#"<option integrator="{integrator}"/>
+           <default><geom type="capsule" size="0.04" conaffinity="0"/><joint damping="0.2" armature="0.01"/></default>
+           <worldbody><geom type="plane" size="1 1 1" conaffinity="1"/>
+             <body pos="0 0 0.1"><freejoint/><geom fromto="0 0 0 0.3 0.1 0"/>
+               <body pos="0.3 0.1 0"><joint type="ball"/><geom fromto="0 0 0 0.2 0 0.1"/>
+                 <body pos="0.2 0 0.1"><joint name="rod" type="slide" axis="1 1 0" range="0 0.01"/>
+                   <joint axis="0 1 0" range="-0.1 0.1" frictionloss="0.05"/><geom fromto="0 0 0 0.2 0.1 0"/></body></body>
+               <body><joint axis="1 0 0"/><geom fromto="0 0 0 0 -0.3 0.1"/></body></body></worldbody>
+           <equality>{equality}</equality>"#
+    ));
+    let settings = BatchSettings::default().solver(Solver::exhaustive(50));
+    let mut batch = Batch::with_settings(&model, 1, settings).unwrap();
+    run_for(&mut batch, 0.3);
+    batch
+}
+
+#[test]
+fn a_tree_moves_alike_with_a_matrix_and_without() {
+    for integrator in ["Euler", "RK4", "implicitfast"] {
+        let [without, with] = ["", r#"<joint joint1="rod" active="false"/>"#]
+            .map(|equality| limb(integrator, equality));
+        assert!(!without.contacts(0).unwrap().is_empty());
+        for (field, tolerance) in
+            [(Field::Qpos, 1e-4), (Field::Qvel, 2e-3), (Field::QaccSmooth, 0.05)]
+        {
+            assert_all_near(&without.get(field), &with.get(field), tolerance, integrator);
+        }
+    }
+}
+
+#[test]
+fn hinges_that_line_up_share_one_turn() {
+    let hinges = r#"<joint axis="0 1 0"/>"#.repeat(4);
+    let angle = |hinges: &str| {
+        let body = format!(r#"<body>{hinges}<geom size="0.1" pos="0.5 0 0"/></body>"#);
+        let mut batch = Batch::new(&model("", &body, ""), 1).unwrap();
+        run_for(&mut batch, 0.2);
+        batch.get(Field::Qpos).iter().sum::<f32>()
+    };
+    assert_within(angle(&hinges), angle(r#"<joint axis="0 1 0"/>"#), 0.01);
 }

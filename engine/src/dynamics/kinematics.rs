@@ -221,6 +221,39 @@ impl<L: Wide> Kinematics<L> {
             motions[index] = motion;
         }
     }
+
+    /// Gives each entry of `Jᵀ on_links` to `take`, handing each link's force on to its parent.
+    #[inline(always)]
+    pub fn project(
+        &self,
+        skeleton: &Skeleton,
+        on_links: &mut [Force<L>],
+        mut take: impl FnMut(usize, L),
+    ) {
+        let links = &skeleton.links[..];
+        let Links { frames, arms, .. } = self.links(links.len());
+        let on_links = &mut on_links[..links.len()];
+        for index in (skeleton.first_jointed..links.len()).rev() {
+            let (link, axes, wrench) = (&links[index], &frames[index].axes, on_links[index]);
+            if link.mount.link >= skeleton.first_jointed {
+                on_links[link.mount.link] +=
+                    if link.has_arm { wrench.about(-arms[index]) } else { wrench };
+            }
+            match link.kind {
+                JointKind::Hinge => take(link.dofs.start, axes.z.dot(wrench.angular)),
+                JointKind::Slide => take(link.dofs.start, axes.z.dot(wrench.linear)),
+                JointKind::Ball | JointKind::Free => {
+                    let torque = axes.transpose() * wrench.angular;
+                    for axis in 0..3 {
+                        take(link.dofs.end - 3 + axis, torque[axis]);
+                        if link.kind == JointKind::Free {
+                            take(link.dofs.start + axis, wrench.linear[axis]);
+                        }
+                    }
+                }
+            }
+        }
+    }
 }
 
 impl Dof {

@@ -3,10 +3,10 @@
 //! A law between a link and the ground has the form of an inertia. So `Jᵀ K J` is found as the mass
 //! matrix is, by handing each link's sum on to its parent, and no Jacobian is ever formed.
 
-use phalanx_simd::{Force, Motion, Stiffness, Wide};
+use phalanx_simd::{Force, Motion, Stiffness, Vec3, Wide};
 
 use super::kinematics::Kinematics;
-use super::skeleton::Skeleton;
+use super::skeleton::{Link, Skeleton};
 use super::skyline::Skyline;
 
 /// A force, and how fast it falls as its link moves. Both are about the link's origin.
@@ -29,7 +29,7 @@ pub(crate) struct LinkLaws<L> {
 }
 
 #[derive(Clone, Copy)]
-struct Open {
+pub(crate) struct Open {
     sum: usize,
     /// The first of the rows that the link carries, if any have been drained.
     first_row: usize,
@@ -121,13 +121,13 @@ impl<L: Wide> LinkLaws<L> {
         forces: &mut [L],
     ) {
         let (links, dofs, mut count) = (&skeleton.links[..], &skeleton.dofs[..], 0);
-        let (sums, open) = (&mut self.sums[..links.len()], &mut self.open[..links.len()]);
         let (arms, levers) = (&kinematics.arms[..links.len()], &kinematics.levers[..links.len()]);
-        let (rows, reactions) = (&mut self.rows[..dofs.len()], &mut self.reactions[..dofs.len()]);
         let (motions, forces) = (&kinematics.dof_motions[..dofs.len()], &mut forces[..dofs.len()]);
         for index in (skeleton.first_jointed..links.len()).rev() {
-            let Some(Open { sum, first_row }) = open[index].take() else { continue };
-            let (link, law, first_row) = (&links[index], &mut sums[sum], first_row.min(count));
+            let Some(Open { sum, first_row }) = self.open[index].take() else { continue };
+            let (link, law, first_row) = (&links[index], &self.sums[sum], first_row.min(count));
+            let (rows, reactions) =
+                (&mut self.rows[..dofs.len()], &mut self.reactions[..dofs.len()]);
             for dof in link.dofs.clone().rev() {
                 let Motion { angular, linear } = &motions[dof];
                 let (force, reaction) = match dofs[dof].turns {
@@ -145,19 +145,36 @@ impl<L: Wide> LinkLaws<L> {
                     |&row, entry| column[row] += entry,
                 );
             }
-            if link.has_arm {
-                law.force = law.force.about(-arms[index]);
-                law.stiffness.move_by(-arms[index]);
-            }
-            if let Some(parent) = &mut open[link.mount.link] {
-                let [own, theirs] =
-                    sums.get_disjoint_mut([sum, parent.sum]).expect("a sum has one link");
-                theirs.force += own.force;
-                theirs.stiffness += own.stiffness;
-                parent.first_row = parent.first_row.min(first_row);
-            } else if link.mount.link >= skeleton.first_jointed {
-                open[link.mount.link] = Some(Open { sum, first_row });
-            }
+            self.hand_on(skeleton, link, arms[index], Open { sum, first_row });
+        }
+    }
+
+    /// A link's sum, which is zero if nothing has been added. It must be [handed on](Self::hand_on).
+    #[inline(always)]
+    pub fn take(&mut self, link: usize) -> (Open, &mut LinkLaw<L>) {
+        let Some(open) = self.open[link].take() else {
+            self.sums[link] = LinkLaw::default();
+            return (Open { sum: link, first_row: usize::MAX }, &mut self.sums[link]);
+        };
+        (open, &mut self.sums[open.sum])
+    }
+
+    /// Adds a link's sum to its parent's, from which `arm` leads to it.
+    #[inline(always)]
+    pub fn hand_on(&mut self, skeleton: &Skeleton, link: &Link, arm: Vec3<L>, open: Open) {
+        if link.has_arm {
+            let law = &mut self.sums[open.sum];
+            law.force = law.force.about(-arm);
+            law.stiffness.move_by(-arm);
+        }
+        if let Some(parent) = &mut self.open[link.mount.link] {
+            let [own, theirs] =
+                self.sums.get_disjoint_mut([open.sum, parent.sum]).expect("a sum has one link");
+            theirs.force += own.force;
+            theirs.stiffness += own.stiffness;
+            parent.first_row = parent.first_row.min(open.first_row);
+        } else if link.mount.link >= skeleton.first_jointed {
+            self.open[link.mount.link] = Some(open);
         }
     }
 }

@@ -4,6 +4,7 @@
 // on setting up, since they divide to find their lengths; indexing slices of one length does not.
 #![allow(clippy::needless_range_loop)]
 
+mod articulated;
 mod collision;
 mod constraints;
 mod field;

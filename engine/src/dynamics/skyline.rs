@@ -16,7 +16,7 @@ use super::skeleton::Skeleton;
 
 /// A pivot is at least this share of its diagonal entry. Below that it is only round-off, as when
 /// two hinges with no armature line up.
-const LEAST_PIVOT: f32 = 1e-7;
+pub(super) const LEAST_PIVOT: f32 = 1e-7;
 
 /// Three rows. In a block on the diagonal, what is above that means nothing.
 type Block<L> = [[L; 3]; 3];

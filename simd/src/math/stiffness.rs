@@ -2,7 +2,7 @@
 
 use std::ops::Mul;
 
-use super::{Force, Mat3, Motion, Symmetric3, Vec3, vector_space};
+use super::{Force, Inertia, Mat3, Motion, Symmetric3, Vec3, vector_space};
 use crate::Wide;
 
 /// A spring, a damper or any other symmetric law, about some reference point:
@@ -34,6 +34,24 @@ impl<L: Wide> Stiffness<L> {
         self.angular += upper(crossed(self.coupling.transpose(), offset).transpose());
         self.coupling += crossed(self.linear.to_mat3(), offset);
         self.angular += upper(crossed(self.coupling.transpose(), offset));
+    }
+
+    /// Adds a body's resistance to acceleration.
+    #[inline(always)]
+    pub fn add_inertia(&mut self, Inertia { rotational, moment, mass }: Inertia<L>) {
+        self.angular += rotational;
+        let Mat3 { x, y, z } = &mut self.coupling;
+        (x.y, y.z, z.x) = (x.y + moment.z, y.z + moment.x, z.x + moment.y);
+        (y.x, z.y, x.z) = (y.x - moment.z, z.y - moment.x, x.z - moment.y);
+        self.linear.diagonal += Vec3::new(mass, mass, mass);
+    }
+
+    /// Takes `a bᵀ` off the rows that give torque, for two forces that are parallel.
+    #[inline(always)]
+    pub fn release_turning(&mut self, a: Force<L>, b: Force<L>) {
+        self.angular -= Symmetric3::outer(a.angular, b.angular);
+        let Vec3 { x, y, z } = b.linear;
+        self.coupling -= Mat3 { x: a.angular * x, y: a.angular * y, z: a.angular * z };
     }
 
     /// The force of a rotation about the reference point.

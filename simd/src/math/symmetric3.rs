@@ -20,7 +20,13 @@ impl<L: Wide> Symmetric3<L> {
     /// `v vᵀ`.
     #[inline(always)]
     pub fn outer_square(v: Vec3<L>) -> Self {
-        Self { diagonal: v.scale(v), upper: Vec3::new(v.x * v.y, v.x * v.z, v.y * v.z) }
+        Self::outer(v, v)
+    }
+
+    /// `a bᵀ`, for two vectors that are parallel.
+    #[inline(always)]
+    pub fn outer(a: Vec3<L>, b: Vec3<L>) -> Self {
+        Self { diagonal: a.scale(b), upper: Vec3::new(a.x * b.y, a.x * b.z, a.y * b.z) }
     }
 
     /// `−[a]×[b]× − [b]×[a]×`. With `b = m a / 2` it is the inertia of a mass `m` at `a`.

@@ -10,7 +10,7 @@ use super::system::{Slope, System};
 use crate::dynamics::Mechanism;
 use crate::dynamics::collision::Touch;
 use crate::dynamics::kinematics::Kinematics;
-use crate::dynamics::link_laws::LinkLaw;
+use crate::dynamics::link_laws::{LinkLaw, LinkLaws};
 use crate::dynamics::mechanism::softness::{LEAST_COMPLIANCE, LEAST_SHARE};
 use crate::dynamics::parameters::{Parameters, Section};
 use crate::dynamics::skeleton::{GROUND, Skeleton};
@@ -183,6 +183,14 @@ impl<L: Wide> Contacts<L> {
             vectorize!(L, laws.drain_between(open, tree, matrix, step));
         }
         laws.drain(tree, matrix, step);
+    }
+
+    /// Puts their laws on their links, if they are all with the ground.
+    #[inline(always)]
+    pub(super) fn add_laws(&self, lanes: L::Mask, laws: &mut LinkLaws<L>) {
+        for contact in self.pushing(lanes) {
+            laws.add(contact.links[0], sized!(contact, law()));
+        }
     }
 
     /// Finds what these accelerations of the links would add to each slack.

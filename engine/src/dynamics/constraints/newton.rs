@@ -12,15 +12,11 @@
 //! that the slack is really on, and search along the step for the least of a convex cost whose
 //! minimum is the solution, so they always get there.
 
-use phalanx_simd::{Mask, Motion, Wide, vectorize};
+use phalanx_simd::{Mask, Wide, vectorize};
 
 use super::rows::{RowSpec, Rows};
-use super::system::{Slope, System};
+use super::system::{Mass, Slope, System, Tree};
 use super::{Contacts, Tug};
-use crate::dynamics::kinematics::Kinematics;
-use crate::dynamics::link_laws::LinkLaws;
-use crate::dynamics::skeleton::Skeleton;
-use crate::dynamics::skyline::Skyline;
 use crate::dynamics::state::State;
 use crate::dynamics::{Mechanism, Solver};
 
@@ -41,8 +37,6 @@ const LINE_SEARCH_ROUNDS: usize = 8;
 /// Constraints that join branches can fill the matrix. There is room for this much from the start.
 const MOST_RESERVED_ENTRIES: usize = 1 << 14;
 
-type Tree<'a, L> = (&'a Skeleton, &'a Kinematics<L>);
-
 /// The constraints that act in one evaluation, and their solution.
 pub(crate) struct Constraints<L> {
     pub rows: Rows<L>,
@@ -57,8 +51,7 @@ pub(crate) struct Constraints<L> {
     pub start: Vec<L>,
     pub system: System<L>,
     /// `f_smooth − M (a − start)`
-    unbalanced: Vec<L>,
-    link_accelerations: Vec<Motion<L>>,
+    pub(super) unbalanced: Vec<L>,
 }
 
 impl<L: Wide> Constraints<L> {
@@ -79,14 +72,8 @@ impl<L: Wide> Constraints<L> {
             hauls: Vec::with_capacity(3 * tendons.all.len() + 2 * equalities.rows),
             dense: zeros.clone(),
             start: zeros.clone(),
-            system: System {
-                laws: LinkLaws::new(skeleton),
-                matrix: Skyline::of_tree(skeleton, room),
-                step: zeros.clone(),
-                ends: vec![0; dofs],
-            },
+            system: System::new(skeleton, room),
             unbalanced: zeros,
-            link_accelerations: vec![Motion::default(); skeleton.links.len()],
         }
     }
 
@@ -130,7 +117,7 @@ impl<L: Wide> Constraints<L> {
         &mut self,
         solver: Solver,
         tree: Tree<L>,
-        (mass, smooth): (&Skyline<L>, &[L]),
+        (mass, smooth): (Mass<L>, &[L]),
         acceleration: &mut [L],
     ) {
         acceleration.copy_from_slice(&self.start);
@@ -153,7 +140,7 @@ impl<L: Wide> Constraints<L> {
                     | self.contacts.revise(unsettled, tolerance);
                 (L::one(), is_off)
             } else {
-                (vectorize!(L, self.search_line(mass, unsettled)), Mask::splat(true))
+                (vectorize!(L, self.search_line(tree, mass, unsettled)), Mask::splat(true))
             };
             for (acceleration, &step) in acceleration.iter_mut().zip(&self.system.step) {
                 *acceleration += step * length;
@@ -164,54 +151,16 @@ impl<L: Wide> Constraints<L> {
             if !unsettled.any() {
                 break;
             }
-            mass.add_product(-length, &self.system.step, &mut self.unbalanced);
+            self.system.add_inertial(tree, mass, -length, &mut self.unbalanced);
         }
-    }
-
-    /// Finds the step in some lanes, and what it would do to each slack. Returns `Δa · H Δa`.
-    #[inline(always)]
-    fn find_step(
-        &mut self,
-        tree @ (skeleton, kinematics): Tree<L>,
-        mass: &Skyline<L>,
-        lanes: L::Mask,
-    ) -> L {
-        let system = &mut self.system;
-        if self.rows.lengthen(&mut system.ends)
-            | self.contacts.lengthen(skeleton, lanes, &mut system.ends)
-        {
-            system.matrix.copy_lengthened(mass, &system.ends);
-            system.ends.fill(0);
-        } else {
-            system.matrix.copy(mass);
-        }
-        system.step.copy_from_slice(&self.unbalanced);
-        self.rows.assemble(&mut system.matrix, &mut system.step);
-        vectorize!(L, self.contacts.assemble(tree, lanes, system));
-        let energy = vectorize!(L, system.matrix.solve(&mut system.step));
-        for step in &mut system.step {
-            *step = step.only(lanes);
-        }
-
-        self.rows.sense(&system.step);
-        if !self.contacts.all().is_empty() {
-            kinematics.carry(
-                skeleton,
-                #[inline(always)]
-                |dof| system.step[dof],
-                &mut self.link_accelerations,
-            );
-            self.contacts.sense(lanes, &self.link_accelerations);
-        }
-        energy
     }
 
     /// Goes to where the cost is least along the step, by Newton's method on its slope within a
     /// bracket. Returns what share of the step that is.
     #[inline(always)]
-    fn search_line(&mut self, mass: &Skyline<L>, lanes: L::Mask) -> L {
+    fn search_line(&mut self, tree: Tree<L>, mass: Mass<L>, lanes: L::Mask) -> L {
         let mut inertial = Slope { value: L::zero(), rate: L::zero() };
-        mass.add_product(L::one(), &self.system.step, &mut self.dense);
+        self.system.add_inertial(tree, mass, L::one(), &mut self.dense);
         for (dof, &step) in self.system.step.iter().enumerate() {
             inertial.value -= step * self.unbalanced[dof];
             inertial.rate += step * std::mem::take(&mut self.dense[dof]);

@@ -7,7 +7,6 @@ use phalanx_simd::{Mask, Wide};
 use super::system::Slope;
 use crate::dynamics::mechanism::softness::{LEAST_COMPLIANCE, LEAST_SHARE};
 use crate::dynamics::mechanism::solver::SMALL_ACCELERATION;
-use crate::dynamics::skyline::Skyline;
 use crate::dynamics::state::{ColumnMut, State, overwrite};
 
 /// A row, less its Jacobian.
@@ -145,22 +144,22 @@ impl<L: Wide> Rows<L> {
         true
     }
 
-    /// Adds `Jᵀ slope J` to the matrix, and `Jᵀ f` to the forces.
+    /// Adds `Jᵀ f` to the forces, and gives `add` the row, column and value of each term of `Jᵀ slope J`.
     #[inline(always)]
-    pub(super) fn assemble(&self, matrix: &mut Skyline<L>, forces: &mut [L]) {
+    pub(super) fn assemble(&self, forces: &mut [L], mut add: impl FnMut(usize, usize, L)) {
         for row in &self.rows {
             let force = row.held - row.slope * row.slack;
             if let Terms::One((dof, entry)) = row.terms {
                 forces[dof] += entry * force;
-                matrix.add(dof, dof, entry * row.slope * entry);
+                add(dof, dof, entry * row.slope * entry);
                 continue;
             }
             let terms = row.terms.among(&self.terms);
             for (place, &(column, entry)) in terms.iter().enumerate() {
                 forces[column] += entry * force;
-                let (mut entries, scaled) = (matrix.column(column), entry * row.slope);
+                let scaled = entry * row.slope;
                 for &(below, other) in &terms[place..] {
-                    entries[below] += scaled * other;
+                    add(below, column, scaled * other);
                 }
             }
         }

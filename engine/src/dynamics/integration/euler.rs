@@ -7,7 +7,7 @@
 //! For `Euler` that is the joints' dampers, and for `ImplicitFast` all that depends on velocity but
 //! the Coriolis forces. A lone free body's gyroscopic force is then part of it too.
 
-use phalanx_simd::{Wide, vectorize};
+use phalanx_simd::{Mask, Wide, vectorize};
 
 use super::{Damping, displace, settle};
 use crate::dynamics::Mechanism;
@@ -80,7 +80,23 @@ impl<L: Wide> Euler<L> {
         if mechanism.integrator == Integrator::ImplicitFast {
             vectorize!(L, self.damping.add_the_rest(mechanism, dynamics));
         }
+        if mechanism.is_coupled || self.damping.is_coupled || !self.lone_bodies.is_empty() {
+            return self.relieve_by_matrix(mechanism, dynamics);
+        }
+        let (system, armatures) =
+            (&mut dynamics.constraints.system, &dynamics.parameters[Section::Armatures]);
+        self.damping.multiply(&dynamics.acceleration, &mut system.step);
+        for (dof, entry) in system.articulated.diagonal.iter_mut().enumerate() {
+            *entry = armatures[dof] + self.damping.diagonal[dof];
+        }
+        system.solve_by_links((&mechanism.skeleton, &dynamics.kinematics), Mask::splat(true));
+        self.relief.copy_from_slice(&system.step);
+    }
+
+    #[inline(always)]
+    fn relieve_by_matrix(&mut self, mechanism: &Mechanism, dynamics: &mut Dynamics<L>) {
         self.damping.multiply(&dynamics.acceleration, &mut self.relief);
+        dynamics.complete_mass_matrix(mechanism);
         dynamics.constraints.system.matrix.copy(&dynamics.mass.matrix);
         self.damping.add_to(&mut dynamics.constraints.system.matrix);
         for (link, relief) in &mut self.lone_bodies {

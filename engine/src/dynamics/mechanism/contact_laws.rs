@@ -56,6 +56,11 @@ impl ContactLaws {
         });
         Self(laws.collect())
     }
+
+    /// Whether any is between two links that move.
+    pub fn couples(&self) -> bool {
+        self.0.iter().any(|law| law.links[1] != GROUND)
+    }
 }
 
 impl<L: Wide> Parameters<L> {

@@ -48,6 +48,12 @@ impl Limits {
         !self.ranges.is_empty()
     }
 
+    /// Whether any can act on several degrees of freedom.
+    pub fn couples(&self) -> bool {
+        self.ranges.iter().any(|range| !matches!(range.subject, Subject::Scalar { .. }))
+            || self.frictions.iter().any(|friction| matches!(friction.subject, Rubbed::Tendon(..)))
+    }
+
     /// The joints' ranges are left out unless `stops_joints`.
     pub fn new(model: &Model, options: &Options, stops_joints: bool) -> Self {
         let of_joints = model.joints().iter().filter(|_| stops_joints).map(|joint| {

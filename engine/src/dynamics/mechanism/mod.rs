@@ -46,6 +46,8 @@ pub(crate) struct Mechanism {
     pub(super) contacts: ContactLaws,
     pub(super) warm_layout: WarmLayout,
     pub(super) is_damped: bool,
+    /// Whether a constraint can couple two links or two degrees of freedom, so that the solver needs a matrix.
+    pub(super) is_coupled: bool,
 }
 
 /// What a mechanism is for.
@@ -77,6 +79,13 @@ impl Mechanism {
         let colliders = Colliders::new(model, pairs, &skeleton, &landmarks);
         let plenty = 4 * skeleton.dofs.len() + 16;
         let resists_turning = pairs.iter().any(|pair| pair.dimensions > 3);
+        let (equalities, contacts) = (
+            Equalities::new(model, &options, &skeleton, &tendons),
+            ContactLaws::new(model, pairs, &options, &skeleton),
+        );
+        // A guest's world changes its matrix.
+        let is_coupled =
+            role != Role::Whole || equalities.rows > 0 || limits.couples() || contacts.couples();
         Self {
             model: model.clone(),
             integrator,
@@ -86,8 +95,9 @@ impl Mechanism {
             springs: Springs::new(model, &skeleton),
             drives: Drives::new(model, &skeleton, &landmarks, &tendons),
             loads: Loads::new(model),
-            equalities: Equalities::new(model, &options, &skeleton, &tendons),
-            contacts: ContactLaws::new(model, pairs, &options, &skeleton),
+            equalities,
+            contacts,
+            is_coupled,
             warm_layout: WarmLayout::new(
                 limits.slots,
                 colliders.most_contacts.min(plenty),

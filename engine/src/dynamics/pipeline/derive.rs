@@ -73,6 +73,7 @@ impl<L: Lanes> Dynamics<L> {
         (state.positions, state.velocities) =
             (Column::new(&positions[..], 0), Column::new(&rest[..], 0));
         self.evaluate(mechanism, &state, Stage::Inertia);
+        self.complete_mass_matrix(mechanism);
         self.actuation.transmit(mechanism, &self.kinematics, &self.tendons);
     }
 

@@ -8,9 +8,10 @@ mod loads;
 use phalanx_simd::{Vec3, Wide, vectorize};
 
 use super::collision::Collision;
-use super::constraints::Constraints;
+use super::constraints::{self, Constraints};
 use super::kinematics::Kinematics;
 use super::parameters::{Parameters, Section};
+use super::skeleton::Skeleton;
 use super::smooth::{Actuation, Lengths, Mass, Wrenches};
 use super::state::State;
 use super::{Mechanism, Stage};
@@ -88,10 +89,27 @@ impl<L: Wide> Dynamics<L> {
     }
 
     #[inline(always)]
-    fn inertia(&mut self, Mechanism { skeleton, .. }: &Mechanism) {
-        self.kinematics.orient_inertias(skeleton, &self.parameters);
-        self.mass.compose(skeleton, &self.kinematics);
-        self.mass.assemble(skeleton, &self.kinematics, &self.parameters[Section::Armatures]);
+    fn inertia(&mut self, mechanism: &Mechanism) {
+        self.kinematics.orient_inertias(&mechanism.skeleton, &self.parameters);
+        if mechanism.is_coupled {
+            self.find_mass_matrix(&mechanism.skeleton);
+        }
+    }
+
+    /// Finds the mass matrix after [`Stage::Inertia`], if that had no need of it.
+    #[inline(always)]
+    pub(super) fn complete_mass_matrix(&mut self, mechanism: &Mechanism) {
+        if !mechanism.is_coupled {
+            self.find_mass_matrix(&mechanism.skeleton);
+        }
+    }
+
+    #[inline(never)]
+    fn find_mass_matrix(&mut self, skeleton: &Skeleton) {
+        vectorize!(L, {
+            self.mass.compose(skeleton, &self.kinematics);
+            self.mass.assemble(skeleton, &self.kinematics, &self.parameters[Section::Armatures]);
+        });
     }
 
     #[inline(always)]
@@ -149,8 +167,11 @@ impl<L: Wide> Dynamics<L> {
 
     #[inline(always)]
     fn solve(&mut self, mechanism: &Mechanism) {
-        let (tree, smooth) =
-            ((&mechanism.skeleton, &self.kinematics), (&self.mass.matrix, &self.smooth[..]));
+        let mass = match mechanism.is_coupled {
+            true => constraints::Mass::Matrix(&self.mass.matrix),
+            false => constraints::Mass::Links { armatures: &self.parameters[Section::Armatures] },
+        };
+        let (tree, smooth) = ((&mechanism.skeleton, &self.kinematics), (mass, &self.smooth[..]));
         self.constraints.solve(mechanism.solver, tree, smooth, &mut self.acceleration);
     }
 
@@ -166,7 +187,8 @@ impl<L: Wide> Dynamics<L> {
 
     /// The acceleration if there were no constraints, after [`Stage::Forces`].
     #[inline(always)]
-    pub(super) fn free_acceleration(&mut self) -> &[L] {
+    pub(super) fn free_acceleration(&mut self, mechanism: &Mechanism) -> &[L] {
+        self.complete_mass_matrix(mechanism);
         let system = &mut self.constraints.system;
         system.step.copy_from_slice(&self.smooth);
         system.matrix.copy(&self.mass.matrix);

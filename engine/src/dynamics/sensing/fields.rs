@@ -42,7 +42,7 @@ impl<L: Wide> Report<'_, L> {
                     self.out.value(reading.force);
                 }
             }
-            Field::QaccSmooth => self.out.values(self.dynamics.free_acceleration()),
+            Field::QaccSmooth => self.out.values(self.dynamics.free_acceleration(self.mechanism)),
             Field::Qacc => self.out.values(&self.dynamics.acceleration),
             Field::QfrcConstraint => self.constraint_forces(),
             Field::Sensordata => self.sensors(),
