@@ -56,15 +56,16 @@ impl<'a> Streams<'a> {
         L::to_packs(columns, part, |lane, Pack(row)| put(lane, &row));
     }
 
-    /// Has the cache fetch the line at an offset of each stream. It may be past their ends.
+    /// Has the cache fetch four lines from an offset of one lane's stream. They may be past its end.
     #[inline(always)]
     #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
-    pub fn prefetch(&self, offset: usize) {
+    pub fn prefetch(&self, lane: usize, offset: usize) {
         #[cfg(target_arch = "x86_64")]
-        for start in self.starts {
+        for line in 0..4 {
             use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            let address = self.starts[lane].wrapping_add(offset).wrapping_byte_add(64 * line);
             // SAFETY: every x86-64 processor has SSE, and a prefetch faults at no address.
-            unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(offset).cast()) };
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) };
         }
     }
 

@@ -14,7 +14,7 @@ impl Kernel for Write<'_> {
             std::array::from_fn(|c| Pack(std::array::from_fn(|l| (10 * l + c) as f32)));
         for part in 0..L::PARTS {
             let columns @ [x, y, z, extra, ..] = L::load_each(&packs, part);
-            self.0.prefetch(1 << 40);
+            self.0.prefetch(7, 1 << 40);
             self.0.write_columns(columns, part, 1);
             self.0.write::<L, 3>(Row::new(Vec3::new(x, y, z), extra), part, 9);
         }

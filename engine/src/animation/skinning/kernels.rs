@@ -17,8 +17,23 @@ use super::packs::{Influence, NORMAL, POSITION, TANGENT, Vertices};
 use crate::animation::BoneMatrix;
 use crate::animation::scratch::MatrixPack;
 
-/// A crowd's vertices seldom fit the cache, so their lines are fetched this many vertices early.
-const LOOKAHEAD: usize = 10;
+/// A crowd's vertices seldom fit the cache, so their lines are fetched this many vertices early: one
+/// instance's with each vertex of a block.
+const LOOKAHEAD: usize = 12;
+
+/// Runs `$body` with `$each` as the number of influences on each vertex of a pack. The usual counts are
+/// constants there, so that their loops unroll.
+macro_rules! with_count {
+    ($influences:expr, |$each:ident| $body:expr) => {
+        with_count!($influences, $each, $body, 1 2 3 4)
+    };
+    ($influences:expr, $each:ident, $body:expr, $($count:literal)*) => {
+        match $influences.len() / Pack::WIDTH {
+            $($count => { let $each = $count; $body })*
+            $each => $body,
+        }
+    };
+}
 
 /// A run of vertices, for `N` instances.
 pub(super) struct Task<'a, const N: usize> {
@@ -55,17 +70,19 @@ impl Kernel for Task<'_, { Pack::WIDTH }> {
             for (first, pack) in (0..).step_by(Pack::WIDTH).zip(vertices.run.clone()) {
                 let (influences, numbers) =
                     (vertices.influences.of_pack(pack), &vertices.packs[pack]);
-                let each = influences.len() / Pack::WIDTH;
-                let own = |vertex: usize| &influences[vertex * each..][..each];
-                for (vertex, out) in block.iter_mut().enumerate() {
-                    let sum = Affine::from_array(blend(own(vertex), matrices, part));
-                    if vertex % 2 == 0 {
-                        streams.prefetch((first + vertex + LOOKAHEAD) * layout.stride());
+                let ahead = (first + LOOKAHEAD) * layout.stride();
+                with_count!(influences, |each| {
+                    let all = influences[..each * Pack::WIDTH].chunks_exact(each);
+                    for (vertex, (own, out)) in all.zip(&mut block).enumerate() {
+                        streams.prefetch(vertex, ahead);
+                        let sum = Affine::from_array(blend(own, matrices, part));
+                        carry(&layout, sum, |number| L::splat(numbers[number].0[vertex]), out);
                     }
-                    carry(&layout, sum, |number| L::splat(numbers[number].0[vertex]), out);
-                }
+                });
                 for (vertex, out) in block.iter_mut().enumerate().filter(|_| is_skewed) {
-                    let sum = Affine::from_array(blend(own(vertex), for_normals, part));
+                    let each = influences.len() / Pack::WIDTH;
+                    let own = &influences[vertex * each..][..each];
+                    let sum = Affine::from_array(blend(own, for_normals, part));
                     let bound = |number: usize| L::splat(numbers[number].0[vertex]);
                     out.normal = sum.linear * vector(bound, NORMAL);
                 }
@@ -157,14 +174,7 @@ fn blend_rows<L: Lanes>(
     part: usize,
     sums: &mut [MatrixRow; Pack::WIDTH],
 ) -> Affine<L> {
-    // The usual counts are constants here, so that their loops unroll.
-    match influences.len() / Pack::WIDTH {
-        1 => sum_rows::<L>(influences, 1, matrices, part, sums),
-        2 => sum_rows::<L>(influences, 2, matrices, part, sums),
-        3 => sum_rows::<L>(influences, 3, matrices, part, sums),
-        4 => sum_rows::<L>(influences, 4, matrices, part, sums),
-        each => sum_rows::<L>(influences, each, matrices, part, sums),
-    }
+    with_count!(influences, |each| sum_rows::<L>(influences, each, matrices, part, sums));
     Affine::read(part, |lane| &bytemuck::cast_ref::<_, [f32; 16]>(&sums[lane]).as_chunks().0[0])
 }
 
