@@ -45,7 +45,7 @@ pub use math::{
     atan2, sin_cos,
 };
 pub use pack::{Pack, Quad};
-pub use picks::Picks;
+pub use picks::{Picked, Picks};
 pub use rows::Row;
 pub use shared::SharedPack;
 pub use streams::Streams;

@@ -54,6 +54,34 @@ impl<const N: usize> Picks<N> {
             unsafe { *first.byte_add(self.offsets[pick][lane] as usize) = row };
         });
     }
+
+    /// The same picks from rows that have a [`Pack`] for each value.
+    ///
+    /// # Panics
+    ///
+    /// If any index is out of bounds.
+    #[inline(always)]
+    pub fn among<'a>(&'a self, rows: &'a mut [Row<Pack>]) -> Picked<'a, N> {
+        Picked { picks: self, rows: &mut rows[..self.end as usize] }
+    }
+}
+
+/// Rows that are long enough for their [`Picks`].
+#[derive(Debug)]
+pub struct Picked<'a, const N: usize> {
+    picks: &'a Picks<N>,
+    rows: &'a mut [Row<Pack>],
+}
+
+impl<const N: usize> Picked<'_, N> {
+    /// One of a lane's `N` rows.
+    #[inline(always)]
+    pub fn row(&mut self, pick: usize, lane: usize) -> &mut Row<Pack> {
+        const SCALE: usize = size_of::<Row<Pack>>() / ROW_SIZE as usize;
+        let offset = self.picks.offsets[pick][lane] as usize * SCALE;
+        // SAFETY: scaled, the offset is that of a row before `end`. The slice has that many, and is borrowed mutably.
+        unsafe { &mut *self.rows.as_mut_ptr().byte_add(offset) }
+    }
 }
 
 const ROW_SIZE: u32 = size_of::<Quad>() as u32;

@@ -13,7 +13,7 @@ use std::arch::x86_64::{
 };
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
 
-use super::avx2_rows::{gather_half, join_halves, side_by_side, store, transpose_halves};
+use super::avx2_rows::{Chosen, join_halves, side_by_side, transpose_halves};
 use super::{Lanes, Mask, Wide, derived_operators, intrinsic_operators, rows_of_packs};
 use crate::{Pack, Quad, SharedPack};
 
@@ -153,22 +153,21 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn gather(rows: &[SharedPack], indices: &[u32; 8]) -> [Self; 8] {
-        let row = |lane: usize| &rows[indices[lane] as usize];
-        let rows = [row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)];
-        let ([a, b, c, d], [e, f, g, h]) = avx2!((gather_half(rows, 0), gather_half(rows, 1)));
+        let rows = avx2!(Chosen::new(rows, indices));
+        let ([a, b, c, d], [e, f, g, h]) = avx2!((rows.columns::<0>(), rows.columns::<16>()));
         [Self(a), Self(b), Self(c), Self(d), Self(e), Self(f), Self(g), Self(h)]
     }
 
     #[inline(always)]
     fn scatter(columns: [Self; 8], rows: &[SharedPack], indices: &[u32; 8], lanes: u8) {
+        let rows = avx2!(Chosen::new(rows, indices));
         Self::to_packs(
             columns,
             0,
             #[inline(always)]
             |lane, values| {
                 if lanes >> lane & 1 == 1 {
-                    let row = &rows[indices[lane] as usize];
-                    avx2!(store(row, bytemuck::cast(values)));
+                    avx2!(rows.store(lane, bytemuck::cast(values)));
                 }
             },
         );

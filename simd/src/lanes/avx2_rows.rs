@@ -2,21 +2,85 @@
 
 use std::arch::asm;
 use std::arch::x86_64::{
-    __m256, _mm256_permute2f128_ps, _mm256_set_m128, _mm256_shuffle_ps, _mm256_unpackhi_ps,
-    _mm256_unpacklo_ps,
+    __m256, _mm256_cmpeq_epi32, _mm256_max_epu32, _mm256_movemask_epi8, _mm256_permute2f128_ps,
+    _mm256_set_m128, _mm256_set1_epi32, _mm256_shuffle_ps, _mm256_unpackhi_ps, _mm256_unpacklo_ps,
 };
 
 use crate::{Quad, SharedPack};
 
-#[inline]
-#[target_feature(enable = "avx2")]
-pub(super) fn gather_half(rows: [&SharedPack; 8], half: usize) -> [__m256; 4] {
-    transpose_halves([
-        load_halves(rows[0], rows[4], half),
-        load_halves(rows[1], rows[5], half),
-        load_halves(rows[2], rows[6], half),
-        load_halves(rows[3], rows[7], half),
-    ])
+/// Eight of a table's rows. One comparison has shown that they are all within it.
+#[derive(Clone, Copy)]
+pub(super) struct Chosen<'a> {
+    table: &'a [SharedPack],
+    indices: &'a [u32; 8],
+}
+
+impl<'a> Chosen<'a> {
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub fn new(table: &'a [SharedPack], indices: &'a [u32; 8]) -> Self {
+        let end = _mm256_set1_epi32(u32::try_from(table.len()).unwrap_or(u32::MAX).cast_signed());
+        let given = bytemuck::cast(*indices);
+        let past = _mm256_cmpeq_epi32(_mm256_max_epu32(given, end), given);
+        assert!(_mm256_movemask_epi8(past) == 0, "a row's index is out of bounds");
+        Self { table, indices }
+    }
+
+    /// The four columns that start `BYTES` into each row.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub fn columns<const BYTES: usize>(self) -> [__m256; 4] {
+        transpose_halves([
+            self.halves::<BYTES>(0),
+            self.halves::<BYTES>(1),
+            self.halves::<BYTES>(2),
+            self.halves::<BYTES>(3),
+        ])
+    }
+
+    /// Half of one lane's row, beside the same half of the row four lanes on.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn halves<const BYTES: usize>(self, lane: usize) -> __m256 {
+        const { assert!(BYTES == 0 || BYTES == 16) };
+        let halves;
+        // SAFETY: both addresses are aligned halves of rows within the table. An aligned vector load reads each
+        // 32-bit element atomically, so this acts as eight relaxed loads, for which there is no intrinsic.
+        unsafe {
+            asm!(
+                "vmovaps {halves:x}, [{table} + {low} + {bytes}]",
+                "vinsertf128 {halves:y}, {halves:y}, [{table} + {high} + {bytes}], 1",
+                halves = out(ymm_reg) halves,
+                table = in(reg) self.table.as_ptr(),
+                low = in(reg) self.offset(lane),
+                high = in(reg) self.offset(lane + 4),
+                bytes = const BYTES,
+                options(nostack, preserves_flags, readonly),
+            );
+        }
+        halves
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub fn store(self, lane: usize, values: __m256) {
+        // SAFETY: the address is an aligned row of atomics within the table, which may be written through a
+        // shared reference. An aligned vector store acts as eight relaxed stores.
+        unsafe {
+            asm!(
+                "vmovaps [{table} + {offset}], {values}",
+                table = in(reg) self.table.as_ptr(),
+                offset = in(reg) self.offset(lane),
+                values = in(ymm_reg) values,
+                options(nostack, preserves_flags),
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn offset(self, lane: usize) -> usize {
+        self.indices[lane] as usize * size_of::<SharedPack>()
+    }
 }
 
 /// Rows `i` and `i + 4`, from the transposed halves of their columns.
@@ -44,41 +108,4 @@ pub(super) fn transpose_halves([a, b, c, d]: [__m256; 4]) -> [__m256; 4] {
 #[target_feature(enable = "avx2")]
 pub(super) fn side_by_side(low: Quad, high: Quad) -> __m256 {
     _mm256_set_m128(bytemuck::cast(high), bytemuck::cast(low))
-}
-
-/// The first or second half of two rows, side by side.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn load_halves(low: &SharedPack, high: &SharedPack, half: usize) -> __m256 {
-    let start =
-        |row: &SharedPack| std::ptr::from_ref(row).cast::<f32>().wrapping_add(4 * (half % 2));
-    let halves;
-    // SAFETY: both addresses are aligned halves of live rows. An aligned vector load reads each
-    // 32-bit element atomically, so this acts as eight relaxed loads, for which there is no intrinsic.
-    unsafe {
-        asm!(
-            "vmovaps {halves:x}, [{low}]",
-            "vinsertf128 {halves:y}, {halves:y}, [{high}], 1",
-            halves = out(ymm_reg) halves,
-            low = in(reg) start(low),
-            high = in(reg) start(high),
-            options(nostack, preserves_flags, readonly),
-        );
-    }
-    halves
-}
-
-#[inline]
-#[target_feature(enable = "avx2")]
-pub(super) fn store(row: &SharedPack, values: __m256) {
-    // SAFETY: the address is a live, aligned row of atomics, which may be written through a shared
-    // reference. An aligned vector store acts as eight relaxed stores.
-    unsafe {
-        asm!(
-            "vmovaps [{row}], {values}",
-            row = in(reg) std::ptr::from_ref(row),
-            values = in(ymm_reg) values,
-            options(nostack, preserves_flags),
-        );
-    }
 }

@@ -52,7 +52,7 @@ pub trait Lanes: Wide {
     ///
     /// # Panics
     ///
-    /// If such a lane's index is out of bounds.
+    /// If such a lane's index is out of bounds. It may also if another's is.
     #[inline(always)]
     fn scatter(
         columns: [Self; Pack::WIDTH],

@@ -11,6 +11,7 @@ mod lanes;
 mod manifolds;
 mod particles;
 mod rotations;
+mod shared;
 mod solids;
 mod spatial;
 mod streams;

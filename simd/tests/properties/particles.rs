@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use glam::DVec3;
 use phalanx_simd::collide::{Sphere, from_triangle, sphere_ellipsoid};
 use phalanx_simd::smoothing::{Poly6, Spiky, Viscous};
-use phalanx_simd::{Backend, Kernel, Lanes, Picks, Quad};
+use phalanx_simd::{Backend, Kernel, Lanes, Pack, Picks, Quad, Row};
 use proptest::array::uniform3;
 use proptest::prelude::*;
 
@@ -92,6 +92,21 @@ fn every_back_end_puts_rows_back_where_it_took_them() {
 #[should_panic = "out of range"]
 fn a_pick_past_the_end_panics() {
     Backend::fastest().run(Spread(&mut [Quad([0.0; 4]); 7], Picks::new([[7]; 8])));
+}
+
+#[test]
+fn picks_find_their_rows_among_packs() {
+    let mut rows = [Row::<Pack>::default(); 12];
+    let picks = Picks::new([9, 2, 11, 0, 5, 4, 7, 1].map(|at| [at, 3]));
+    picks.among(&mut rows).row(0, 2).extra = Pack::splat(1.0);
+    picks.among(&mut rows).row(1, 7).extra = Pack::splat(2.0);
+    assert_eq!(rows.map(|row| row.extra.0[0] as u8), [0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 1]);
+}
+
+#[test]
+#[should_panic = "out of range"]
+fn a_pick_past_the_last_pack_panics() {
+    Picks::new([[7]; 8]).among(&mut [Row::default(); 7]);
 }
 
 proptest! {

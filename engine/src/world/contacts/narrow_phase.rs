@@ -71,7 +71,7 @@ impl World {
 
     fn examine(&self, pairs: &[u32], motions: Motions, tolerances: &Tolerances) -> Findings {
         let mut findings = Findings::default();
-        let mut sweeps = Vec::new();
+        let mut sweeps = Vec::with_capacity(pairs.len());
         for &index in pairs {
             let pair = &self.pairs[index];
             if is_recyclable(pair, motions, tolerances.horizon) {
@@ -85,6 +85,7 @@ impl World {
             }
         }
         findings.refreshed.reserve(sweeps.len());
+        findings.records.reserve(sweeps.len());
         Sweep::run(sweeps, &mut NarrowPhase::new(self.backend), |sweep, manifolds| {
             self.refresh(sweep, manifolds, &mut findings);
         });

@@ -8,7 +8,7 @@ use std::array::from_fn;
 use std::cell::Cell;
 use std::ops::Range;
 
-use phalanx_simd::{Lanes, Pack, Quad, Row, Vec3, vectorize};
+use phalanx_simd::{Lanes, Pack, Picked, Quad, Row, Vec3, vectorize};
 
 use super::constraints::{Damper, Distance, Family, Volume};
 use super::tables::{Constraints, Dampers};
@@ -133,16 +133,13 @@ fn solve_bundle<L: Lanes, F: Family<N>, const N: usize>(
     let (packs, dampers) = (runs.map(|run| &run.0[..runs[0].0.len()]), runs.map(|run| run.1));
     let mut pulls = [F::Pull::<L>::default(); Pack::WIDTH];
     for (index, Constraints { corners: picks, idle, .. }) in packs[0].iter().enumerate() {
+        let mut picked = picks.among(rows);
         let rests = across::<L>(part, |lane| packs[lane][index].rest);
         let tunings = across::<L>(part, |lane| packs[lane][index].tuning);
         if dampers[0].is_empty() {
             for seat in *idle..Pack::WIDTH {
-                pulls[seat] = F::measure(
-                    &load(rows, picks.lane(seat), part),
-                    rests[seat],
-                    tunings[seat],
-                    None,
-                );
+                pulls[seat] =
+                    F::measure(&load(&mut picked, seat, part), rests[seat], tunings[seat], None);
             }
         } else {
             let own = dampers.map(|dampers| &dampers[index]);
@@ -150,7 +147,7 @@ fn solve_bundle<L: Lanes, F: Family<N>, const N: usize>(
             let mut lasts = across::<L>(part, |lane| own[lane].get().last);
             for seat in *idle..Pack::WIDTH {
                 let (corners, mut damper) = (
-                    load(rows, picks.lane(seat), part),
+                    load(&mut picked, seat, part),
                     Damper { ratio: ratios[seat], last: lasts[seat] },
                 );
                 pulls[seat] = F::measure(&corners, rests[seat], tunings[seat], Some(&mut damper));
@@ -164,25 +161,22 @@ fn solve_bundle<L: Lanes, F: Family<N>, const N: usize>(
                 });
             }
         }
-        for (seat, pull) in pulls.iter().enumerate().skip(*idle) {
-            let (picked, mut corners) = (picks.lane(seat), load(rows, picks.lane(seat), part));
-            F::correct(&mut corners, pull);
-            for (corner, row) in corners.iter().zip(picked) {
-                corner.vector.store(&mut rows[row].vector, part);
+        for seat in *idle..Pack::WIDTH {
+            let mut corners = load(&mut picked, seat, part);
+            F::correct(&mut corners, &pulls[seat]);
+            for (pick, corner) in corners.iter().enumerate() {
+                corner.vector.store(&mut picked.row(pick, seat).vector, part);
             }
         }
     }
 }
 
 #[inline(always)]
-fn load<L: Lanes, const N: usize>(
-    rows: &[Row<Pack>],
-    picked: [usize; N],
-    part: usize,
-) -> [Row<L>; N] {
+fn load<L: Lanes, const N: usize>(picked: &mut Picked<N>, seat: usize, part: usize) -> [Row<L>; N] {
     let mut corners = [Row::default(); N];
-    for (corner, row) in corners.iter_mut().zip(picked) {
-        *corner = Row::new(Vec3::load(&rows[row].vector, part), L::load(&rows[row].extra, part));
+    for (pick, corner) in corners.iter_mut().enumerate() {
+        let row = picked.row(pick, seat);
+        *corner = Row::new(Vec3::load(&row.vector, part), L::load(&row.extra, part));
     }
     corners
 }
