@@ -21,6 +21,7 @@
 
 #![forbid(unsafe_code)]
 
+mod costume;
 mod figure;
 mod looks;
 mod markers;
@@ -31,6 +32,7 @@ mod pick;
 mod record;
 mod scenery;
 mod stage;
+mod wardrobe;
 mod worlds;
 
 pub use figure::{Figure, Palette, Skinned};

@@ -2,24 +2,13 @@
 
 use std::sync::Arc;
 
-use phalanx::glam::{Quat, Vec3};
+use phalanx::glam::Vec3;
 use phalanx::{Batch, BodyKind, JointKind, Material, Model, Pose, World};
 
 use crate::models::batch_poses;
+use crate::scenery::rod;
 use crate::worlds::body_poses;
 use crate::{Origin, Piece, Prop, Role, Stage, paints};
-
-/// Stretches pieces that have a radius of 1, and go from z = −1 to 1, between two points.
-pub(crate) fn rod(
-    origin: Origin,
-    [from, to]: [Vec3; 2],
-    radius: f32,
-    pieces: &Arc<[Piece]>,
-) -> Prop {
-    let rotation = Quat::from_rotation_arc(Vec3::Z, (to - from).normalize_or(Vec3::Z));
-    let prop = Prop::new(origin, Pose::new(from.midpoint(to), rotation), Arc::clone(pieces));
-    Prop { scale: Vec3::new(radius, radius, from.distance(to) / 2.0), ..prop }
-}
 
 /// Draws markers of one colour.
 struct Pen<'a> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use phalanx::animation::Mesh;
-use phalanx::glam::{Affine3A, Vec2, Vec3};
+use phalanx::glam::{Affine3A, Quat, Vec2, Vec3};
 use phalanx::{
     Aabb, BodyHandle, BodyId, FluidHandle, InstanceHandle, Material, Pose, SoftBodyHandle, TendonId,
 };
@@ -228,4 +228,16 @@ impl Particles {
     pub fn new(origin: Origin, positions: Vec<Vec3>, radius: f32, material: Arc<Material>) -> Self {
         Self { origin, positions, foam: Vec::new(), radius, material, is_backdrop: false }
     }
+}
+
+/// Stretches pieces that have a radius of 1, and go from z = −1 to 1, between two points.
+pub(crate) fn rod(
+    origin: Origin,
+    [from, to]: [Vec3; 2],
+    radius: f32,
+    pieces: &Arc<[Piece]>,
+) -> Prop {
+    let rotation = Quat::from_rotation_arc(Vec3::Z, (to - from).normalize_or(Vec3::Z));
+    let prop = Prop::new(origin, Pose::new(from.midpoint(to), rotation), Arc::clone(pieces));
+    Prop { scale: Vec3::new(radius, radius, from.distance(to) / 2.0), ..prop }
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use phalanx::glam::Vec3;
 use phalanx::{Aabb, Material, Shape};
 
+use crate::costume::{Costume, Groups};
 use crate::meshes::Tessellator;
-use crate::models::{Costume, Groups};
-use crate::worlds::Wardrobe;
+use crate::wardrobe::Wardrobe;
 use crate::{Figure, Floor, Particles, Piece, Prop, Role, Sheet, Skinned};
 
 /// One moment of everything that is to be seen, with z up.

@@ -5,51 +5,14 @@ use std::sync::Arc;
 use phalanx::animation::Mesh;
 use phalanx::glam::{Vec2, Vec3};
 use phalanx::{
-    Aabb, BodyHandle, BodyKind, BodyRef, FluidRef, InstanceRef, Material, Pose, Projection, Shape,
-    SoftBodyRef, World,
+    Aabb, BodyKind, BodyRef, FluidRef, InstanceRef, Material, Pose, Projection, Shape, SoftBodyRef,
+    World,
 };
-use rustc_hash::FxHashMap;
 
-use crate::looks::{Dress, Look, Looks, Wearer};
-use crate::markers::rod;
+use crate::looks::{Dress, Look, Wearer};
+use crate::scenery::rod;
+use crate::wardrobe::{Garment, Outfit};
 use crate::{Floor, Origin, Owner, Particles, Piece, Prop, Role, Sheet, Stage, paints};
-
-/// What is kept of a world's bodies from frame to frame.
-#[derive(Default)]
-pub(crate) struct Wardrobe {
-    looks: Looks,
-    /// By body, and by whether they are of its backdrop.
-    outfits: FxHashMap<(BodyHandle, bool), Outfit>,
-    /// How many have been given a colour.
-    painted: usize,
-}
-
-/// A collider's shape and its pose in its body, with the material that was chosen for it.
-type Garment = (Shape, Pose, Option<Arc<Material>>);
-
-struct Outfit {
-    /// What it was made for.
-    garments: Vec<Garment>,
-    /// What the stage has given those with no material, if there have been any.
-    paint: Option<Arc<Material>>,
-    pieces: Arc<[Piece]>,
-}
-
-impl Outfit {
-    /// Materials are known by their addresses.
-    fn is_made_of(&self, garments: &[Garment]) -> bool {
-        fn mark((shape, pose, material): &Garment) -> (&Shape, &Pose, Option<*const Material>) {
-            (shape, pose, material.as_ref().map(Arc::as_ptr))
-        }
-        self.garments.iter().map(mark).eq(garments.iter().map(mark))
-    }
-}
-
-impl Wardrobe {
-    pub fn forget_unworn(&mut self) {
-        self.outfits.retain(|_, outfit| Arc::strong_count(&outfit.pieces) > 1);
-    }
-}
 
 /// Texture coordinates from 0 to 1 along the two axes on which some points spread furthest.
 fn spread_over(points: &[Vec3]) -> Vec<Vec2> {

@@ -6,7 +6,7 @@ use std::fs;
 
 use phalanx::animation::Ragdoll;
 use phalanx::glam::{Vec3, vec3};
-use phalanx::{Batch, BodyKind, Field, Shape};
+use phalanx::{Batch, BodyKind, Field, RigidBody, RigidJoint, Shape, World, WorldSettings};
 use scenes::snapshots::{crane, read_world};
 
 use crate::yard::{CRATE, PADDLE, Yard, find, hinge};
@@ -31,12 +31,36 @@ pub fn busy_batch() -> Batch {
     batch
 }
 
+/// A ball on each kind of joint. Each starts 1 m along x from its anchor, and the joints stand 1 m apart along y.
+fn hanging_balls() -> World {
+    let mut world = World::new(WorldSettings::default()).unwrap();
+    let kinds: [fn(Vec3) -> RigidJoint; 8] = [
+        |_| RigidJoint::free(),
+        |_| RigidJoint::fixed(),
+        |_| RigidJoint::prismatic(Vec3::Z).limits(-0.5, 0.25),
+        |at| RigidJoint::revolute(at, Vec3::Y).limits(-0.25, 0.5),
+        |at| RigidJoint::ball(at).cone(Vec3::X, 0.25),
+        |at| RigidJoint::universal(at, Vec3::Z, Vec3::Y),
+        |at| RigidJoint::distance(at, at + Vec3::X).limits(0.0, 1.5),
+        |at| RigidJoint::distance(at, at + Vec3::X).compliance(0.01).damping(20.0),
+    ];
+    for (place, kind) in kinds.into_iter().enumerate() {
+        let anchor = Vec3::Y * place as f32;
+        let ball = RigidBody::dynamic().collider(Shape::sphere(0.1)).position(anchor + Vec3::X);
+        let ball = world.add_body(ball.damping(2.0, 2.0)).unwrap();
+        world.add_joint(None, ball, kind(anchor)).unwrap();
+    }
+    (0..STEPS).for_each(|_| world.step());
+    world
+}
+
 #[test]
 #[ignore = "it is for when a format gets a new version"]
 fn write_the_files_of_new_versions() {
     let yard = Yard::after(STEPS);
     for (name, bytes) in [
         ("world", yard.world.snapshot().to_bytes()),
+        ("joints", hanging_balls().snapshot().to_bytes()),
         ("ragdoll", yard.ragdoll.to_bytes()),
         ("batch", busy_batch().snapshot(&[0, 1]).unwrap().to_bytes()),
     ] {
@@ -73,6 +97,24 @@ fn the_first_version_of_a_world_is_read() {
 
     (0..5).for_each(|_| world.step());
     assert!(!format!("{:?}", Vec::from_iter(world.drain_events())).contains("Diverged"));
+}
+
+#[test]
+fn the_first_version_of_each_joint_holds_its_ball_as_it_did() {
+    let mut world = read_world(&kept("joints-1")).unwrap();
+    let limits = Vec::from_iter(world.joints().filter_map(|joint| joint.limits()));
+    assert_eq!(limits, [[-0.5, 0.25], [-0.25, 0.5], [0.0, 1.5], [1.0, 1.0]]);
+    while world.time() < 10.0 {
+        world.step();
+    }
+    let balls = Vec::from_iter(world.joints().map(|joint| world.body(joint.bodies().1).unwrap()));
+    assert!(balls[0].pose().position.z < -10.0);
+    let sag = balls[7].mass() * 9.81 * 0.01;
+    let drops = [0.0, 0.5, 0.5_f32.sin(), 0.25_f32.sin(), 1.0, 1.5, 1.0 + sag];
+    for (ball, drop) in balls[1..].iter().zip(drops) {
+        let height = ball.pose().position.z;
+        assert!((height + drop).abs() < 0.01, "{height} is not {drop} down");
+    }
 }
 
 #[test]
