@@ -52,6 +52,7 @@ fn search(name: &str) {
 #[test]
 fn no_mutation_of_a_world_panics() {
     search("world-1");
+    search("joints-1");
 }
 
 #[test]
