@@ -5,13 +5,12 @@ use std::sync::Arc;
 use phalanx::animation::Mesh;
 use phalanx::glam::{Vec2, Vec3};
 use phalanx::{
-    Aabb, BodyKind, BodyRef, FluidRef, InstanceRef, Material, Pose, Projection, Shape, SoftBodyRef,
-    World,
+    Aabb, BodyKind, BodyRef, FluidRef, InstanceRef, Pose, Projection, Shape, SoftBodyRef, World,
 };
 
 use crate::looks::{Dress, Look, Wearer};
 use crate::scenery::rod;
-use crate::wardrobe::{Garment, Outfit};
+use crate::wardrobe::{Garment, Outfit, Wardrobe};
 use crate::{Floor, Origin, Owner, Particles, Piece, Prop, Role, Sheet, Stage, paints};
 
 /// Texture coordinates from 0 to 1 along the two axes on which some points spread furthest.
