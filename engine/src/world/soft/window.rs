@@ -161,6 +161,7 @@ fn solve_bundle<L: Lanes, F: Family<N>, const N: usize>(
                 });
             }
         }
+        #[expect(clippy::needless_range_loop, reason = "skipping costs more than a range")]
         for seat in *idle..Pack::WIDTH {
             let mut corners = load(&mut picked, seat, part);
             F::correct(&mut corners, &pulls[seat]);
