@@ -8,7 +8,7 @@ from matplotlib import pyplot
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 
-ROW = re.compile(r"\| ([^|]+) \| ([\d.]+)× \|")
+ROW = re.compile(r"^\| ([^|]+) \| ([\d.]+)× \|", re.MULTILINE)
 
 
 def comparisons(page: str) -> Iterator[tuple[str, dict[str, float]]]:
