@@ -37,7 +37,7 @@ impl Stage {
     /// on. A spawned model's geoms keep their own materials.
     ///
     /// A texture is spread once over a soft body's shape at rest. Cloth needs a material that
-    /// [is double-sided](Material::is_double_sided) to be seen from behind.
+    /// [is double-sided](phalanx::Material::is_double_sided) to be seen from behind.
     pub fn set_look(&mut self, wearer: impl Into<Wearer>, look: Look) {
         self.wardrobe.looks.0.insert(wearer.into(), look);
     }
