@@ -15,7 +15,9 @@ mod unbuilt;
 #[cfg(feature = "render")]
 mod view;
 
+use std::error::Error;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -91,8 +93,15 @@ impl Threads {
 
 /// Parses a field's name, and lists the names in the help and in errors.
 fn field_parser() -> impl TypedValueParser<Value = Field> {
-    PossibleValuesParser::new(Field::ALL.iter().map(|field| field.name()))
-        .try_map(|name| name.parse::<Field>())
+    one_of(Field::ALL, Field::name)
+}
+
+/// Takes the name of one of the engine's values, and lists them all in help and in errors.
+fn one_of<T>(all: &[T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> + use<T>
+where
+    T: Copy + Send + Sync + FromStr<Err: Error + Send + Sync> + 'static,
+{
+    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|name| name.parse::<T>())
 }
 
 /// A bar on standard error, which draws nothing unless that is a terminal.

@@ -4,13 +4,12 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Result, bail};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, value_parser};
 use phalanx::{BatchSettings, Field, Integrator, Model, Solver};
 use phalanx_stage::Stage;
 use serde::Serialize;
 
-use super::{ModelFile, Threads, field_parser, warn_of_divergence};
+use super::{ModelFile, Threads, field_parser, one_of, warn_of_divergence};
 use crate::arrays::Array;
 use crate::console;
 use crate::input::{ControlShape, Input};
@@ -44,7 +43,8 @@ pub struct Rollout {
     #[arg(long, value_name = "I", value_parser = value_parser!(u32).range(1..))]
     iterations: Option<u32>,
     /// The integrator [default: the model's]
-    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = integrator_parser())]
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    #[arg(value_parser = one_of(Integrator::ALL, Integrator::name))]
     integrator: Option<Integrator>,
     /// The coordinates to solve in
     #[arg(long, value_name = "NAME", default_value = "joint-space")]
@@ -197,11 +197,6 @@ impl Rollout {
         let settings = BatchSettings::default().solver(solver);
         Ok(self.integrator.map_or(settings, |integrator| settings.integrator(integrator)))
     }
-}
-
-fn integrator_parser() -> impl TypedValueParser<Value = Integrator> {
-    PossibleValuesParser::new(Integrator::ALL.iter().map(|integrator| integrator.name()))
-        .try_map(|name| name.parse::<Integrator>())
 }
 
 /// Without their controls.
