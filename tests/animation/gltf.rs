@@ -132,6 +132,17 @@ fn a_file_that_is_cut_short_anywhere_is_refused() {
 }
 
 #[test]
+fn a_file_that_is_cut_short_is_refused_though_its_header_has_the_new_length() {
+    let bytes = File::new().glb();
+    for length in 12..bytes.len() {
+        let mut cut = bytes[..length].to_vec();
+        cut[8..12].copy_from_slice(&(length as u32).to_le_bytes());
+        let refusal = Character::from_bytes(&cut).unwrap_err().to_string();
+        assert_eq!(refusal.contains("the length in its header"), length < 20, "{refusal}");
+    }
+}
+
+#[test]
 fn the_bundled_character_matches_f64_in_each_clip() {
     let character = character();
     let (skeleton, part) = (character.skeleton(), &character.parts()[0]);

@@ -29,6 +29,7 @@ const FREE_NUMBERS: usize = 1 << 24;
 const NUMBERS_OF_A_BYTE: usize = 64;
 
 const GLB_HEADER: usize = 12;
+const CHUNK_HEADER: usize = 8;
 
 /// Required extensions that are read, or that change only how a surface looks.
 const HARMLESS: &[&str] = &[
@@ -108,9 +109,11 @@ fn split(bytes: &[u8]) -> Result<(Bytes<'_>, Option<Bytes<'_>>)> {
     let length = word(8).map_or(GLB_HEADER, |length| GLB_HEADER.max(length as usize));
     let rule = format_args!("{length} bytes, as its header says");
     require(length <= bytes.len(), "the file's length", rule, bytes.len())?;
-    require(length > GLB_HEADER, "the length in its header", "over 12", word(8).unwrap_or(0))?;
+    let json_start = GLB_HEADER + CHUNK_HEADER;
+    let rule = format_args!("at least {json_start}");
+    require(length >= json_start, "the length in its header", rule, word(8).unwrap_or(0))?;
     // A chunk of another kind than the binary one is to be passed over.
-    let json_end = word(12).map_or(0, |json| (json as usize).saturating_add(GLB_HEADER + 8));
+    let json_end = json_start.saturating_add(word(GLB_HEADER).unwrap_or(0) as usize);
     let has_binary =
         bytes[..length].get(json_end..).and_then(|rest| rest.get(4..8)) == Some(b"BIN\0");
     let Glb { json, bin, .. } = if has_binary || json_end >= length {
