@@ -12,12 +12,10 @@
 
 use phalanx_simd::{Force, Motion, Symmetric3, Vec3, Wide};
 
-use super::kinematics::{Kinematics, Links};
+use super::kinematics::{Links, Tree};
 use super::link_laws::LinkLaws;
 use super::skeleton::Skeleton;
 use super::skyline::LEAST_PIVOT;
-
-type Tree<'a, L> = (&'a Skeleton, &'a Kinematics<L>);
 
 pub(crate) struct Articulated<L> {
     /// What each degree of freedom has besides the links' inertia.

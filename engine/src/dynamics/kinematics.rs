@@ -10,6 +10,8 @@ use super::skeleton::{Dof, GROUND, Link, Skeleton};
 use super::state::{Column, ColumnRef, vector_at};
 use crate::model::{JointKind, Model};
 
+pub(crate) type Tree<'a, L> = (&'a Skeleton, &'a Kinematics<L>);
+
 pub(crate) struct Kinematics<L> {
     /// Each link's frame. Positions are measured from the skeleton's origin link.
     pub frames: Vec<Frame<L>>,

@@ -22,5 +22,5 @@ mod warm_start;
 pub(crate) use contacts::{Contacts, Pressing};
 pub(crate) use newton::Constraints;
 pub(crate) use rows::RowSpec;
-pub(crate) use system::Mass;
+pub(crate) use system::MassForm;
 pub(crate) use tug::Tug;

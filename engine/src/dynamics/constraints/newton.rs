@@ -15,8 +15,9 @@
 use phalanx_simd::{Mask, Wide, vectorize};
 
 use super::rows::{RowSpec, Rows};
-use super::system::{Mass, Slope, System, Tree};
+use super::system::{MassForm, Slope, System};
 use super::{Contacts, Tug};
+use crate::dynamics::kinematics::Tree;
 use crate::dynamics::state::State;
 use crate::dynamics::{Mechanism, Solver};
 
@@ -117,7 +118,7 @@ impl<L: Wide> Constraints<L> {
         &mut self,
         solver: Solver,
         tree: Tree<L>,
-        (mass, smooth): (Mass<L>, &[L]),
+        (mass, smooth): (MassForm<L>, &[L]),
         acceleration: &mut [L],
     ) {
         acceleration.copy_from_slice(&self.start);
@@ -158,7 +159,7 @@ impl<L: Wide> Constraints<L> {
     /// Goes to where the cost is least along the step, by Newton's method on its slope within a
     /// bracket. Returns what share of the step that is.
     #[inline(always)]
-    fn search_line(&mut self, tree: Tree<L>, mass: Mass<L>, lanes: L::Mask) -> L {
+    fn search_line(&mut self, tree: Tree<L>, mass: MassForm<L>, lanes: L::Mask) -> L {
         let mut inertial = Slope { value: L::zero(), rate: L::zero() };
         self.system.add_inertial(tree, mass, L::one(), &mut self.dense);
         for (dof, &step) in self.system.step.iter().enumerate() {

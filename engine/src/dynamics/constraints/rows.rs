@@ -87,6 +87,7 @@ impl<L: Wide> Rows<L> {
     ) {
         let acts = spec.bounds[0].less(spec.bounds[1]);
         let (first, mut slack) = (self.terms.len(), spec.bias);
+        // For the iterators of arrays this is a constant, so only one branch is compiled.
         let (is_single, mut single) = (terms.size_hint() == (1, Some(1)), None);
         for (dof, entry) in terms {
             slack += entry * (state.velocities.get::<L>(dof) * spec.damping + start[dof]);

@@ -3,17 +3,20 @@
 use phalanx_simd::{Wide, vectorize};
 
 use super::newton::Constraints;
-use super::system::{Mass, Tree};
+use super::system::MassForm;
+use crate::dynamics::kinematics::Tree;
 use crate::dynamics::skyline::Skyline;
 
 impl<L: Wide> Constraints<L> {
     /// Finds the step in some lanes, and what it would do to each slack. Returns `Δa · H Δa`.
     #[inline(always)]
-    pub(super) fn find_step(&mut self, tree: Tree<L>, mass: Mass<L>, lanes: L::Mask) -> L {
+    pub(super) fn find_step(&mut self, tree: Tree<L>, mass: MassForm<L>, lanes: L::Mask) -> L {
         self.system.step.copy_from_slice(&self.unbalanced);
         let energy = match mass {
-            Mass::Matrix(matrix) => self.step_by_matrix(tree, matrix, lanes),
-            Mass::Links { armatures } => vectorize!(L, self.step_by_links(tree, armatures, lanes)),
+            MassForm::Matrix(matrix) => self.step_by_matrix(tree, matrix, lanes),
+            MassForm::Links { armatures } => {
+                vectorize!(L, self.step_by_links(tree, armatures, lanes))
+            }
         };
         self.rows.sense(&self.system.step);
         self.contacts.sense(lanes, &self.system.link_steps);

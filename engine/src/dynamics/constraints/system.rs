@@ -3,16 +3,14 @@
 use phalanx_simd::{Force, Motion, Wide, vectorize};
 
 use crate::dynamics::articulated::Articulated;
-use crate::dynamics::kinematics::Kinematics;
+use crate::dynamics::kinematics::Tree;
 use crate::dynamics::link_laws::LinkLaws;
 use crate::dynamics::skeleton::Skeleton;
 use crate::dynamics::skyline::Skyline;
 
-pub(crate) type Tree<'a, L> = (&'a Skeleton, &'a Kinematics<L>);
-
 /// `M`, in the form that the solver is to use.
 #[derive(Clone, Copy)]
-pub(crate) enum Mass<'a, L> {
+pub(crate) enum MassForm<'a, L> {
     Matrix(&'a Skyline<L>),
     /// The links' own inertias, which serve if no constraint couples two links or two degrees of freedom.
     Links {
@@ -65,13 +63,13 @@ impl<L: Wide> System<L> {
     pub(super) fn add_inertial(
         &mut self,
         (skeleton, kinematics): Tree<L>,
-        mass: Mass<L>,
+        mass: MassForm<L>,
         factor: L,
         sums: &mut [L],
     ) {
         match mass {
-            Mass::Matrix(matrix) => matrix.add_product(factor, &self.step, sums),
-            Mass::Links { armatures } => vectorize!(L, {
+            MassForm::Matrix(matrix) => matrix.add_product(factor, &self.step, sums),
+            MassForm::Links { armatures } => vectorize!(L, {
                 for link in skeleton.first_jointed..skeleton.links.len() {
                     self.wrenches[link] = kinematics.inertias[link] * self.link_steps[link];
                 }

@@ -8,7 +8,7 @@ mod loads;
 use phalanx_simd::{Vec3, Wide, vectorize};
 
 use super::collision::Collision;
-use super::constraints::{self, Constraints};
+use super::constraints::{Constraints, MassForm};
 use super::kinematics::Kinematics;
 use super::parameters::{Parameters, Section};
 use super::skeleton::Skeleton;
@@ -168,8 +168,8 @@ impl<L: Wide> Dynamics<L> {
     #[inline(always)]
     fn solve(&mut self, mechanism: &Mechanism) {
         let mass = match mechanism.is_coupled {
-            true => constraints::Mass::Matrix(&self.mass.matrix),
-            false => constraints::Mass::Links { armatures: &self.parameters[Section::Armatures] },
+            true => MassForm::Matrix(&self.mass.matrix),
+            false => MassForm::Links { armatures: &self.parameters[Section::Armatures] },
         };
         let (tree, smooth) = ((&mechanism.skeleton, &self.kinematics), (mass, &self.smooth[..]));
         self.constraints.solve(mechanism.solver, tree, smooth, &mut self.acceleration);
