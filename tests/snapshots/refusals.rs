@@ -1,7 +1,11 @@
 //! Each way in which bytes can be wrong has its own error.
 
 use phalanx::animation::Ragdoll;
-use phalanx::{Batch, Field, Model, SnapshotError, World};
+use phalanx::glam::Vec3;
+use phalanx::{
+    Batch, BodySpec, Field, GeomSpec, JointSpec, Model, ModelBuilder, Shape, SnapshotError,
+    TriangleMesh, World,
+};
 use scenes::snapshots::{CRANE, HEADER, crane, exercise, read_world, reseal};
 
 use crate::kept::{busy_batch, kept};
@@ -68,9 +72,29 @@ fn other_bytes_are_of_another_format() {
 fn another_model_is_refused_with_what_differs() {
     for (old, new, difference) in [
         ("model=\"crane\"", "model=\"derrick\"", "no model of that name was given"),
-        ("name=\"mast\"", "name=\"jib\"", "its elements or their names differ"),
+        ("name=\"mast\"", "name=\"jib\"", "its bodies differ"),
         ("mass=\"0.5\"", "mass=\"0.501\"", "its masses differ"),
-        ("size=\"0.04\"", "size=\"0.05\"", "its geoms' sizes differ"),
+        ("size=\"0.04\"", "size=\"0.05\"", "its geoms' shapes or poses differ"),
+        ("type=\"box\"", "type=\"box\" euler=\"0 0 10\"", "its geoms' shapes or poses differ"),
+        ("type=\"box\"", "type=\"ellipsoid\"", "its geoms differ"),
+        ("type=\"box\"", "type=\"box\" condim=\"4\"", "its contact pairs differ"),
+        (
+            "type=\"box\"",
+            "type=\"box\" solref=\"0.03 1\"",
+            "its contacts' margins or softness differ",
+        ),
+        ("<option", "<option cone=\"elliptic\"", "its options differ"),
+        ("name=\"mast\"", "name=\"mast\" euler=\"0 0 1\"", "its bodies' poses differ"),
+        ("axis=\"0 0 1\"", "axis=\"0 0 1\" type=\"slide\"", "its joints differ"),
+        ("axis=\"0 0 1\"", "axis=\"0 0 1\" ref=\"5\"", "its joints' reference positions differ"),
+        ("coef=\"1\"", "coef=\"2\"", "its tendons' routes differ"),
+        (
+            "anchor=\"0 0 0.1\"",
+            "anchor=\"0 0 0.2\"",
+            "its equalities' anchors or polynomials differ",
+        ),
+        ("kp=\"30\"", "kp=\"30\" ctrlrange=\"-1 1\"", "its actuators' ranges differ"),
+        ("dynprm=\"0.1\"", "dynprm=\"0.2\"", "its actuators' time constants differ"),
         ("kp=\"30\"", "kp=\"31\"", "its actuators' gains differ"),
     ] {
         let other = Model::from_xml(&CRANE.replace(old, new)).unwrap();
@@ -96,6 +120,53 @@ fn a_model_that_differs_by_round_off_or_in_looks_is_the_same() {
     let model = Model::from_xml(&text).unwrap();
     Batch::new(&model, 1).unwrap().read_snapshot(&kept("batch-1")).unwrap();
     World::read_snapshot(&kept("world-1"), &[model]).unwrap();
+}
+
+#[test]
+fn terrains_of_one_size_are_told_apart() {
+    let batch = |elevation: &str| {
+        let text = format!(
+            r#"<mujoco><asset><hfield name="h" nrow="2" ncol="2" size="1 1 1 1" elevation="{elevation}"/></asset>
+            <worldbody><geom type="hfield" hfield="h"/><body><freejoint/><geom size="0.1"/></body></worldbody></mujoco>"#
+        );
+        Batch::new(&Model::from_xml(&text).unwrap(), 1).unwrap()
+    };
+    let bytes = batch("0 1 0 0").snapshot(&[0]).unwrap().to_bytes();
+    batch("0 1 0 0").read_snapshot(&bytes).unwrap();
+    let refusal = batch("0 0 1 0").read_snapshot(&bytes).unwrap_err();
+    assert!(refusal.to_string().ends_with("its geoms' shapes or poses differ"), "{refusal}");
+}
+
+#[test]
+fn meshes_with_the_same_vertices_are_told_apart() {
+    let batch = |triangles: [[u32; 3]; 2]| {
+        let mesh =
+            TriangleMesh::new(&[Vec3::ZERO, Vec3::X, Vec3::ONE, Vec3::Y], &triangles).unwrap();
+        let ground = ModelBuilder::new("ground").geom(GeomSpec::new(Shape::Mesh(mesh)));
+        let ball =
+            BodySpec::new("ball").joint(JointSpec::free()).geom(GeomSpec::new(Shape::sphere(0.1)));
+        Batch::new(&ground.body(ball).build().unwrap(), 1).unwrap()
+    };
+    let (ridge, valley) = ([[0, 1, 2], [0, 2, 3]], [[0, 1, 3], [1, 2, 3]]);
+    let bytes = batch(ridge).snapshot(&[0]).unwrap().to_bytes();
+    batch(ridge).read_snapshot(&bytes).unwrap();
+    assert!(matches!(batch(valley).read_snapshot(&bytes), Err(SnapshotError::OtherModel { .. })));
+}
+
+#[test]
+fn of_two_models_that_match_the_very_same_is_taken() {
+    let bytes = Yard::after(1).world.snapshot().to_bytes();
+    for (old, new) in [
+        ("<jointpos joint=\"slew\"/>", ""),
+        ("jointpos joint=\"slew\"", "jointpos joint=\"luff\""),
+        ("<accelerometer", "<accelerometer cutoff=\"5\""),
+        ("name=\"tip\"", "name=\"tip\" euler=\"0 0 90\""),
+        ("mass=\"0.5\"", "mass=\"0.500001\""),
+    ] {
+        let alike = Model::from_xml(&CRANE.replace(old, new)).unwrap();
+        let snapshot = World::read_snapshot(&bytes, &[alike, crane()]).unwrap();
+        assert_eq!(snapshot.models(), [crane()], "{new}");
+    }
 }
 
 /// Replaces the last place where a number stands, and makes the checksum right.

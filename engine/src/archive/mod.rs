@@ -7,8 +7,10 @@
 //! enums' variants, are the format. `docs/snapshots.md` says how to change them.
 
 mod error;
+mod measures;
 mod shapes;
 mod stamp;
+mod structure;
 
 pub use error::SnapshotError;
 pub(crate) use error::{Checked, Fault, ensure};

@@ -15,7 +15,7 @@ const FORMAT: Format = Format { mark: b"PHXBATCH", version: 1, subject: "batch" 
 /// Each array has a row for each world.
 #[derive(Serialize, Deserialize)]
 struct BatchRecord<'a> {
-    model: Stamp,
+    model: Cow<'a, Stamp>,
     worlds: u32,
     positions: Cow<'a, [f32]>,
     velocities: Cow<'a, [f32]>,
@@ -53,7 +53,7 @@ impl Snapshot {
             (field.name().to_owned(), rows.copied().collect())
         });
         FORMAT.write(&BatchRecord {
-            model: Stamp::of(&self.model),
+            model: Cow::Borrowed(self.stamp.get_or_init(|| Stamp::of(&self.model))),
             worlds: self.worlds as u32,
             positions,
             velocities,
@@ -107,7 +107,8 @@ impl Batch {
                 columns.parameters.extend(row.unwrap_or(&mechanism.parameters[section]));
             }
         }
-        Ok(Snapshot { model: self.model().clone(), varying, is_derived: false, worlds, columns })
+        let (model, stamp) = (self.model().clone(), self.stamp.clone());
+        Ok(Snapshot { model, stamp, varying, is_derived: false, worlds, columns })
     }
 
     /// Holds stored parameters to the rules that [`Batch::set`] has. Returns all that vary with them.

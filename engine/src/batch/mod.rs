@@ -28,6 +28,7 @@ pub use snapshot::Snapshot;
 
 use self::crew::Crew;
 use self::pack::{locate, quarantine, vacate_lane, worlds_in};
+use self::snapshot::LazyStamp;
 use self::tables::Tables;
 use crate::backend::choose_backend;
 use crate::dynamics::{Mechanism, Role, Sections, Solver};
@@ -58,6 +59,7 @@ pub struct Batch {
     worlds: usize,
     tables: Tables,
     crew: Crew,
+    stamp: LazyStamp,
 }
 
 impl Batch {
@@ -107,6 +109,7 @@ impl Batch {
             worlds,
             tables,
             crew: Crew::new(Arc::new(mechanism), backend, Sections::default()),
+            stamp: LazyStamp::default(),
         };
         batch.reset();
         Ok(batch)

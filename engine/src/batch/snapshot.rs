@@ -1,11 +1,16 @@
 //! Saving worlds, restoring them, and copying one into many.
 
 use std::fmt;
+use std::sync::{Arc, OnceLock};
 
 use super::pack::{locate, read_lane, write_lane};
 use super::{Batch, BatchError};
+use crate::archive::Stamp;
 use crate::dynamics::{Columns, Sections};
 use crate::model::Model;
+
+/// A model's, which is made once for a batch and all its snapshots: terrain takes milliseconds.
+pub(super) type LazyStamp = Arc<OnceLock<Stamp>>;
 
 /// All that there is to some worlds of a [`Batch`]: their state, their parameters, and what the
 /// solver remembers. A world that is restored from it goes on bit for bit, in any batch of the model
@@ -13,6 +18,7 @@ use crate::model::Model;
 #[derive(Clone)]
 pub struct Snapshot {
     pub(super) model: Model,
+    pub(super) stamp: LazyStamp,
     pub(super) varying: Sections,
     /// Whether the sections that follow from others are up to date. Bytes do not hold them.
     pub(super) is_derived: bool,
@@ -45,6 +51,7 @@ impl Batch {
             }
         });
         Ok(Snapshot {
+            stamp: self.stamp.clone(),
             model: self.model().clone(),
             varying: self.crew.varying,
             is_derived: true,

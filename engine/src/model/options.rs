@@ -58,6 +58,11 @@ impl Options {
         self.has(Feature::Springs) || self.has(Feature::Dampers)
     }
 
+    /// A bit for each [`Feature`] that is off. Snapshots hash this, so a new feature goes last.
+    pub(crate) fn disabled(&self) -> u32 {
+        self.disabled
+    }
+
     pub(crate) fn switch(&mut self, feature: Feature, is_on: bool) {
         let bit = 1 << feature as u32;
         self.disabled = if is_on { self.disabled & !bit } else { self.disabled | bit };

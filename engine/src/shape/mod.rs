@@ -182,6 +182,7 @@ impl Shape {
     }
 
     /// Orders shapes as collision kernels take them. It is the variants' order, so it costs nothing.
+    /// Snapshots hash it.
     #[inline(always)]
     pub(crate) const fn rank(&self) -> usize {
         match self {

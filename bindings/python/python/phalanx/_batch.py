@@ -150,6 +150,7 @@ class Batch(Versioned):
         """Set the state, an input or a parameter.
 
         `values` is one world's, or has a row for each world, or for each that `where` picks.
+        If `where` lists as many as there are worlds, the rows go in its order.
         """
         own, picked = self.model.shape(field), None if where is None else self._indices(where)
         full = (self.worlds, *own)

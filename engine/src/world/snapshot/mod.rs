@@ -84,7 +84,7 @@ impl World {
     }
 
     /// Reads what [`WorldSnapshot::to_bytes`] gave. `models` must include those that were spawned in it.
-    /// They can be in any order, unless two differ only in a way that is not checked.
+    /// They can be in any order.
     ///
     /// # Errors
     ///
