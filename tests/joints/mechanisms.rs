@@ -111,6 +111,20 @@ fn a_welded_body_follows_its_mocap_body() {
 }
 
 #[test]
+fn no_mocap_body_is_moved_if_one_has_been_removed() {
+    let model = ModelBuilder::new("hands").body(BodySpec::new("left").mocap());
+    let (mut world, handle) = spawn(&model.body(BodySpec::new("right").mocap()).build().unwrap());
+    let [left, right] = ["left", "right"].map(|name| {
+        let instance = world.instance(handle).unwrap();
+        instance.body(instance.model().body_id(name).unwrap()).unwrap().0
+    });
+    world.remove_body(right).unwrap();
+    world.instance_mut(handle).unwrap().set(Field::MocapPos, &[1.0; 6]).unwrap_err();
+    assert_eq!(world.body(left).unwrap().pose().position, Vec3::ONE);
+    assert_eq!(get(&world, handle, Field::MocapPos), [0.0; 6]);
+}
+
+#[test]
 fn any_gain_on_a_speed_is_stable_on_a_free_body_or_along_a_tendon() {
     let slider = |at| {
         format!(

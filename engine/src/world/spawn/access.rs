@@ -160,17 +160,16 @@ impl InstanceMut<'_> {
             }
             Ctrl if instance.controls == values => return Ok(()),
             Ctrl => instance.controls.copy_from_slice(values),
+            MocapPos | MocapQuat => {
+                self.world.place_mocap_bodies(self.index, Some((field, values)))?
+            }
             _ => {}
         }
-        instance.guest().set(field, values);
+        self.world.instances[self.index].guest().set(field, values);
         let instances = std::mem::take(&mut self.world.instances);
         instances[self.index].jointed_links().for_each(|link| self.world.wake_link(link));
         self.world.instances = instances;
-        if matches!(field, MocapPos | MocapQuat) {
-            self.world.place_mocap_bodies(self.index)
-        } else {
-            Ok(())
-        }
+        Ok(())
     }
 }
 

@@ -85,7 +85,7 @@ impl World {
         self.instances[instance].places = places;
         (1..self.instances[instance].links.len()).for_each(|link| self.constrain(instance, link));
         self.couple_trees(instance)?;
-        self.place_mocap_bodies(instance)?;
+        self.place_mocap_bodies(instance, None)?;
         self.pose_instance(instance, model.reference_positions(), &vec![0.0; model.dof_count()])
     }
 

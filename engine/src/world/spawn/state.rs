@@ -5,7 +5,7 @@ use std::sync::MutexGuard;
 use glam::{Quat, Vec3};
 
 use super::{Instance, Link};
-use crate::dynamics::Section;
+use crate::dynamics::{Field, Section};
 use crate::pose::Pose;
 use crate::world::error::{Result, WorldError, finite, valid_pose};
 use crate::world::joints::Compound;
@@ -66,19 +66,32 @@ impl World {
         Ok(())
     }
 
-    /// Moves the mocap bodies at once to where their fields say.
-    pub(super) fn place_mocap_bodies(&mut self, index: u32) -> Result<()> {
+    /// Moves the mocap bodies at once to where their fields say, or will with a `new` value for one.
+    /// None is moved unless all can be.
+    pub(super) fn place_mocap_bodies(
+        &mut self,
+        index: u32,
+        new: Option<(Field, &[f32])>,
+    ) -> Result<()> {
         let instance = &self.instances[index];
         let (base, guest) = (self.body(instance.links[0].body)?.pose(), instance.guest());
-        let positions = guest.parameter(Section::MocapPositions).as_chunks().0;
-        let poses = positions.iter().zip(guest.parameter(Section::MocapRotations).as_chunks().0);
+        let values = |field, section| match new {
+            Some((given, values)) if given == field => values,
+            _ => guest.parameter(section),
+        };
+        let positions = values(Field::MocapPos, Section::MocapPositions).as_chunks().0;
+        let poses =
+            positions.iter().zip(values(Field::MocapQuat, Section::MocapRotations).as_chunks().0);
         let bodies = instance.links[1..].iter().filter(|link| link.joints.is_empty());
-        let moves = Vec::from_iter(bodies.zip(poses).map(|(link, (&position, &[w, x, y, z]))| {
+        let moves = bodies.zip(poses).map(|(link, (&position, &[w, x, y, z]))| {
             // As in a batch, a quaternion of zeros is no turn.
             let rotation =
                 glam::DVec4::from([x, y, z, w].map(f64::from)).normalize_or(glam::DVec4::W);
-            (link.body, base * Pose::new(position.into(), Quat::from_vec4(rotation.as_vec4())))
-        }));
+            let pose = base * Pose::new(position.into(), Quat::from_vec4(rotation.as_vec4()));
+            self.body(link.body)?;
+            Ok((link.body, valid_pose("a mocap body's pose", pose)?))
+        });
+        let moves: Vec<_> = moves.collect::<Result<_>>()?;
         drop(guest);
         moves.into_iter().try_for_each(|(body, pose)| self.body_mut(body)?.set_pose(pose))
     }
