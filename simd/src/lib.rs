@@ -33,6 +33,7 @@ mod lanes;
 mod math;
 mod pack;
 mod picks;
+mod prefetch;
 mod rows;
 mod shared;
 pub mod smoothing;
@@ -46,6 +47,7 @@ pub use math::{
 };
 pub use pack::{Pack, Quad};
 pub use picks::{Picked, Picks};
+pub use prefetch::prefetch;
 pub use rows::Row;
 pub use shared::SharedPack;
 pub use streams::Streams;

@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use crate::prefetch::prefetch_bytes;
 use crate::{Lanes, Pack, Quad, Row};
 
 /// A run of values for each lane.
@@ -21,17 +22,17 @@ impl<'a> Streams<'a> {
         Self { starts: slices.map(|slice| slice.as_mut_ptr()), length, borrow: PhantomData }
     }
 
-    /// The rest of one slice from each of eight places. They may overlap, and then either lane
-    /// may win.
+    /// The rest of one slice from places that are `stride` apart. The lanes after `last` have its place. The
+    /// streams overlap, and where two are written either lane may win.
     ///
     /// # Panics
     ///
     /// If a place is past the end.
     #[inline(always)]
-    pub fn within(slice: &'a mut [f32], places: [usize; Pack::WIDTH]) -> Self {
-        let length = slice[places.into_iter().max().unwrap_or(0)..].len();
-        let first = slice.as_mut_ptr();
-        Self { starts: places.map(|place| first.wrapping_add(place)), length, borrow: PhantomData }
+    pub fn within(slice: &'a mut [f32], stride: usize, last: usize) -> Self {
+        let (length, first) = (slice[last.saturating_mul(stride)..].len(), slice.as_mut_ptr());
+        let starts = std::array::from_fn(|lane| first.wrapping_add(lane.min(last) * stride));
+        Self { starts, length, borrow: PhantomData }
     }
 
     /// Writes the first `N` values of one of the [`PARTS`](Lanes::PARTS) of eight rows, at an offset.
@@ -56,17 +57,10 @@ impl<'a> Streams<'a> {
         L::to_packs(columns, part, |lane, Pack(row)| put(lane, &row));
     }
 
-    /// Has the cache fetch four lines from an offset of one lane's stream. They may be past its end.
+    /// Has the cache fetch 192 bytes from an offset of one lane's stream. They may be past its end.
     #[inline(always)]
-    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
     pub fn prefetch(&self, lane: usize, offset: usize) {
-        #[cfg(target_arch = "x86_64")]
-        for line in 0..4 {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            let address = self.starts[lane].wrapping_add(offset).wrapping_byte_add(64 * line);
-            // SAFETY: every x86-64 processor has SSE, and a prefetch faults at no address.
-            unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) };
-        }
+        prefetch_bytes(self.starts[lane].wrapping_add(offset).cast(), 192);
     }
 
     /// What writes `N` values at an offset of a lane's stream.

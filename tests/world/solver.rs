@@ -63,6 +63,20 @@ fn a_resting_stack_presses_with_its_weight() {
 }
 
 #[test]
+fn a_symmetric_wall_does_not_lean_whichever_way_it_was_laid() {
+    for side in [1.0, -1.0] {
+        let mut world = on_floor();
+        let places = (0..50).flat_map(|row| {
+            let (first, height) = ((row - 49) as f32 / 2.0, row as f32 + 0.5);
+            (0..50 - row).map(move |at| [side * (first + at as f32), 0.0, height])
+        });
+        let cubes = Vec::from_iter(places.map(|place| add(&mut world, place, cube())));
+        run_for(&mut world, 2.0);
+        assert_near(position(&world, cubes[cubes.len() - 1]).x, 0.0, 0.05);
+    }
+}
+
+#[test]
 fn a_tray_carries_more_bodies_than_there_are_colours() {
     let mut world = on_floor();
     add(&mut world, [0.0, 0.0, 0.1], Shape::cuboid(Vec3::new(3.0, 3.0, 0.1)));

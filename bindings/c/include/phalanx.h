@@ -146,7 +146,7 @@ typedef struct {
   // Of its own frame.
   PhalanxPose pose;
   // Of its centre of mass.
-  PhalanxVector velocity;
+  PhalanxVector linear_velocity;
   // In rad/s.
   PhalanxVector angular_velocity;
 } PhalanxBodyState;
@@ -466,9 +466,8 @@ PhalanxStatus phalanx_batch_snapshot(const PhalanxBatch *batch, PhalanxSnapshot 
 // Restores every world from the bytes of a batch of the same model, which had as many or just one.
 PhalanxStatus phalanx_batch_restore(PhalanxBatch *batch, const uint8_t *bytes, size_t length);
 
-// Saves a world. If you have begun to take its events, take them all first, or the rest are left out.
-PhalanxStatus phalanx_world_snapshot(const PhalanxWorld *world,
-                                     PhalanxSnapshot **out);
+// Saves a world, with the events that have not been taken.
+PhalanxStatus phalanx_world_snapshot(const PhalanxWorld *world, PhalanxSnapshot **out);
 
 // Makes a world the one that was saved, with its settings and its handles. `models` must include those
 // that were spawned in it.

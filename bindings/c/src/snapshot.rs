@@ -39,7 +39,7 @@ pub unsafe extern "C" fn phalanx_batch_restore(
     })
 }
 
-/// Saves a world. If you have begun to take its events, take them all first, or the rest are left out.
+/// Saves a world, with the events that have not been taken.
 #[unsafe(no_mangle)]
 pub extern "C" fn phalanx_world_snapshot(
     world: Option<&PhalanxWorld>,
@@ -63,13 +63,12 @@ pub unsafe extern "C" fn phalanx_world_restore(
     model_count: usize,
 ) -> PhalanxStatus {
     guard(|| {
-        let PhalanxWorld { world, events, .. } = given(world, "world")?;
+        let world = &mut given(world, "world")?.world;
         // SAFETY: the header requires this of the caller.
         let (bytes, models) =
             unsafe { (array(bytes, length, "bytes")?, array(models, model_count, "models")?) };
         let models = models.iter().map(|&model| Ok(given(model, "a model")?.0.clone()));
         world.restore(&World::read_snapshot(bytes, &models.collect::<Outcome<Vec<_>>>()?)?)?;
-        events.clear();
         Ok(())
     })
 }

@@ -145,7 +145,7 @@ static void instances(PhalanxWorld *world, const PhalanxModel *model) {
     PhalanxPose frame;
     FAILS(phalanx_world_get_instance_body(world, puck, 2, &body, &frame), INVALID_ARGUMENT, "body 2");
     OK(phalanx_world_get_instance_body(world, puck, 1, &body, &frame));
-    NEAR(state_of(world, body).velocity.z, 1);
+    NEAR(state_of(world, body).linear_velocity.z, 1);
     OK(phalanx_world_despawn(world, puck));
     FAILS(phalanx_world_despawn(world, puck), INVALID_ARGUMENT, "instance");
 }

@@ -58,8 +58,8 @@ static void pushes_change_momentum(void) {
     OK(phalanx_world_apply_impulse_at(world, body, (PhalanxVector){0, 3, 0}, east));
     OK(phalanx_world_apply_force_at(world, body, (PhalanxVector){0, 300, 0}, east));
     OK(phalanx_world_step(world, 1));
-    NEAR(state_of(world, body).velocity.z, 3);
-    NEAR(state_of(world, body).velocity.y, 1);
+    NEAR(state_of(world, body).linear_velocity.z, 3);
+    NEAR(state_of(world, body).linear_velocity.y, 1);
     NEAR(state_of(world, body).angular_velocity.z, 8);
 
     OK(phalanx_world_set_kind(world, body, "static"));
@@ -96,8 +96,8 @@ static void a_body_takes_its_settings(void) {
     OK(phalanx_world_get_body(world, handle, "center_of_mass", out, 3));
     NEAR(out[2], 2);
     OK(phalanx_world_step(world, 20));
-    NEAR(state_of(world, handle).velocity.x, 3);
-    NEAR(state_of(world, handle).velocity.z, -1);
+    NEAR(state_of(world, handle).linear_velocity.x, 3);
+    NEAR(state_of(world, handle).linear_velocity.z, -1);
     NEAR(state_of(world, handle).angular_velocity.z, expf(-0.4f));
     phalanx_world_free(world);
 }
@@ -128,6 +128,14 @@ static void a_box_falls_through_a_trigger_and_another_group_to_the_floor(void) {
     uint64_t body = add(world, "dynamic", box, 0.8f), own = only_collider(world, body), integer;
     OK(phalanx_world_step(world, 120));
     expect_event(world, "trigger_entered", trigger, own);
+    // The events that are left outlast a snapshot.
+    PhalanxSnapshot *saved;
+    const uint8_t *bytes;
+    size_t length;
+    OK(phalanx_world_snapshot(world, &saved));
+    OK(phalanx_snapshot_bytes(saved, &bytes, &length));
+    OK(phalanx_world_restore(world, bytes, length, NULL, 0));
+    phalanx_snapshot_free(saved);
     expect_event(world, "trigger_left", trigger, own);
     expect_event(world, "contact_began", floor, own);
     expect_event(world, NULL, 0, 0);
@@ -274,7 +282,7 @@ static void each_joint_leaves_its_freedoms(void) {
         OK(phalanx_world_set_velocity(rig.world, rig.body, UP, (PhalanxVector){0.2f, 0.2f, 0.2f}));
         OK(phalanx_world_step(rig.world, 5));
         PhalanxBodyState state = state_of(rig.world, rig.body);
-        NEAR(state.velocity.z, freedoms[index][0]);
+        NEAR(state.linear_velocity.z, freedoms[index][0]);
         NEAR(state.angular_velocity.x, 0.2f * freedoms[index][1]);
         NEAR(state.angular_velocity.y, 0.2f * freedoms[index][2]);
         NEAR(state.angular_velocity.z, 0.2f * freedoms[index][3]);

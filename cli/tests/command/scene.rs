@@ -20,6 +20,22 @@ fn each_scene_has_its_stated_bodies_and_starts_flawless() {
     }
 }
 
+/// The figures are the best of Rapier's, Box3D's and Jolt's, from `benches/versus rigid`.
+#[test]
+fn walls_and_chains_give_way_less_than_in_other_engines() {
+    let folder = Folder::with_model(BALL);
+    for (name, best) in [
+        ("pyramid", 0.172),
+        ("many_pyramids", 0.0071),
+        ("chains", 0.047),
+        ("tower", 0.106),
+        ("heavy", 0.035),
+    ] {
+        let quality = folder.json(&format!("scene {name} --json"))["quality"].as_f64().unwrap();
+        assert!(quality < best, "{name} gave way by {quality} m");
+    }
+}
+
 #[test]
 fn each_scene_of_particles_writes_them_all() {
     let folder = Folder::with_model(BALL);

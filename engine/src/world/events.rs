@@ -51,8 +51,13 @@ impl Event {
 }
 
 impl World {
-    /// Takes the events since this was last called, oldest first.
+    /// Takes all the events that wait, oldest first.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
         self.events.drain(..)
+    }
+
+    /// Takes the oldest event alone.
+    pub fn next_event(&mut self) -> Option<Event> {
+        self.events.pop_front()
     }
 }

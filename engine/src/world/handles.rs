@@ -2,8 +2,9 @@
 
 use super::slots::{Key, NONE};
 
-/// The lowest bits tell what kind of handle it is, since a number has no type to do so.
-const KIND_BITS: u32 = 3;
+/// The lowest bits tell what kind of handle it is, since a number has no type to do so. Users store
+/// these numbers, so there is room for more kinds.
+const KIND_BITS: u32 = 5;
 
 macro_rules! handles {
     ($($(#[$doc:meta])* $Handle:ident = $kind:literal;)*) => {$(
@@ -12,9 +13,11 @@ macro_rules! handles {
         pub struct $Handle(pub(crate) Key);
 
         impl $Handle {
-            /// A number that stands for it, and is never zero.
+            /// A number that stands for it, and is never zero. There are numbers for 2²⁷ − 1 of a kind at once.
             pub fn to_bits(self) -> u64 {
-                u64::from(self.0.generation) << 32 | u64::from(self.0.index << KIND_BITS | $kind)
+                // An index that does not fit must not wrap round to another's.
+                let index = self.0.index.min(NONE >> KIND_BITS);
+                u64::from(self.0.generation) << 32 | u64::from(index << KIND_BITS | $kind)
             }
 
             /// The handle that gave this number. That of another kind of handle gives a stale one.

@@ -26,6 +26,7 @@ mod solver;
 mod spawn;
 mod step;
 
+use std::collections::VecDeque;
 use std::fmt;
 
 pub use body::{
@@ -53,7 +54,7 @@ use xxhash_rust::xxh3::Xxh3;
 use self::body::tables::{Placement, Tables, Velocity};
 use self::body::{Attached, BodyInfo, GROUND};
 use self::broad::BroadPhase;
-use self::contacts::{Contacts, Pairs};
+use self::contacts::{Contacts, Findings, Pairs};
 use self::coupling::Particles;
 use self::error::Result;
 use self::islands::Islands;
@@ -97,7 +98,9 @@ pub struct World {
     particles: Particles,
     /// `None` only while it is at work on the rest.
     solver: Option<Box<dyn Solver>>,
-    events: Vec<Event>,
+    events: VecDeque<Event>,
+    /// Room for the narrow phase's tasks.
+    findings: Vec<Findings>,
     steps: u64,
     time: f64,
     /// What [`advance`](Self::advance) has been given and not yet stepped through.
@@ -134,7 +137,8 @@ impl World {
             islands: Islands::default(),
             particles: Particles::default(),
             solver: Some(new_solver(backend)),
-            events: Vec::new(),
+            events: VecDeque::new(),
+            findings: Vec::new(),
             steps: 0,
             time: 0.0,
             time_owed: 0.0,

@@ -62,6 +62,14 @@ impl<T> Slots<T> {
         self.values.get(index as usize)?.as_ref()
     }
 
+    /// Has the cache fetch a value that will soon be read.
+    #[inline]
+    pub fn prefetch(&self, index: u32) {
+        if let Some(value) = self.values.get(index as usize) {
+            phalanx_simd::prefetch(value);
+        }
+    }
+
     /// Visits each value, and removes those that are not to be kept.
     pub fn retain(&mut self, mut keep: impl FnMut(&mut T) -> bool) {
         for index in 0..self.values.len() {

@@ -88,7 +88,7 @@ impl World {
             && self.set_kind(body, BodyKind::Static).is_ok()
         {
             self.tables.get_mut::<Placement>(body).rest_time = 0.0;
-            self.events.push(Event::Diverged(BodyHandle(self.bodies.key(body))));
+            self.events.push_back(Event::Diverged(BodyHandle(self.bodies.key(body))));
         }
     }
 

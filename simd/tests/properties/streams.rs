@@ -26,7 +26,7 @@ fn each_lane_writes_its_own_values_and_no_more() {
     for backend in Backend::available() {
         let (mut apart, mut together) = ([[-1.0; 13]; 8], [-1.0; 13 * 8]);
         backend.run(Write(Streams::new(apart.each_mut().map(|own| &mut own[..]))));
-        backend.run(Write(Streams::within(&mut together, std::array::from_fn(|lane| 13 * lane))));
+        backend.run(Write(Streams::within(&mut together, 13, 7)));
         assert_eq!(
             apart[5],
             [-1.0, 50.0, 51.0, 52.0, 53.0, 54.0, 55.0, 56.0, 57.0, 50.0, 51.0, 52.0, -1.0]
@@ -38,5 +38,5 @@ fn each_lane_writes_its_own_values_and_no_more() {
 #[test]
 #[should_panic(expected = "a row must fit its stream")]
 fn a_row_that_would_pass_the_end_of_any_stream_panics() {
-    Backend::fastest().run(Write(Streams::within(&mut [0.0; 20], [0, 0, 0, 9, 0, 0, 0, 0])));
+    Backend::fastest().run(Write(Streams::within(&mut [0.0; 20], 9, 1)));
 }

@@ -15,7 +15,7 @@ pub struct PhalanxBodyState {
     /// Of its own frame.
     pub pose: PhalanxPose,
     /// Of its centre of mass.
-    pub velocity: PhalanxVector,
+    pub linear_velocity: PhalanxVector,
     /// In rad/s.
     pub angular_velocity: PhalanxVector,
 }
@@ -64,9 +64,13 @@ pub unsafe extern "C" fn phalanx_world_get_bodies(
         let world = &given(world, "world")?.world;
         let bodies = bodies.iter().map(|&body| world.body(BodyHandle::from_bits(body)));
         for (body, out) in bodies.collect::<Result<Vec<_>, _>>()?.into_iter().zip(out) {
-            let (velocity, angular_velocity) =
+            let (linear_velocity, angular_velocity) =
                 (body.linear_velocity().into(), body.angular_velocity().into());
-            out.write(PhalanxBodyState { pose: body.pose().into(), velocity, angular_velocity });
+            out.write(PhalanxBodyState {
+                pose: body.pose().into(),
+                linear_velocity,
+                angular_velocity,
+            });
         }
         Ok(())
     })

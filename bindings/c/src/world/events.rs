@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use phalanx::{ColliderHandle, Event};
 
+use super::scene;
 use crate::PhalanxWorld;
 use crate::boundary::{PhalanxStatus, given, guard};
 
@@ -31,9 +32,8 @@ pub extern "C" fn phalanx_world_next_event(
     guard(|| {
         let (kind, first, second) =
             (given(kind, "kind")?, given(first, "first")?, given(second, "second")?);
-        let PhalanxWorld { world, events, .. } = given(world, "world")?;
-        events.extend(world.drain_events());
-        let event = std::iter::from_fn(|| events.pop_front()).find_map(described);
+        let world = scene(world)?;
+        let event = std::iter::from_fn(|| world.next_event()).find_map(described);
         let (name, handles) =
             event.map_or((std::ptr::null(), [0; 2]), |(name, handles)| (name.as_ptr(), handles));
         kind.write(name);

@@ -13,7 +13,6 @@ mod rigid_joint;
 mod sensor;
 mod settings;
 
-use std::collections::VecDeque;
 use std::mem::MaybeUninit;
 
 pub use body::*;
@@ -23,7 +22,7 @@ pub use drive::*;
 pub use events::*;
 pub use instance::*;
 pub use joint::*;
-use phalanx::{Event, World};
+use phalanx::World;
 pub use query::*;
 use rayon::ThreadPool;
 pub use rigid_body::*;
@@ -36,8 +35,6 @@ use crate::boundary::{Outcome, PhalanxStatus, given, guard, pool};
 /// Rigid bodies, joints, soft bodies and fluids that come and go.
 pub struct PhalanxWorld {
     pub(crate) world: World,
-    /// The engine gives up all its events at once, and C takes them one by one.
-    pub(crate) events: VecDeque<Event>,
     pool: ThreadPool,
 }
 
@@ -54,7 +51,7 @@ pub extern "C" fn phalanx_world_new(
 ) -> PhalanxStatus {
     guard(|| {
         let (out, world) = (given(out, "out")?, World::new(given(settings, "settings")?.0)?);
-        out.write(Box::new(PhalanxWorld { world, events: VecDeque::new(), pool: pool(threads)? }));
+        out.write(Box::new(PhalanxWorld { world, pool: pool(threads)? }));
         Ok(())
     })
 }

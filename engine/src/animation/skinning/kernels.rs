@@ -130,9 +130,8 @@ impl Kernel for Task<'_, 1> {
                     }
                 }
                 for (pack, moved) in packs.clone().zip(&block) {
-                    let last = vertices.lanes_in(pack) - 1;
-                    let places = std::array::from_fn(|lane| lane.min(last) * layout.stride());
-                    let mut streams = Streams::within(target, places);
+                    let mut streams =
+                        Streams::within(target, layout.stride(), vertices.lanes_in(pack) - 1);
                     layout.write(
                         moved,
                         part,

@@ -73,20 +73,42 @@ impl Grid {
 
     /// Puts an entry in the grid, or moves it.
     pub fn set(&mut self, id: u32, bounds: Aabb) {
-        self.remove(id);
         let size = bounds.max - bounds.min;
         let index =
             self.levels.iter().position(|level| size.cmple(Vec3::splat(level.cell_width)).all());
         let index = index.unwrap_or(LEVELS);
+        let has_stayed = self.move_within_cell(id, index, bounds).is_some();
+        if !has_stayed {
+            self.remove(id);
+        }
         let level = &mut self.levels[index];
         level.largest = level.largest.max(size);
         level.extent = level.extent.union(&bounds);
+        if has_stayed {
+            return;
+        }
         if index < LEVELS {
             level.cells.entry(level.cell_of(bounds.min)).or_default().push((bounds, id));
         }
         let place = enlist(&mut level.members, id);
         self.homes.resize(self.homes.len().max(id as usize + 1), None);
         self.homes[id as usize] = Some(Home { bounds, level: index as u8, place });
+    }
+
+    /// Changes an entry's box, unless that would take it to another level or cell. A level's only member is
+    /// left to be removed, which resets the level's bounds.
+    fn move_within_cell(&mut self, id: u32, index: usize, bounds: Aabb) -> Option<()> {
+        let (home, level) = (self.homes.get_mut(id as usize)?.as_mut()?, &mut self.levels[index]);
+        let cell = level.cell_of(bounds.min);
+        if usize::from(home.level) != index
+            || cell != level.cell_of(home.bounds.min)
+            || level.members.len() == 1
+        {
+            return None;
+        }
+        level.cells.get_mut(&cell)?.iter_mut().find(|(_, other)| *other == id)?.0 = bounds;
+        home.bounds = bounds;
+        Some(())
     }
 
     pub fn remove(&mut self, id: u32) {

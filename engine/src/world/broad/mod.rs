@@ -72,7 +72,9 @@ impl World {
                     }
                 });
                 // The order of the pairs decides their colours, and must not depend on the grid's history.
-                pairs[first..].sort_unstable();
+                // With reversed bits, two neighbours take turns to be first along any regular row. In plain
+                // order each brick is solved against the same side first, and a wall of them leans.
+                pairs[first..].sort_unstable_by_key(|[_, other]| !other.reverse_bits());
             }
             pairs
         });

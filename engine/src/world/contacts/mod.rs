@@ -9,6 +9,7 @@ mod strays;
 mod sweep;
 mod touching;
 
+pub(super) use narrow_phase::Findings;
 pub(super) use pairs::Pairs;
 pub(super) use record::{ContactRecord, Contacts};
 pub use report::{Contact, ContactPoint};

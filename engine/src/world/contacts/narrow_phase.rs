@@ -6,12 +6,12 @@
 use glam::{Vec3, Vec4};
 
 use super::Tolerances;
-use super::pairs::{Pair, Stance};
+use super::pairs::{LOOKAHEAD, Pair, Stance};
 use super::record::{Anchor, ContactRecord};
 use super::sweep::Sweep;
 use crate::narrow::{Manifold, NarrowPhase};
 use crate::world::body::tables::Motions;
-use crate::world::parallel::map_chunks;
+use crate::world::parallel::for_each;
 use crate::world::{ContactMaterial, World};
 
 const PAIRS_A_TASK: usize = 512;
@@ -22,9 +22,10 @@ const RECYCLING: f32 = 0.75;
 /// An old manifold's impulses go to a new one whose normal has at least this cosine with its own.
 const SIMILAR_NORMALS: f32 = 0.8;
 
-/// What one task has found.
+/// What one task has found. Its lists are kept from step to step, or their pages would be mapped again in each.
 #[derive(Default)]
-struct Findings {
+#[repr(align(64))]
+pub(crate) struct Findings {
     /// Pairs whose loose boxes have parted.
     parted: Vec<u32>,
     refreshed: Vec<Refreshed>,
@@ -34,6 +35,8 @@ struct Findings {
 
 struct Refreshed {
     pair: u32,
+    /// The first that it had.
+    old_contact: u32,
     seen: Stance,
     reaches: [f32; 2],
     speculation: f32,
@@ -43,24 +46,40 @@ struct Refreshed {
 impl World {
     pub(in crate::world) fn narrow_phase(&mut self) {
         let tolerances = Tolerances::new(&self.settings);
-        let findings = self.tables.with_motions(|motions| {
-            map_chunks(&self.pairs.active, PAIRS_A_TASK, |pairs| {
-                self.examine(pairs, motions, &tolerances)
-            })
+        let mut findings = std::mem::take(&mut self.findings);
+        findings.resize_with(self.pairs.active.len().div_ceil(PAIRS_A_TASK), Findings::default);
+        self.tables.with_motions(|motions| {
+            for_each(
+                self.pairs.active.chunks(PAIRS_A_TASK).zip(&mut findings),
+                |(pairs, findings)| {
+                    self.examine(pairs, motions, &tolerances, findings);
+                },
+            );
         });
-        for Findings { parted, refreshed, records } in findings {
-            let mut records = &records[..];
-            for Refreshed { pair, seen, reaches, speculation, contact_count } in refreshed {
-                let entry = &mut self.pairs[pair];
-                (entry.seen, entry.reaches, entry.speculation) = (seen, reaches, speculation);
-                let own;
-                (own, records) = records.split_at(contact_count);
-                if entry.has_contact() || !own.is_empty() {
-                    self.set_contacts(pair, own);
-                }
+        findings.iter_mut().for_each(|findings| self.adopt(findings));
+        self.findings = findings;
+    }
+
+    /// Makes the changes that a task has found, and leaves its lists empty.
+    fn adopt(&mut self, Findings { parted, refreshed, records }: &mut Findings) {
+        let mut left = &records[..];
+        for (place, found) in refreshed.iter().enumerate() {
+            if let Some(later) = refreshed.get(place + LOOKAHEAD) {
+                self.pairs.pairs.prefetch(later.pair);
+                self.contacts.prefetch(later.old_contact);
             }
-            parted.into_iter().for_each(|pair| self.unpair(pair));
+            let entry = &mut self.pairs[found.pair];
+            (entry.seen, entry.reaches, entry.speculation) =
+                (found.seen, found.reaches, found.speculation);
+            let own;
+            (own, left) = left.split_at(found.contact_count);
+            if entry.has_contact() || !own.is_empty() {
+                self.set_contacts(found.pair, own);
+            }
         }
+        parted.drain(..).for_each(|pair| self.unpair(pair));
+        refreshed.clear();
+        records.clear();
     }
 
     /// Whether a pair's loose boxes no longer overlap.
@@ -69,32 +88,39 @@ impl World {
         !matches!(boxes, [Some(first), Some(second)] if first.overlaps(second))
     }
 
-    fn examine(&self, pairs: &[u32], motions: Motions, tolerances: &Tolerances) -> Findings {
-        let mut findings = Findings::default();
-        let mut sweeps = Vec::with_capacity(pairs.len());
-        for &index in pairs {
-            let pair = &self.pairs[index];
-            if is_recyclable(pair, motions, tolerances.horizon) {
-                continue;
+    fn examine(
+        &self,
+        pairs: &[u32],
+        motions: Motions,
+        tolerances: &Tolerances,
+        findings: &mut Findings,
+    ) {
+        let mut stale = Vec::with_capacity(pairs.len());
+        for (index, pair) in self.pairs.each(pairs) {
+            if !is_recyclable(pair, motions, tolerances.horizon) {
+                pair.colliders.into_iter().for_each(|collider| self.colliders.prefetch(collider));
+                stale.push((index, pair));
             }
+        }
+        let mut sweeps = Vec::with_capacity(stale.len());
+        for (index, pair) in stale {
             if self.has_parted(index) {
                 findings.parted.push(index);
             } else if !pair.is_trigger {
                 let attached = pair.colliders.map(|collider| &self.colliders[collider]);
+                self.contacts.prefetch(pair.first_contact);
                 sweeps.push(Sweep::new(index, attached, motions, tolerances));
             }
         }
-        findings.refreshed.reserve(sweeps.len());
-        findings.records.reserve(sweeps.len());
         Sweep::run(sweeps, &mut NarrowPhase::new(self.backend), |sweep, manifolds| {
-            self.refresh(sweep, manifolds, &mut findings);
+            self.refresh(sweep, manifolds, findings);
         });
-        findings
     }
 
     /// Turns a pair's manifolds into records, which start from the impulses of its old ones.
     fn refresh(&self, sweep: &Sweep, manifolds: &[(u32, Manifold)], findings: &mut Findings) {
-        let old = self.contacts.chain(self.pairs[sweep.pair].first_contact);
+        let old_contact = self.pairs[sweep.pair].first_contact;
+        let old = self.contacts.chain(old_contact);
         let old = old.map(|contact| &self.contacts.records[contact as usize]);
         let bears_load = old.clone().any(|old| old.warm.normal != [0.0; 4]);
         let (first, mut is_steady) = (findings.records.len(), sweep.is_steady());
@@ -114,6 +140,7 @@ impl World {
         }
         findings.refreshed.push(Refreshed {
             pair: sweep.pair,
+            old_contact,
             seen: if is_steady { sweep.stance } else { Stance::UNKNOWN },
             reaches: sweep.attached.map(|attached| attached.reach),
             speculation: sweep.speculation,

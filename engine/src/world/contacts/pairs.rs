@@ -11,6 +11,9 @@ use crate::world::body::{BodyInfo, BodyKind};
 use crate::world::colors::{color_bit, free_color};
 use crate::world::slots::{NONE, Slots, enlist, unlist};
 
+/// How many pairs early one is fetched from memory.
+pub(super) const LOOKAHEAD: usize = 12;
+
 pub(crate) struct Pair {
     /// The larger first, so that contacts are anchored to the smaller.
     pub colliders: [u32; 2],
@@ -76,6 +79,15 @@ pub(crate) struct Pairs {
 impl Pairs {
     pub fn contains(&self, colliders: [u32; 2]) -> bool {
         self.keys.contains(&key(colliders))
+    }
+
+    /// Each of some pairs, with its index. They lie anywhere in memory, so each is fetched well before its turn.
+    #[inline]
+    pub fn each<'a>(&'a self, indices: &'a [u32]) -> impl Iterator<Item = (u32, &'a Pair)> {
+        indices.iter().enumerate().map(move |(place, &index)| {
+            self.pairs.prefetch(indices.get(place + LOOKAHEAD).copied().unwrap_or(NONE));
+            (index, &self[index])
+        })
     }
 
     /// Brings the list of active pairs up to date, after a body has woken or stopped.

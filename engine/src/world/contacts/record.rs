@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Quat, Vec3};
+use phalanx_simd::prefetch;
 
 use crate::world::slots::NONE;
 
@@ -118,6 +119,17 @@ impl Contacts {
     pub fn remove(&mut self, index: u32) -> ContactLink {
         self.free.push(index);
         self.links[index as usize]
+    }
+
+    /// Has the cache fetch a contact that will soon be read, if there is one.
+    #[inline]
+    pub fn prefetch(&self, index: u32) {
+        if let Some((record, link)) =
+            self.records.get(index as usize).zip(self.links.get(index as usize))
+        {
+            prefetch(record);
+            prefetch(link);
+        }
     }
 
     /// One pair's contacts.

@@ -42,7 +42,7 @@ impl World {
         let handles = pair.colliders.map(|collider| ColliderHandle(self.colliders.key(collider)));
         let side = usize::from(self.colliders[pair.colliders[1]].collider.is_trigger);
         let (trigger, other) = (handles[side], handles[1 - side]);
-        self.events.push(match (pair.is_trigger, is_touching) {
+        self.events.push_back(match (pair.is_trigger, is_touching) {
             (false, true) => Event::ContactBegan(handles),
             (false, false) => Event::ContactEnded(handles),
             (true, true) => Event::TriggerEntered { trigger, other },

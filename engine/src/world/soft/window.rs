@@ -52,7 +52,12 @@ pub(super) fn in_bundles<T: Send, K: Ord>(
     let width = jobs.len().div_ceil(threads).min(Pack::WIDTH);
     let width = if width < SMALLEST_BUNDLE { 1 } else { width };
     let alike = jobs.chunk_by_mut(|one, other| key(one) == key(other));
-    for_each(alike.flat_map(|alike| alike.chunks_mut(width)).collect::<Vec<_>>().into_iter(), work);
+    let bundles = alike.flat_map(|alike| alike.chunks_mut(width));
+    if threads == 1 {
+        bundles.for_each(work)
+    } else {
+        for_each(Vec::from_iter(bundles).into_iter(), work)
+    }
 }
 
 /// They must all have one pattern, and be no more than a pack has lanes.
@@ -67,12 +72,15 @@ pub(super) fn solve<L: Lanes>(windows: &mut [Window]) {
     let (count, picked) = (windows.len(), windows[0].outline.rows.clone());
     let mut scratch = std::mem::take(windows[0].scratch);
     scratch.resize(scratch.len().max(picked.end), Row::default());
-    let lanes = windows.iter_mut().map(|Window { rows, distances, volumes, .. }| {
+    let mut lanes = windows.iter_mut().map(|Window { rows, distances, volumes, .. }| {
         (cells(&mut rows[picked.clone()]), distances.shared(), volumes.shared())
     });
-    let lanes: Vec<_> = lanes.collect();
     // Spare lanes repeat the last, and write back what it does.
-    let lanes: [_; Pack::WIDTH] = from_fn(|lane| lanes[lane.min(count - 1)]);
+    let mut last = Default::default();
+    let lanes: [_; Pack::WIDTH] = from_fn(|_| {
+        last = lanes.next().unwrap_or(last);
+        last
+    });
     let (rows, distances, volumes) =
         (lanes.map(|it| it.0), lanes.map(|it| it.1), lanes.map(|it| it.2));
     for part in 0..count.div_ceil(L::WIDTH) {

@@ -137,8 +137,7 @@ impl Schedule {
     pub fn seat_contacts(&mut self, world: &World) {
         let chunks = map_chunks(&world.pairs.active, PAIRS_A_TASK, |pairs| {
             let (mut items, mut overflowing) = (Vec::with_capacity(pairs.len()), Vec::new());
-            for &slot in pairs {
-                let pair = &world.pairs[slot];
+            for (slot, pair) in world.pairs.each(pairs) {
                 for index in world.contacts.chain(pair.first_contact) {
                     let link = world.contacts.links[index as usize];
                     let (bodies, body_kinds, color) = (pair.bodies, pair.kinds, link.color);

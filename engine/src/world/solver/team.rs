@@ -7,7 +7,7 @@
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// A block has at most this many packs, so that a slow member's share can be taken over.
 const MOST_PACKS: usize = 16;
@@ -27,6 +27,12 @@ pub(super) struct Block<'a, T> {
     phase: AtomicUsize,
     /// Never contended: the claim has already decided who gets it.
     packs: Mutex<&'a mut [T]>,
+}
+
+impl<'a, T> Block<'a, T> {
+    fn packs(&self) -> MutexGuard<'_, &'a mut [T]> {
+        self.packs.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 /// Divides packs that can be worked on at the same time evenly among a team of `size`.
@@ -73,6 +79,9 @@ pub(super) fn gather(size: usize, program: impl Fn(&mut Member) + Sync) {
 impl Member<'_> {
     /// One phase: returns when `work` has been done on every block, by this member or another.
     pub fn share<T>(&mut self, blocks: &[Block<T>], work: impl Fn(&mut [T])) {
+        if self.size == 1 {
+            return blocks.iter().for_each(|block| work(&mut block.packs()));
+        }
         self.phase += 1;
         self.due += blocks.len();
         let boundary = |rank: usize| (rank * blocks.len()).div_ceil(self.size);
@@ -100,7 +109,7 @@ impl Member<'_> {
             if block.phase.load(Relaxed) < self.phase
                 && block.phase.fetch_max(self.phase, Relaxed) < self.phase
             {
-                work(&mut block.packs.lock().unwrap_or_else(PoisonError::into_inner));
+                work(&mut block.packs());
                 count += 1;
             }
         }
