@@ -59,7 +59,16 @@ pub struct Rollout {
 #[derive(Serialize)]
 struct Report {
     seconds: f64,
-    diverged: Vec<usize>,
+    /// How many, as in the other commands' reports.
+    diverged: usize,
+    diverged_worlds: Vec<usize>,
+}
+
+impl Report {
+    fn new(seconds: f64, diverged: impl Iterator<Item = usize>) -> Self {
+        let diverged_worlds = Vec::from_iter(diverged);
+        Self { seconds, diverged: diverged_worlds.len(), diverged_worlds }
+    }
 }
 
 /// What is to be rolled out.
@@ -104,7 +113,7 @@ impl Rollout {
         })?;
         recorder.map_or(Ok(()), Recorder::write)?;
         let Some(report) = report else { return Ok(()) };
-        warn_of_divergence(report.diverged.iter().copied(), input.worlds);
+        warn_of_divergence(report.diverged_worlds.iter().copied(), input.worlds);
         if self.json { console::print_json(&report) } else { Ok(()) }
     }
 
@@ -163,7 +172,7 @@ impl Rollout {
         batch.rollout(rollout.record(fields, &mut table.values))?;
         let seconds = start.elapsed().as_secs_f64();
         if self.last { output.write_current(&batch) } else { output.write(&table) }?;
-        Ok(Report { seconds, diverged: batch.diverged().collect() })
+        Ok(Report::new(seconds, batch.diverged()))
     }
 
     fn roll_maximal(&self, job: Job, output: &Output) -> Result<Report> {
@@ -185,7 +194,7 @@ impl Rollout {
         let seconds = start.elapsed().as_secs_f64();
         maximal.read(output.fields(), &mut now.values)?;
         output.write(if self.last { &now } else { &table })?;
-        Ok(Report { seconds, diverged: maximal.diverged().collect() })
+        Ok(Report::new(seconds, maximal.diverged()))
     }
 
     fn settings(&self) -> Result<BatchSettings> {

@@ -27,7 +27,8 @@ fn json_reports_the_time_and_leaves_the_output_as_it_is() {
     let folder = pushed_pucks();
     let report = folder.json(&format!("{ROLLOUT} --hold 5 --last --json"));
     assert!(report["seconds"].is_f64());
-    assert_eq!(report["diverged"], serde_json::json!([]));
+    assert_eq!(report["diverged"], 0);
+    assert_eq!(report["diverged_worlds"], serde_json::json!([]));
     folder.output()["qvel"].assert_near(&[2, 2], &[0.2, 0.2, -0.1, 0.05]);
 }
 
