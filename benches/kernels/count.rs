@@ -12,7 +12,7 @@ mod robots;
 use iai_callgrind::{library_benchmark, library_benchmark_group, main};
 use phalanx::bench::{Pass, Probe, Stage, Task};
 use phalanx::{Backend, World};
-use phalanx_benches::{AnimationKernel, PairKernel, Pairs, Troupe, primed, scene};
+use phalanx_benches::{AnimationKernel, PairKernel, Pairs, Troupe, primed, scaled, scene};
 use robots::robot;
 
 /// Defines a benchmark of every task for the bundled robot that has this name.
@@ -77,6 +77,9 @@ fn collide(pairs: Pairs, kernel: PairKernel, backend: Backend) -> Pairs {
 #[bench::pile(scene("pile", Backend::fastest()))]
 #[bench::chains(scene("chains", Backend::fastest()))]
 #[bench::ragdolls(scene("ragdolls", Backend::fastest()))]
+// A smaller sheet has too few tiles to be bundled.
+#[bench::cloth_drape(scaled("cloth_drape", 0.5, Backend::fastest()))]
+#[bench::soft_cubes(scene("soft_cubes", Backend::fastest()))]
 fn step(mut world: World) -> World {
     world.step();
     world

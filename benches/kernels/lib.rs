@@ -24,10 +24,15 @@ pub const PASSES: [(Pass, &str); 8] = [
 
 /// A tenth of a built-in scene, half a second after its start. It steps on this thread alone.
 pub fn scene(name: &str, backend: Backend) -> World {
+    scaled(name, 0.1, backend)
+}
+
+/// The same at any scale.
+pub fn scaled(name: &str, scale: f32, backend: Backend) -> World {
     stay_on_this_thread();
     let mut settings = SceneWorld::settings();
     settings.backend = Some(backend);
-    let scene = Recipe::named(name).expect("the scene is built in").scene(0.1);
+    let scene = Recipe::named(name).expect("the scene is built in").scene(scale);
     let mut world = SceneWorld::new(&scene, settings).expect("the back end is available").world;
     (0..30).for_each(|_| world.step());
     world
