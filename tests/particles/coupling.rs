@@ -63,6 +63,8 @@ fn a_soft_body_hands_momentum_to_cloth_jelly_and_water_and_none_is_lost() {
     }
 }
 
+/// Nothing damps the bounces, and after three seconds a start 10 µm away gives another path. So by then the
+/// box may hop over an edge. It may never go through, or gain energy.
 #[test]
 fn a_box_dropped_on_a_pinned_sheet_stays_on_it() {
     let rim = (0..24 * 24).filter(|at| [at % 24, at / 24].iter().any(|&it| it == 0 || it == 23));
@@ -73,10 +75,18 @@ fn a_box_dropped_on_a_pinned_sheet_stays_on_it() {
         let sheet = world.add_soft_body(sheet(1.0, 24, 0.0).pin(pins.clone())).unwrap();
         let parcel = Collider::new(Shape::cuboid(Vec3::splat(0.1))).density(mass / 0.008);
         let parcel = add(&mut world, [0.03, 0.0, height], parcel);
-        run_for(&mut world, 5.0);
-        let (at, lowest) =
-            (position(&world, parcel), least(points(&world, sheet).iter().map(|it| it.z)));
-        assert!(at.z > lowest + 0.09 && at.z > -0.4 && at.z < height, "{mass} kg is at {at}");
+        for tick in 1..=100 {
+            run_for(&mut world, 0.05);
+            let (at, body) = (position(&world, parcel), world.body(parcel).unwrap());
+            if tick > 60 && at.truncate().abs().max_element() > 0.4 {
+                break;
+            }
+            let lowest = least(points(&world, sheet).iter().map(|it| it.z));
+            assert!(at.z > lowest + 0.09 && at.z > -0.4, "{mass} kg is at {at}");
+            let spin = body.angular_velocity().length_squared() * 0.2 * 0.2 / 6.0;
+            let reach = at.z + (body.linear_velocity().length_squared() + spin) / (2.0 * 9.81);
+            assert!(reach < height, "{mass} kg could rise to {reach} m");
+        }
     }
 }
 
