@@ -1,10 +1,11 @@
 //! Quaternions.
 
+use std::f32::consts::FRAC_PI_2;
 use std::ops::Mul;
 
-use super::trigonometry::{sinc, squared_arccosine};
+use super::trigonometry::{cosine, sinc, squared_arccosine};
 use super::{Mat3, TINY, Vec3, atan2, sin_cos, vector_space};
-use crate::Wide;
+use crate::{Mask, Wide};
 
 /// One quaternion in each lane. Methods that treat it as a rotation need it to have unit length.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -39,9 +40,16 @@ impl<L: Wide> Quat<L> {
     /// A rotation about the direction of `rotation` by its length: the exponential map.
     #[inline(always)]
     pub fn from_scaled_axis(rotation: Vec3<L>) -> Self {
-        let angle = L::splat(TINY).max(rotation.length_squared()).sqrt();
-        let (sine, cosine) = sin_cos(angle * 0.5);
-        Self { vector: rotation * (sine / angle), scalar: cosine }
+        // Up to half a turn, the series in the half angle's square need no root and no division.
+        let square = rotation.length_squared() * 0.25;
+        let short = Self { vector: rotation * (sinc(square) * 0.5), scalar: cosine(square) };
+        let is_long = square.greater(L::splat(FRAC_PI_2 * FRAC_PI_2));
+        if !is_long.any() {
+            return short;
+        }
+        let half = square.sqrt();
+        let (sine, scalar) = sin_cos(half);
+        Self::select(is_long, Self { vector: rotation * (sine / (half + half)), scalar }, short)
     }
 
     /// The unit axis and the angle, from 0 to π. With no rotation the axis is x.

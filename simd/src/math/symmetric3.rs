@@ -50,6 +50,15 @@ impl<L: Wide> Symmetric3<L> {
         }
     }
 
+    /// `[a]× S [a]×ᵀ`. For an inverse inertia, it is how a body's turning moves the point `a` when that is pushed.
+    #[inline(always)]
+    pub fn crossed(self, a: Vec3<L>) -> Self {
+        let Mat3 { x, y, z } = self.to_mat3();
+        let rows = Mat3 { x: a.cross(x), y: a.cross(y), z: a.cross(z) }.transpose();
+        let (x, y, z) = (a.cross(rows.x), a.cross(rows.y), a.cross(rows.z));
+        Self { diagonal: Vec3::new(x.x, y.y, z.z), upper: Vec3::new(y.x, z.x, z.y) }
+    }
+
     /// All nine entries.
     #[inline(always)]
     pub fn to_mat3(self) -> Mat3<L> {

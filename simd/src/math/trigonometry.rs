@@ -41,7 +41,7 @@ pub fn sin_cos<L: Wide>(angle: L) -> (L, L) {
     let turns = half_turns * 0.5;
     let sign = L::select(turns.equal(turns.round()), L::one(), -L::one());
     let square = rest * rest;
-    (series(square, SINE) * (rest * sign), series(square, COSINE) * sign)
+    (sinc(square) * (rest * sign), cosine(square) * sign)
 }
 
 /// The angle of the point `(x, y)`, from −π to π. It is zero at the origin.
@@ -59,6 +59,12 @@ pub fn atan2<L: Wide>(y: L, x: L) -> L {
 #[inline(always)]
 pub(super) fn sinc<L: Wide>(square: L) -> L {
     series(square, SINE)
+}
+
+/// `cos x` from `x²`, for `|x| ≤ π/2`.
+#[inline(always)]
+pub(super) fn cosine<L: Wide>(square: L) -> L {
+    series(square, COSINE)
 }
 
 /// The square of the angle that has a cosine from 0 to 1, to within 3e-6.

@@ -148,6 +148,15 @@ proptest! {
     }
 
     #[test]
+    fn a_crossed_tensor_gives_the_motion_of_a_pushed_point(
+        axes in proptest::array::uniform3(vector(1.0)), arm in vector(1.0), push in vector(1.0),
+    ) {
+        let [x, y, z] = axes.map(|axis| Symmetric3::outer_square(axis.narrow()));
+        let spin: DVec3 = axes.iter().map(|&axis| axis * axis.dot(arm.cross(push))).sum();
+        assert_vector((x + y + z).crossed(arm.narrow()) * push.narrow(), spin.cross(arm), ROUND_OFF);
+    }
+
+    #[test]
     fn an_outer_square_projects_onto_its_vector(v in vector(1.0), w in vector(1.0)) {
         assert_vector(Symmetric3::outer_square(v.narrow()) * w.narrow(), v * v.dot(w), ROUND_OFF);
     }

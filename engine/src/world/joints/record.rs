@@ -53,6 +53,12 @@ impl Layout {
         }
     }
 
+    /// How many of its first rows are the point constraint's.
+    #[inline(always)]
+    pub fn point_count(self) -> usize {
+        if self == Self::Prismatic { 0 } else { 3 }
+    }
+
     /// How many of its last rows are coordinates, which are limited or driven but not held at zero.
     #[inline(always)]
     pub fn freedom_count(self) -> usize {

@@ -114,6 +114,12 @@ impl<L: Lanes> Yield<L> {
 }
 
 impl Context<'_> {
+    /// Whether no substep starts at `elapsed`.
+    #[inline(always)]
+    pub fn is_over(&self, elapsed: f32) -> bool {
+        elapsed + 0.5 * self.span > self.settings.timestep
+    }
+
     #[inline(always)]
     pub fn velocity<L: Lanes>(&self, bodies: &Rows) -> Motion<L> {
         let [(linear, _), (angular, _)] = gather_vectors(self.velocities, bodies);

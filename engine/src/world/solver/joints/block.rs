@@ -11,9 +11,10 @@
 //! `C′` is the constraint where the bodies are heading, so a joint that swings fast does not open.
 //! A rigid joint has a fixed share `s`, and relaxation takes back the velocity that this gave.
 
-use phalanx_simd::{Force, Lanes, Mask, Mat3, Motion, Quat, Vec3};
+use phalanx_simd::{Force, Lanes, Mat3, Motion, Quat, Vec3};
 
 use super::factors::{Factors, MOST_ROWS};
+use super::firmness::{COMPLIANT_MEMORY, PUSH, give, rigid_memory, trust};
 use super::freedom::Freedom;
 use super::limit::Recovery;
 use super::row::{Mounted, Row, Stance};
@@ -22,63 +23,12 @@ use crate::world::joints::{JointRecord, Layout, MOST_FREEDOMS};
 use crate::world::solver::context::{Context, Rows, Shift, Yield, scatter_vectors};
 use crate::world::solver::schedule::ConstraintSeats;
 
-/// The share of a rigid joint's error that one substep removes.
-pub(super) const PUSH: f32 = 0.3;
-
 /// A socket's limits bear the weight of limbs, so they push back as the rows that hold do. A lower
 /// speed would cap their torque, and leave a light limb pinned beyond them.
 const FIRM: Recovery = Recovery { share: PUSH, speed: 30.0 };
 
 /// Passes over the coordinates of a joint that has several.
 const FREEDOM_ROUNDS: usize = 2;
-
-/// The share of its last impulse that a compliant joint starts from. It pushes out all of its error
-/// and is never relaxed, so by the rule below it must forget a third.
-pub(super) const COMPLIANT_MEMORY: f32 = 0.6;
-
-/// The share of its last impulse that a rigid joint starts from.
-///
-/// An impulse that remembers errors for ever is an integrator. Where the iterations are far from
-/// converging, as in a long chain or at a light link, it sets the bodies ringing. With `n` iterations
-/// and one relaxation, the ringing dies away only if more than `n s / (n + 1 + 2 n s)` is forgotten.
-#[inline(always)]
-pub(super) fn rigid_memory(context: &Context) -> f32 {
-    const SAFETY: f32 = 1.2;
-
-    let rounds = context.settings.contact_iterations as f32;
-    1.0 - SAFETY * rounds * PUSH / (rounds + 1.0 + 2.0 * rounds * PUSH)
-}
-
-/// `s / h` and `α̃`.
-#[inline(always)]
-pub(super) fn give<L: Lanes>(compliance: L, damping: L, context: &Context) -> (L, L) {
-    let rate = context.rate;
-    let share = L::one() / (L::one() + compliance * damping * rate);
-    let push_rate = L::select(compliance.greater(L::zero()), share, L::splat(PUSH)) * rate;
-    (push_rate, compliance * share * (rate * rate))
-}
-
-/// The share of its bias and its last impulse that a joint with this greatest `error` may use.
-///
-/// Joints that cannot all be met stay far open, and push hard against each other. Once that spins their
-/// bodies, those impulses act along rows that have turned away, and would add energy without bound.
-#[inline(always)]
-pub(super) fn trust<L: Lanes>(error: L, [first, second]: &[Motion<L>; 2], context: &Context) -> L {
-    /// In metres or radians.
-    const FAR_OPEN: f32 = 0.1;
-    /// Radians in a substep.
-    const TRUSTED_TURN: f32 = 0.1;
-
-    let is_open = error.greater(L::splat(FAR_OPEN));
-    if !is_open.any() {
-        return L::one();
-    }
-    let (spin, most) = (
-        first.angular.length_squared().max(second.angular.length_squared()),
-        TRUSTED_TURN * context.rate,
-    );
-    L::select(is_open, (L::splat(most * most) / spin).min(L::one()), L::one())
-}
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Block<L> {
@@ -96,17 +46,16 @@ pub(super) struct Block<L> {
     pub now: Stance<L>,
     yields: [Yield<L>; 2],
     pub impulses: [L; MOST_ROWS],
-    pub rows: [Row<L>; MOST_ROWS],
+    /// The places of the point constraint's are not used.
+    rows: [Row<L>; MOST_ROWS],
     biases: [L; MOST_ROWS],
     pub factors: Factors<L>,
     freedoms: [Freedom<L>; MOST_FREEDOMS],
 }
 
-/// Assembles a joint from its primitive constraints. A hinge's angle continues from the last row's.
+/// Assembles what a joint has besides the point constraint. A hinge's angle continues from the last row's.
 #[inline(always)]
 fn assemble<L: Lanes>(layout: Layout, stance: &Stance<L>, rows: &mut [Row<L>; MOST_ROWS]) {
-    let first = if layout == Layout::Prismatic { weld::rows(stance) } else { point::rows(stance) };
-    [rows[0], rows[1], rows[2]] = first;
     match layout {
         // A distance joint is never a block.
         Layout::Ball | Layout::Distance => {}
@@ -117,18 +66,39 @@ fn assemble<L: Lanes>(layout: Layout, stance: &Stance<L>, rows: &mut [Row<L>; MO
             [rows[3], rows[4]] = angular::hinge(stance);
             rows[5] = limit::twist(stance, rows[5].value);
         }
-        Layout::Prismatic => [rows[3], rows[4], rows[5]] = slider::rows(stance),
+        Layout::Prismatic => {
+            [rows[0], rows[1], rows[2]] = weld::rows(stance);
+            [rows[3], rows[4], rows[5]] = slider::rows(stance);
+        }
         Layout::Fixed => [rows[3], rows[4], rows[5]] = weld::rows(stance),
-        // Along and about the world's axes, at the child's origin. The compound finds their values.
+        // About the world's axes. The compound finds their values.
         Layout::Compound => {
-            let arms = [stance.arms[0] + stance.gap, stance.arms[1]];
             let axes = Mat3::identity().columns();
             for axis in 0..3 {
-                rows[axis] = Row::pushing(L::zero(), axes[axis], arms);
                 rows[axis + 3] = Row::turning(L::zero(), axes[axis]);
             }
         }
     }
+}
+
+/// `C`, by row.
+#[inline(always)]
+fn values<L: Lanes>(
+    layout: Layout,
+    stance: &Stance<L>,
+    rows: &[Row<L>; MOST_ROWS],
+) -> [L; MOST_ROWS] {
+    let mut values = leading(stance.gap);
+    for row in layout.point_count()..layout.held_count() {
+        values[row] = rows[row].value;
+    }
+    values
+}
+
+/// A value for each row, of which the first three are a vector's.
+#[inline(always)]
+fn leading<L: Lanes>(Vec3 { x, y, z }: Vec3<L>) -> [L; MOST_ROWS] {
+    [x, y, z, L::zero(), L::zero(), L::zero()]
 }
 
 #[inline(always)]
@@ -146,6 +116,23 @@ impl<L: Lanes> Block<L> {
     #[inline(always)]
     pub fn velocities(&self, context: &Context) -> [Motion<L>; 2] {
         context.velocities(&self.seats)
+    }
+
+    /// Those of the point constraint. A compound's is at the child's origin, wherever that has slid to.
+    #[inline(always)]
+    fn arms(&self, layout: Layout) -> [Vec3<L>; 2] {
+        let Stance { arms, gap, .. } = self.now;
+        if layout == Layout::Compound { [arms[0] + gap, arms[1]] } else { arms }
+    }
+
+    /// `J v`.
+    #[inline(always)]
+    pub fn rates(&self, layout: Layout, velocities: &[Motion<L>; 2]) -> [L; MOST_ROWS] {
+        let mut rates = leading(point::rate(self.arms(layout), velocities));
+        for row in layout.point_count()..layout.row_count() {
+            rates[row] = self.rows[row].rate(velocities);
+        }
+        rates
     }
 
     #[inline(always)]
@@ -176,18 +163,25 @@ impl<L: Lanes> Block<L> {
             context.yielding(&self.seats.bodies[0], moved[0].rotation * self.rotations[0]),
             context.yielding(&self.seats.bodies[1], moved[1].rotation * self.rotations[1]),
         ];
-        for row in 0..layout.row_count() {
+        let point = point::response(self.arms(layout), &self.yields).to_mat3().columns();
+        for row in 0..layout.point_count() {
+            for column in 0..=row {
+                self.factors.lower[row][column] = point[row].to_array()[column];
+            }
+        }
+        for row in layout.point_count()..layout.row_count() {
             let Row { direction, levers, .. } = self.rows[row];
             let response = [
                 -self.yields[0].to(Force { angular: levers[0], linear: direction }),
                 self.yields[1].to(Force { angular: levers[1], linear: direction }),
             ];
-            for column in 0..=row {
+            self.factors.lower[row] = leading(point::rate(self.arms(layout), &response));
+            for column in layout.point_count()..=row {
                 self.factors.lower[row][column] = self.rows[column].rate(&response);
             }
-            if row < layout.held_count() {
-                self.factors.lower[row][row] += self.softness;
-            }
+        }
+        for row in 0..layout.held_count() {
+            self.factors.lower[row][row] += self.softness;
         }
         self.factors.factorize(layout.held_count(), layout.row_count());
     }
@@ -202,12 +196,13 @@ impl<L: Lanes> Block<L> {
             .shifted([travel(velocities[0], context.span), travel(velocities[1], context.span)]);
         let mut ahead = [Row::default(); MOST_ROWS];
         assemble(layout, &heading, &mut ahead);
-        let mut error = L::zero();
-        for index in 0..layout.held_count() {
-            let row = &self.rows[index];
-            let curving = (ahead[index].value - row.value) * context.rate - row.rate(&velocities);
-            self.biases[index] = curving + row.value * self.push_rate;
-            error = error.max(row.value.abs());
+        let (now, ahead) =
+            (values(layout, &self.now, &self.rows), values(layout, &heading, &ahead));
+        let (rates, mut error) = (self.rates(layout, &velocities), L::zero());
+        for row in 0..layout.held_count() {
+            let curving = (ahead[row] - now[row]) * context.rate - rates[row];
+            self.biases[row] = curving + now[row] * self.push_rate;
+            error = error.max(now[row].abs());
         }
         // A compliant joint is a spring, and may open as far as it likes.
         self.trust = trust(error.only(self.softness.equal(L::zero())), &velocities, context);
@@ -231,38 +226,38 @@ impl<L: Lanes> Block<L> {
     #[inline(always)]
     pub fn steer(&mut self, layout: Layout, context: &Context) {
         let velocities = self.velocities(context);
-        let mut changes = [L::zero(); MOST_ROWS];
+        let mut excess = self.rates(layout, &velocities);
         for row in 0..layout.held_count() {
-            let bias = self.biases[row] + self.softness * self.impulses[row];
-            changes[row] = -(self.rows[row].rate(&velocities) + bias);
+            excess[row] += self.biases[row] + self.softness * self.impulses[row];
         }
-        self.correct(layout, context, velocities, changes, true);
+        self.correct(layout, context, velocities, excess, true);
     }
 
     /// Stops a rigid joint from opening or closing. A compliant one is a spring, and may.
     #[inline(always)]
     pub fn settle(&mut self, layout: Layout, context: &Context) {
         let velocities = self.velocities(context);
-        let mut changes = [L::zero(); MOST_ROWS];
+        let mut excess = self.rates(layout, &velocities);
         for row in 0..layout.held_count() {
-            changes[row] = (-self.rows[row].rate(&velocities)).only(self.softness.equal(L::zero()));
+            excess[row] = excess[row].only(self.softness.equal(L::zero()));
         }
-        self.correct(layout, context, velocities, changes, false);
+        self.correct(layout, context, velocities, excess, false);
     }
 
-    /// Applies the impulses that make these changes to the held rows' rates.
+    /// Applies the impulses that take `excess` off the held rows' rates. For the other rows it is their rates.
     #[inline(always)]
     fn correct(
         &mut self,
         layout: Layout,
         context: &Context,
         velocities: [Motion<L>; 2],
-        mut changes: [L; MOST_ROWS],
+        excess: [L; MOST_ROWS],
         is_steering: bool,
     ) {
         let (held, count) = (layout.held_count(), layout.row_count());
-        for row in held..count {
-            changes[row] = -self.rows[row].rate(&velocities);
+        let mut changes = [L::zero(); MOST_ROWS];
+        for row in 0..count {
+            changes[row] = -excess[row];
         }
         self.factors.forward(held, count, &mut changes);
         let recovery = if layout == Layout::Socket { FIRM } else { Recovery::gentle(context) };
@@ -307,13 +302,18 @@ impl<L: Lanes> Block<L> {
     /// `Jᵀ p` on the second body, and its opposite on the first.
     #[inline(always)]
     fn wrenches(&self, layout: Layout, impulses: &[L; MOST_ROWS]) -> [Force<L>; 2] {
-        let (mut linear, mut angular) = (Vec3::zero(), [Vec3::zero(); 2]);
-        for index in 0..layout.row_count() {
-            let (row, impulse) = (&self.rows[index], impulses[index]);
-            linear += row.direction * impulse;
-            angular = [angular[0] + row.levers[0] * impulse, angular[1] + row.levers[1] * impulse];
+        let [mut first, mut second] = match layout.point_count() {
+            0 => [Force::default(); 2],
+            _ => {
+                point::wrenches(self.arms(layout), Vec3::new(impulses[0], impulses[1], impulses[2]))
+            }
+        };
+        for row in layout.point_count()..layout.row_count() {
+            let (Row { direction, levers, .. }, impulse) = (self.rows[row], impulses[row]);
+            second += Force { angular: levers[1], linear: direction } * impulse;
+            first.angular += levers[0] * impulse;
         }
-        [Force { angular: angular[0], linear }, Force { angular: angular[1], linear }]
+        [Force { linear: second.linear, ..first }, second]
     }
 
     #[inline(always)]

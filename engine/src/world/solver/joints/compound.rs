@@ -17,8 +17,9 @@ use std::array;
 
 use phalanx_simd::{Motion, Quat, Vec3};
 
-use super::block::{Block, PUSH, rigid_memory, travel, trust};
+use super::block::{Block, travel};
 use super::factors::{Factors, MOST_ROWS};
+use super::firmness::{PUSH, rigid_memory, trust};
 use super::limit::{self, Recovery};
 use super::row::Stance;
 use crate::world::joints::{Compound, Layout, Reach};
@@ -167,7 +168,7 @@ impl CompoundConstraint {
 
     /// `J v − S u`.
     fn slip(&self, velocities: &[Motion<f32>; 2]) -> Vector {
-        let mut slip = self.block.rows.map(|row| row.rate(velocities));
+        let mut slip = self.block.rates(LAYOUT, velocities);
         for dof in 0..self.compound.dofs.len() {
             add_scaled(&mut slip, &self.axes[dof], -self.compound.rates[dof]);
         }

@@ -16,7 +16,8 @@
 
 use phalanx_simd::{Force, Lanes, Motion, Quat, Vec3};
 
-use super::block::{COMPLIANT_MEMORY, give, rigid_memory, travel, trust};
+use super::block::travel;
+use super::firmness::{COMPLIANT_MEMORY, give, rigid_memory, trust};
 use super::row::{Mounted, Row, Stance};
 use crate::world::joints::JointRecord;
 use crate::world::solver::context::{Context, Rows, Yield, scatter_vectors};

@@ -5,6 +5,7 @@ mod block;
 mod compound;
 mod distance;
 mod factors;
+mod firmness;
 mod freedom;
 mod limit;
 mod point;
@@ -114,7 +115,9 @@ impl<L: Lanes> Constraints for JointPack<L> {
             self,
             |layout| [
                 self.block.linearize(layout, context, elapsed),
-                self.block.look_ahead(layout, context),
+                if !context.is_over(elapsed) {
+                    self.block.look_ahead(layout, context)
+                },
                 self.block.settle(layout, context)
             ],
             |distances| [distances.linearize(context, elapsed), distances.settle(context)],
