@@ -1,8 +1,8 @@
 //! The stages that treat each body by itself.
 
-use phalanx_simd::{Lanes, Mask, Motion, Quat, Symmetric3, Vec3};
+use phalanx_simd::{Lanes, Mask, Mat3, Motion, Quat, Symmetric3, Vec3};
 
-use super::context::{Context, Shift, gather_tensor, gather_vectors, scatter_vectors};
+use super::context::{Context, Rows, Shift, gather_tensor, gather_vectors, scatter_vectors};
 use super::schedule::{BodySeats, Seats};
 
 /// The most that a body turns in a substep, in radians. Beyond it Euler's equations cannot be solved.
@@ -24,8 +24,6 @@ pub(super) fn set_course<L: Lanes>(context: &Context, pack: &mut BodySeats) {
 #[inline(always)]
 pub(super) fn forces<L: Lanes>(context: &Context, seats: &Seats) {
     let (rows, span) = (&seats.items, L::splat(context.span));
-    let displacement = Shift::<L>::gather(context.displacements, rows);
-    let axes = (displacement.rotation * Shift::gather(context.placements, rows).rotation).to_mat3();
     let (inertia, _, gravity_scale) = gather_tensor::<L>(context.massiveness, rows);
     let (inverse_inertia, inverse_mass, _) = gather_tensor::<L>(context.mobilities, rows);
     let [(force, linear_damping), (torque, angular_damping)] =
@@ -34,17 +32,50 @@ pub(super) fn forces<L: Lanes>(context: &Context, seats: &Seats) {
 
     let gravity = Vec3::splat(context.settings.gravity.into()) * gravity_scale;
     linear += (gravity + force * inverse_mass) * span;
-    angular += axes * (inverse_inertia * (axes.transpose() * torque)) * span;
+
+    // Most packs need few of these terms, and each is a long chain of dependent operations.
+    let is_twisted = !is_zero(torque);
+    if is_twisted.any() {
+        let axes = axes::<L>(context, rows);
+        let gain = axes * (inverse_inertia * (axes.transpose() * torque)) * span;
+        angular = Vec3::select(is_twisted, angular + gain, angular);
+    }
     let most_speed = L::splat(MOST_TURN * context.rate);
-    angular = angular * (most_speed / most_speed.max(angular.length()));
-    angular += axes * precession(axes.transpose() * angular, inertia, inverse_inertia, span);
+    let is_too_fast = angular.length_squared().greater(most_speed * most_speed);
+    if is_too_fast.any() {
+        angular = Vec3::select(is_too_fast, angular * (most_speed / angular.length()), angular);
+    }
+    let precesses = !is_isotropic(inertia);
+    if precesses.any() {
+        let axes = axes::<L>(context, rows);
+        let change = precession(axes.transpose() * angular, inertia, inverse_inertia, span);
+        angular = Vec3::select(precesses, angular + axes * change, angular);
+    }
 
     let velocity = Motion {
         angular: angular * (L::one() / (L::one() + span * angular_damping)),
         linear: linear * (L::one() / (L::one() + span * linear_damping)),
     };
-    let velocity = quarantine(context, seats, displacement, velocity);
+    let velocity = quarantine(context, seats, velocity);
     context.set_velocity(rows, seats.taken, velocity);
+}
+
+/// The bodies' own axes, as they stand in this substep.
+#[inline(always)]
+fn axes<L: Lanes>(context: &Context, rows: &Rows) -> Mat3<L> {
+    let turn = Shift::<L>::gather(context.displacements, rows).rotation;
+    (turn * Shift::gather(context.placements, rows).rotation).to_mat3()
+}
+
+/// Whether it is the same about every axis, as a ball's or a cube's is.
+#[inline(always)]
+fn is_isotropic<L: Lanes>(Symmetric3 { diagonal, upper }: Symmetric3<L>) -> L::Mask {
+    diagonal.x.equal(diagonal.y) & diagonal.x.equal(diagonal.z) & is_zero(upper)
+}
+
+#[inline(always)]
+fn is_zero<L: Lanes>(Vec3 { x, y, z }: Vec3<L>) -> L::Mask {
+    (x.abs() + y.abs() + z.abs()).equal(L::zero())
 }
 
 /// How a free body's spin changes in its own axes. The midpoint rule keeps both the energy and the
@@ -65,6 +96,9 @@ fn precession<L: Lanes>(
     let next = spin + change;
     let (before, after) = (spin.dot(inertia * spin), next.dot(inertia * next));
     let gained = after.greater(before * 1.000_001);
+    if !gained.any() {
+        return change;
+    }
     Vec3::select(gained, next * (before / after).sqrt() - spin, change)
 }
 
@@ -78,14 +112,10 @@ pub(super) fn integration<L: Lanes>(context: &Context, seats: &Seats) {
 
 /// Stops the lanes whose velocity is not finite and marks them, before a constraint can spread it.
 #[inline(always)]
-fn quarantine<L: Lanes>(
-    context: &Context,
-    seats: &Seats,
-    displacement: Shift<L>,
-    velocity: Motion<L>,
-) -> Motion<L> {
+fn quarantine<L: Lanes>(context: &Context, seats: &Seats, velocity: Motion<L>) -> Motion<L> {
     let is_sound = is_finite(velocity.linear.length_squared() + velocity.angular.length_squared());
     if (!is_sound).any() {
+        let displacement = Shift::<L>::gather(context.displacements, &seats.items);
         let marked =
             Shift { extra: L::select(is_sound, displacement.extra, L::one()), ..displacement };
         marked.scatter(context.displacements, &seats.items, seats.taken);

@@ -1,6 +1,6 @@
 //! Coulomb friction for a whole manifold: sliding at its centre, and twisting about its normal.
 
-use phalanx_simd::{Force, Lanes, Motion, Vec3};
+use phalanx_simd::{Force, Lanes, Mask, Motion, Vec3};
 
 use super::context::Yield;
 
@@ -115,12 +115,15 @@ impl<L: Lanes> Friction<L> {
         let ([xx, yy, xy], [old_x, old_y]) = (self.mass, self.sliding);
         let most = self.coefficient * pressure;
         let stick = [old_x - (xx * x + xy * y), old_y - (xy * x + yy * y)];
-        let holds = (stick[0] * stick[0] + stick[1] * stick[1]).less(most * most);
+        let slips = (stick[0] * stick[0] + stick[1] * stick[1]).greater(most * most);
+        if !slips.any() {
+            return stick;
+        }
 
         let slide = [old_x - x * self.least_mass, old_y - y * self.least_mass];
         let size = (slide[0] * slide[0] + slide[1] * slide[1]).sqrt();
         let scale = L::select(size.greater(most), most / size, L::one());
-        [L::select(holds, stick[0], slide[0] * scale), L::select(holds, stick[1], slide[1] * scale)]
+        [L::select(slips, slide[0] * scale, stick[0]), L::select(slips, slide[1] * scale, stick[1])]
     }
 
     #[inline(always)]
