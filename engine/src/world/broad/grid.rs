@@ -77,16 +77,17 @@ impl Grid {
         let index =
             self.levels.iter().position(|level| size.cmple(Vec3::splat(level.cell_width)).all());
         let index = index.unwrap_or(LEVELS);
-        let has_stayed = self.move_within_cell(id, index, bounds).is_some();
-        if !has_stayed {
+        if self.move_within_cell(id, index, bounds).is_none() {
             self.remove(id);
+            self.insert(id, index, bounds);
         }
         let level = &mut self.levels[index];
         level.largest = level.largest.max(size);
         level.extent = level.extent.union(&bounds);
-        if has_stayed {
-            return;
-        }
+    }
+
+    fn insert(&mut self, id: u32, index: usize, bounds: Aabb) {
+        let level = &mut self.levels[index];
         if index < LEVELS {
             level.cells.entry(level.cell_of(bounds.min)).or_default().push((bounds, id));
         }

@@ -23,6 +23,9 @@ const STEPS_AHEAD: f32 = 2.0;
 /// And for this share of the shape's inner radius on every side.
 const SLACK: f32 = 0.1;
 
+/// A collider that touches nothing gets this many times the room, which costs it no pairs.
+const ROOM_APART: f32 = 4.0;
+
 /// How many bodies, and how many moved colliders, make a task.
 const BODIES_A_TASK: usize = 256;
 const SEARCHES_A_TASK: usize = 64;
@@ -73,7 +76,8 @@ impl World {
                 });
                 // The order of the pairs decides their colours, and must not depend on the grid's history.
                 // With reversed bits, two neighbours take turns to be first along any regular row. In plain
-                // order each brick is solved against the same side first, and a wall of them leans.
+                // order each brick is solved against the same side first, and a wall of them leans. Either
+                // direction cures that; a gripped cube creeps least in this one.
                 pairs[first..].sort_unstable_by_key(|[_, other]| !other.reverse_bits());
             }
             pairs
@@ -128,7 +132,8 @@ fn loose_box(
     let now = shape.grown(margin).translated(origin);
 
     let slack = if attached.inner_radius.is_finite() { attached.inner_radius * SLACK } else { 0.0 };
-    let loose = now.union(&now.translated(travel * (1.0 + STEPS_AHEAD))).grown(slack);
+    let room = if attached.can_collide() { 1.0 } else { ROOM_APART };
+    let loose = now.union(&now.translated(travel * (1.0 + STEPS_AHEAD * room))).grown(slack * room);
     let size = |bounds: &Aabb| bounds.max - bounds.min;
     let still_fits = |old: &Aabb| {
         old.contains(&now.union(&now.translated(travel)))
