@@ -18,9 +18,11 @@ pub(super) fn map_chunks<T: Sync, R: Send>(
 /// Works on each task. A single one stays on this thread.
 pub(super) fn for_each<T: Send>(tasks: impl Iterator<Item = T>, work: impl Fn(T) + Send + Sync) {
     if matches!(tasks.size_hint().1, Some(0 | 1)) || rayon::current_num_threads() == 1 {
-        tasks.for_each(work);
-    } else {
-        tasks.collect::<Vec<_>>().into_par_iter().for_each(work);
+        return tasks.for_each(work);
+    }
+    match Vec::from_iter(tasks) {
+        tasks if tasks.len() > 1 => tasks.into_par_iter().for_each(work),
+        tasks => tasks.into_iter().for_each(work),
     }
 }
 

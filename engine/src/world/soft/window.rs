@@ -52,12 +52,7 @@ pub(super) fn in_bundles<T: Send, K: Ord>(
     let width = jobs.len().div_ceil(threads).min(Pack::WIDTH);
     let width = if width < SMALLEST_BUNDLE { 1 } else { width };
     let alike = jobs.chunk_by_mut(|one, other| key(one) == key(other));
-    let bundles = alike.flat_map(|alike| alike.chunks_mut(width));
-    if threads == 1 {
-        bundles.for_each(work)
-    } else {
-        for_each(Vec::from_iter(bundles).into_iter(), work)
-    }
+    for_each(alike.flat_map(|alike| alike.chunks_mut(width)), work);
 }
 
 /// They must all have one pattern, and be no more than a pack has lanes.
