@@ -109,16 +109,36 @@ fn a_pick_past_the_last_pack_panics() {
     Picks::new([[7]; 8]).among(&mut [Row::default(); 7]);
 }
 
+fn assert_above_ellipsoid(radii: DVec3, normal: DVec3, height: f64) {
+    let center = (radii * (radii * normal).normalize() + normal * height).narrow();
+    let [contact] = sphere_ellipsoid(Sphere { center, radius: 0.0 }, radii.narrow());
+    assert_near(contact.distance, height, 1e-4);
+    assert_vector(contact.normal, -normal, 1e-3);
+}
+
+#[test]
+fn the_rim_of_a_thin_ellipsoid_has_its_own_normal() {
+    for height in [-0.001, 0.0, 0.001, 0.01] {
+        for tilt in [0.1, 0.5, 1.0, 2.0] {
+            let normal = DVec3::new(1.0, tilt, -1.0).normalize();
+            assert_above_ellipsoid(DVec3::new(0.6, 0.05, 0.9), normal, height);
+        }
+    }
+}
+
+#[test]
+fn a_far_point_beside_an_edge_is_not_drawn_to_its_corner() {
+    let corners = [DVec3::ZERO, DVec3::X, DVec3::Y].map(Narrow::narrow);
+    let (way, _) = from_triangle(DVec3::new(-2.0, 3e-4, 1.0).narrow(), corners, DVec3::Z.narrow());
+    assert_vector(way, DVec3::new(-2.0, 0.0, 1.0), 1e-6);
+}
+
 proptest! {
     #[test]
     fn a_point_above_an_ellipsoid_is_as_far_as_it_was_raised(
         radii in uniform3(0.05..1.0), normal in direction(), height in 0.0..0.5_f64,
     ) {
-        let radii = DVec3::from_array(radii);
-        let center: DVec3 = radii * DVec3::normalize(radii * normal) + normal * height;
-        let [contact] = sphere_ellipsoid(Sphere { center: center.narrow(), radius: 0.0 }, radii.narrow());
-        assert_near(contact.distance, height, 1e-4);
-        assert_vector(contact.normal, -normal, 1e-2);
+        assert_above_ellipsoid(DVec3::from_array(radii), normal, height);
     }
 
     #[test]
