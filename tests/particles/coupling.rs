@@ -63,13 +63,14 @@ fn a_soft_body_hands_momentum_to_cloth_jelly_and_water_and_none_is_lost() {
     }
 }
 
-/// Nothing damps the bounces, and after three seconds a start 10 µm away gives another path. So by then the
-/// box may hop over an edge. It may never go through, or gain energy.
+/// Nothing damps the bounces, and after three seconds a start 10 µm away gives another path. So now and
+/// then a box hops over an edge.
 #[test]
-fn a_box_dropped_on_a_pinned_sheet_stays_on_it() {
+fn a_pinned_sheet_holds_a_dropped_box_and_throws_it_no_higher() {
     let rim = (0..24 * 24).filter(|at| [at % 24, at / 24].iter().any(|&it| it == 0 || it == 23));
     let (rim, corners): (Vec<u32>, _) = (rim.collect(), corners_of(24).to_vec());
     let low = [0.05, 1.0, 5.0, 20.0].map(|mass| (mass, 0.15, &corners));
+    let mut hopped = 0;
     for (mass, height, pins) in low.into_iter().chain([(1.0, 0.5, &rim), (20.0, 0.5, &rim)]) {
         let mut world = world_with(|_| {});
         let sheet = world.add_soft_body(sheet(1.0, 24, 0.0).pin(pins.clone())).unwrap();
@@ -78,16 +79,18 @@ fn a_box_dropped_on_a_pinned_sheet_stays_on_it() {
         for tick in 1..=100 {
             run_for(&mut world, 0.05);
             let (at, body) = (position(&world, parcel), world.body(parcel).unwrap());
-            if tick > 60 && at.truncate().abs().max_element() > 0.4 {
-                break;
-            }
-            let lowest = least(points(&world, sheet).iter().map(|it| it.z));
-            assert!(at.z > lowest + 0.09 && at.z > -0.4, "{mass} kg is at {at}");
             let spin = body.angular_velocity().length_squared() * 0.2 * 0.2 / 6.0;
             let reach = at.z + (body.linear_velocity().length_squared() + spin) / (2.0 * 9.81);
             assert!(reach < height, "{mass} kg could rise to {reach} m");
+
+            let lowest = least(points(&world, sheet).iter().map(|it| it.z));
+            let is_held = at.z > lowest + 0.09 && at.z > -0.4;
+            let may_have_hopped = tick > 60 && at.truncate().abs().max_element() > 0.4;
+            assert!(is_held || may_have_hopped, "{mass} kg is at {at}");
+            hopped += usize::from(tick == 100 && !is_held);
         }
     }
+    assert!(hopped <= 1, "{hopped} boxes left their sheets");
 }
 
 #[test]

@@ -46,7 +46,7 @@ pub(super) struct Block<L> {
     pub now: Stance<L>,
     yields: [Yield<L>; 2],
     pub impulses: [L; MOST_ROWS],
-    /// The places of the point constraint's are not used.
+    /// The first [`Layout::point_count`] are unused.
     rows: [Row<L>; MOST_ROWS],
     biases: [L; MOST_ROWS],
     pub factors: Factors<L>,
